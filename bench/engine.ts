@@ -1,6 +1,5 @@
 // One thread, in process: the rules against Hyperscan and the RegExp chain.
 import assert from "node:assert/strict";
-import type { RuleSpec } from "../dist/engine/rule-spec.js";
 import type { Profile } from "../dist/formats/profile.js";
 import { sanitizeText } from "../dist/formats/text.js";
 import { createSanitizer } from "../dist/index.js";
@@ -8,6 +7,7 @@ import { DEFAULT_LIMITS } from "../dist/limits.js";
 import { readGitleaks, readProfileRules } from "../dist/policy/inspect.js";
 import { loadProfile } from "../dist/policy/load.js";
 import { expandSamples } from "../dist/policy/samples.js";
+import type { RuleSpec } from "../dist/search/rules/rule-spec.js";
 import { type Database, findHyperscan } from "./engine/hyperscan.js";
 import {
   BLOCK_BYTES,

@@ -1,10 +1,10 @@
 // What known values add to a scan. The cost of a call's own values over gRPC is in the grpc suite.
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { compileKnownValues } from "../dist/engine/known/known-values.js";
 import { sanitizeText } from "../dist/formats/text.js";
 import { DEFAULT_LIMITS } from "../dist/limits.js";
 import { loadProfile } from "../dist/policy/load.js";
+import { compileKnownValues } from "../dist/search/known/known-values.js";
 import { blocksOf, megabytesPerSecond, passOver } from "./engine/passes.js";
 import { figure } from "./harness/report.js";
 import type { Context, Suite } from "./harness/suite.js";

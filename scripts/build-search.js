@@ -2,7 +2,7 @@
 import { writeFileSync } from "node:fs";
 import asc from "assemblyscript/asc";
 
-const folder = "src/engine/simd";
+const folder = "src/search/simd";
 const flags = ["--outFile", "out.wasm", "-O3", "--enable", "simd", "--runtime", "stub", "--importMemory", "--noAssert"];
 
 let source = "";

@@ -3,7 +3,6 @@ import { checkedLimits, checkNames, invalid, type SanitizerOptions } from "./lib
 import { Sanitizer } from "./library/sanitizer.js";
 import { loadProfile } from "./policy/load.js";
 
-export type { Finding } from "./engine/span.js";
 export { type ErrorCode, ScrubdError } from "./errors.js";
 export type { Format } from "./formats/call.js";
 export type { SanitizeOptions, SanitizerOptions, SecretsOptions, StreamOptions } from "./library/options.js";
@@ -11,6 +10,7 @@ export type { BuiltPrompt, Inspection, Sanitizer } from "./library/sanitizer.js"
 export type { SanitizerStream } from "./library/sanitizer-stream.js";
 export type { PromptSection } from "./library/sections.js";
 export type { Limits } from "./limits.js";
+export type { Finding } from "./search/span.js";
 
 /** Loads a profile. Make one sanitizer and keep it. What a policy holds that cannot apply becomes a process warning. */
 export async function createSanitizer(options: SanitizerOptions = {}): Promise<Sanitizer> {

@@ -13,7 +13,8 @@ const LAYERS = [
   "library",
   "policy",
   "formats",
-  "engine",
+  "redact",
+  "decode",
   "regex",
   "limits.ts",
   "errors.ts",
@@ -22,7 +23,7 @@ const PURE_FROM = LAYERS.indexOf("formats");
 const PURE_PACKAGES = ["re2js", "get-east-asian-width", "node:buffer", "node:util"];
 
 const root = new URL("../src/", import.meta.url);
-const layerOf = (file: string) => LAYERS.indexOf(file.split("/")[0]);
+const layerOf = (file: string) => LAYERS.indexOf(file.split("/")[0].replace(/^(?:detect|search)$/, "redact"));
 const files = readdirSync(root, { recursive: true, encoding: "utf8" })
   .map((file) => file.replaceAll("\\", "/"))
   .filter((file) => file.endsWith(".ts"));
@@ -67,6 +68,6 @@ test("the client loads no engine and no server", () => {
   for (const file of loaded) {
     for (const each of imports) if (each.file === file && each.own && !each.typeOnly) loaded.add(each.target);
   }
-  expect([...loaded].filter((file) => /^(?:server|pool|policy|engine|regex)\//.test(file))).toEqual([]);
+  expect([...loaded].filter((file) => /^(?:server|pool|policy|detect|search|regex)\//.test(file))).toEqual([]);
   expect(loaded).toContain("errors.ts");
 });

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { compileRules } from "../../dist/engine/compile-rules.js";
-import type { RuleSpec } from "../../dist/engine/rule-spec.js";
 import type { Profile } from "../../dist/formats/profile.js";
 import { sanitizeText } from "../../dist/formats/text.js";
 import { DEFAULT_LIMITS, type Limits } from "../../dist/limits.js";
 import { loadProfile } from "../../dist/policy/load.js";
+import { compileRules } from "../../dist/search/rules/compile-rules.js";
+import type { RuleSpec } from "../../dist/search/rules/rule-spec.js";
 
 export const BLOCK_BYTES = 65536;
 

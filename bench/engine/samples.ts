@@ -1,9 +1,10 @@
 // Texts made from a rule's own automaton, so that no rule needs an input written for it.
-import type { Rule } from "../../dist/engine/rule-set.js";
+
 import { membersOf } from "../../dist/regex/byte-set.js";
 import { isAlphanumeric } from "../../dist/regex/bytes.js";
 import { postorder, successors } from "../../dist/regex/graph.js";
 import { Op } from "../../dist/regex/program.js";
+import type { Rule } from "../../dist/search/rules/rule-set.js";
 
 export interface Sample {
   /** A shortest match, with random letters and digits wherever there is a choice. Assertions are not looked at. */

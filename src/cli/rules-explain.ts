@@ -1,5 +1,3 @@
-import { KNOWN_RULE } from "../engine/known/known-values.js";
-import type { Finding } from "../engine/span.js";
 import { ScrubdError } from "../errors.js";
 import { type Format, sanitize } from "../formats/sanitize.js";
 import { DEFAULT_LIMITS } from "../limits.js";
@@ -8,6 +6,8 @@ import { BUILT_IN_PACKS } from "../policy/built-in.js";
 import { findNearMisses } from "../policy/explain.js";
 import { candidatesOf, type Rule, readProfile } from "../policy/inspect.js";
 import { selectProfile } from "../policy/policy.js";
+import { KNOWN_RULE } from "../search/known/known-values.js";
+import type { Finding } from "../search/span.js";
 import { formatTable } from "./rules-table.js";
 
 interface ExplainOptions {

@@ -1,5 +1,5 @@
-import type { RuleSpec } from "../engine/rule-spec.js";
 import { readProfile } from "../policy/inspect.js";
+import type { RuleSpec } from "../search/rules/rule-spec.js";
 import { formatTable } from "./rules-table.js";
 
 interface ListOptions {

@@ -1,6 +1,6 @@
-import { compileKnownValues, type KnownValues } from "../engine/known/known-values.js";
 import { ScrubdError } from "../errors.js";
 import type { Limits } from "../limits.js";
+import { compileKnownValues, type KnownValues } from "../search/known/known-values.js";
 
 export type Format = "text" | "json" | "jsonl";
 

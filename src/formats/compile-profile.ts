@@ -1,8 +1,8 @@
-import { type CompileOptions, compileRules } from "../engine/compile-rules.js";
-import type { KnownValues } from "../engine/known/known-values.js";
-import type { RuleSet } from "../engine/rule-set.js";
-import type { RuleSpec } from "../engine/rule-spec.js";
-import { markerOfGroup } from "./json/sensitive-keys.js";
+import { markerOfGroup } from "../detect/credentials/sensitive-keys.js";
+import type { KnownValues } from "../search/known/known-values.js";
+import { type CompileOptions, compileRules } from "../search/rules/compile-rules.js";
+import type { RuleSet } from "../search/rules/rule-set.js";
+import type { RuleSpec } from "../search/rules/rule-spec.js";
 import { compileJsonSettings, type JsonSettingsSpec } from "./json/settings.js";
 import type { Profile } from "./profile.js";
 import { ruleForAnyTag } from "./prompt/tags.js";

@@ -1,5 +1,5 @@
-import type { KnownValues } from "../engine/known/known-values.js";
-import type { RuleSet } from "../engine/rule-set.js";
+import type { KnownValues } from "../search/known/known-values.js";
+import type { RuleSet } from "../search/rules/rule-set.js";
 import type { JsonSettings } from "./json/settings.js";
 import type { PromptSettings } from "./prompt/settings.js";
 

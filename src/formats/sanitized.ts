@@ -1,4 +1,4 @@
-import type { Finding } from "../engine/span.js";
+import type { Finding } from "../search/span.js";
 
 /** The result of one call, or of one step of a stream. */
 export interface Sanitized {

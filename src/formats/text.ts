@@ -1,10 +1,11 @@
 // The one scanning path. A call is a stream of one last chunk, and plain text is terminal output with no ESC yet.
-import { type Finder, find, HISTORY_BYTES, openFinder, releasable, type Wanted } from "../engine/finder.js";
-import type { KnownValues } from "../engine/known/known-values.js";
-import { scannerOf } from "../engine/scanner.js";
-import { advance, openSplice, pass, type Splice } from "../engine/splice.js";
-import { copyBytes, endOf, NO_BYTES, reserve, shrink, sliceOf, type Tape } from "../engine/tape.js";
+
+import { copyBytes, endOf, NO_BYTES, reserve, shrink, sliceOf, type Tape } from "../decode/tape.js";
+import { type Finder, find, HISTORY_BYTES, openFinder, releasable, type Wanted } from "../detect/finder.js";
 import type { Limits } from "../limits.js";
+import { advance, openSplice, pass, type Splice } from "../redact/splice.js";
+import type { KnownValues } from "../search/known/known-values.js";
+import { scannerOf } from "../search/rules/scanner.js";
 import type { Profile } from "./profile.js";
 import type { Sanitized } from "./sanitized.js";
 import { echoIn, withKeystroke } from "./terminal/echo.js";

@@ -1,10 +1,10 @@
-import type { Finding } from "../engine/span.js";
 import type { CallOptions } from "../formats/call.js";
 import type { Profile } from "../formats/profile.js";
 import { buildPrompt } from "../formats/prompt/build-prompt.js";
 import { sanitize } from "../formats/sanitize.js";
 import { advanceStream, openStream } from "../formats/stream.js";
 import type { Limits } from "../limits.js";
+import type { Finding } from "../search/span.js";
 import { parseObject, stringifyObject } from "./object-json.js";
 import {
   checkedCall,

@@ -1,8 +1,8 @@
-import { type CompiledRule, compileRule, RuleError } from "../engine/compile-rules.js";
-import type { RuleSpec } from "../engine/rule-spec.js";
 import { compileProfile } from "../formats/compile-profile.js";
 import type { Profile } from "../formats/profile.js";
 import { compilePattern, compileTest } from "../regex/compile.js";
+import { type CompiledRule, compileRule, RuleError } from "../search/rules/compile-rules.js";
+import type { RuleSpec } from "../search/rules/rule-spec.js";
 import { builtInPackFile, isBuiltInFile } from "./built-in.js";
 import { checkExamples } from "./check-examples.js";
 import { checkMarkers } from "./check-markers.js";

@@ -1,9 +1,10 @@
 // Finds why text was let through by running the rules again, first as loosely as they go and then with one change
 // at a time. The engine therefore keeps no record of its refusals, and what is reported is what it really does.
-import { entropyOf } from "../engine/filters.js";
-import type { AllowlistSpec, RuleSpec } from "../engine/rule-spec.js";
-import type { Finding } from "../engine/span.js";
+
 import type { Profile } from "../formats/profile.js";
+import { entropyOf } from "../search/rules/filters.js";
+import type { AllowlistSpec, RuleSpec } from "../search/rules/rule-spec.js";
+import type { Finding } from "../search/span.js";
 import type { Candidate } from "./inspect.js";
 import { quote } from "./place.js";
 import { probe, withOnly } from "./probe.js";

@@ -1,6 +1,6 @@
-import type { Action, AllowlistSpec, RuleSpec } from "../engine/rule-spec.js";
 import { ruleForTag } from "../formats/prompt/tags.js";
 import { quote as literalPattern } from "../regex/parse.js";
+import type { Action, AllowlistSpec, RuleSpec } from "../search/rules/rule-spec.js";
 import type { RuleDraft } from "./pack.js";
 import { expandPattern } from "./pattern-template.js";
 import type { Place } from "./place.js";

@@ -1,9 +1,9 @@
 // The build compiles the built-in profiles once, so that a command or a daemon starts without parsing any rule.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { deserialize, serialize } from "node:v8";
-import type { CompiledRule } from "../engine/compile-rules.js";
-import type { RuleSpec } from "../engine/rule-spec.js";
 import type { Profile } from "../formats/profile.js";
+import type { CompiledRule } from "../search/rules/compile-rules.js";
+import type { RuleSpec } from "../search/rules/rule-spec.js";
 import type { PackConfig } from "./schema.js";
 
 const FOLDER = new URL("./snapshots/", import.meta.url);

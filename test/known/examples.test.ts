@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { compileKnownValues } from "../../src/engine/known/known-values.js";
+import { compileKnownValues } from "../../src/search/known/known-values.js";
 import { everyByte, held, hide, mergeOverlaps, scanPieces } from "./scan.js";
 import { wrap } from "./spellings.js";
 

@@ -1,6 +1,6 @@
-import { openKnownScan, scanKnown } from "../../src/engine/known/known-scan.js";
-import { compileKnownValues } from "../../src/engine/known/known-values.js";
-import type { Span } from "../../src/engine/span.js";
+import { openKnownScan, scanKnown } from "../../src/search/known/known-scan.js";
+import { compileKnownValues } from "../../src/search/known/known-values.js";
+import type { Span } from "../../src/search/span.js";
 
 /** Scans `input` cut at `cuts`, on a tape that keeps no more than the matcher is promised. */
 export function scanPieces(values: string[], input: Uint8Array, cuts: number[] = [], options = { clone: false }) {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { VALIDATORS, type ValidatorName } from "../../src/engine/validators/index.js";
-import { isPlainToken } from "../../src/engine/validators/plain-token.js";
+import { isPlainToken } from "../../src/detect/credentials/plain-token.js";
+import { VALIDATORS, type ValidatorName } from "../../src/detect/validators.js";
 
 // The validators that read a value's context are tested through their rules, in samples.test.ts.
 const VECTORS = {

@@ -1,9 +1,10 @@
 // Profiles made of a few rules, and ways to feed them.
-import { compileRules } from "../../src/engine/compile-rules.js";
-import type { RuleSpec } from "../../src/engine/rule-spec.js";
+
 import type { Profile } from "../../src/formats/profile.js";
 import { openText, pushText, sanitizeText, type TextOptions } from "../../src/formats/text.js";
 import { DEFAULT_LIMITS } from "../../src/limits.js";
+import { compileRules } from "../../src/search/rules/compile-rules.js";
+import type { RuleSpec } from "../../src/search/rules/rule-spec.js";
 
 export const OPTIONS: TextOptions = { limits: DEFAULT_LIMITS };
 

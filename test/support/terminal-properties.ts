@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import xterm from "@xterm/headless";
 import fc from "fast-check";
-import { compileKnownValues } from "../../src/engine/known/known-values.js";
 import { expandSamples } from "../../src/policy/samples.js";
+import { compileKnownValues } from "../../src/search/known/known-values.js";
 import { limitedTo, OPTIONS, profileOf, scrub, streamed, unary } from "./engine.js";
 import { sizes } from "./pattern-properties.js";
 

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { compileKnownValues } from "../../src/engine/known/known-values.js";
 import * as text from "../../src/formats/text.js";
+import { compileKnownValues } from "../../src/search/known/known-values.js";
 import { OPTIONS, profileOf } from "../support/engine.js";
 
 const profile = profileOf([

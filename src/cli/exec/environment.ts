@@ -1,8 +1,8 @@
 // Which variables look secret is the profile's to say, a daemon's too. So this asks by sanitizing them.
 import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
-import { MIN_KNOWN_BYTES } from "../../engine/known/known-values.js";
-import type { Finding } from "../../engine/span.js";
+import { MIN_KNOWN_BYTES } from "../../search/known/known-values.js";
+import type { Finding } from "../../search/span.js";
 import type { Backend } from "../backend/backend.js";
 
 /** One line of input: does a rule hide all of `subject`? */

@@ -1,7 +1,7 @@
 // What text mode would hide must go too, though it may need a key or a neighbour as context, or span many values.
 // But a rule that ends in `\S+` or `.*` is meant to stop with its string, and in the raw text runs on over the rest
 // of the document. Such an *overrun* is told from a deliberate long match here, and yields to the string's own match.
-import type { Span } from "../../engine/span.js";
+import type { Span } from "../../search/span.js";
 import { BACKSLASH, QUOTE, SPACE, slice } from "./characters.js";
 import { holdsMarker } from "./hidden-values.js";
 import { moved, type Parsed, placed, scalarAt, spansInText } from "./parsed.js";

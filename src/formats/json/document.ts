@@ -1,6 +1,6 @@
-import type { Span } from "../../engine/span.js";
-import { advance, openSplice } from "../../engine/splice.js";
 import { ScrubdError } from "../../errors.js";
+import { advance, openSplice } from "../../redact/splice.js";
+import type { Span } from "../../search/span.js";
 import type { Profile } from "../profile.js";
 import type { Sanitized } from "../sanitized.js";
 import { findCuts, hasCaps } from "./caps.js";

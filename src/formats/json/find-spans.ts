@@ -2,7 +2,7 @@
 //   each string, key and number on its own, decoded: where rules start and stop as their authors meant;
 //   the raw text, as text mode would read it: where a key or a neighbour is a rule's context;
 //   the whole text with its escapes undone: where both are needed at once.
-import type { Span } from "../../engine/span.js";
+import type { Span } from "../../search/span.js";
 import { slice } from "./characters.js";
 import { applyRawSpans, applyUnescapedSpans, type OwnSpans, Twins } from "./context.js";
 import { hideSensitiveValues } from "./hidden-values.js";

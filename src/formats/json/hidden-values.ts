@@ -1,12 +1,13 @@
 // Under a sensitive key the whole value goes, whatever its type.
-import { insideMarker } from "../../engine/markers.js";
-import { scannerOf } from "../../engine/scanner.js";
-import type { Span } from "../../engine/span.js";
+
+import { groupOfKey, type KeyGroup } from "../../detect/credentials/sensitive-keys.js";
+import { insideMarker } from "../../detect/markers.js";
+import { scannerOf } from "../../search/rules/scanner.js";
+import type { Span } from "../../search/span.js";
 import type { Profile } from "../profile.js";
 import type { OwnSpans } from "./context.js";
 import { quoteText } from "./escapes.js";
 import { type Parsed, textOf, textStart } from "./parsed.js";
-import { groupOfKey, type KeyGroup } from "./sensitive-keys.js";
 import { Kind } from "./tokens.js";
 
 /** Below that of any rule or known value, so that the key's marker is the one shown. */

@@ -2,8 +2,9 @@
 // look like. This walk goes through the lines that the scan has decided, and revises the scan's spans:
 //   a span that starts in a line of text is hidden as in text mode, with any line that it covers whole;
 //   a span that starts in a line of JSON only serves as context there, and is hidden line by line after it.
-import type { Span } from "../../engine/span.js";
-import { endOf, type Tape } from "../../engine/tape.js";
+
+import { endOf, type Tape } from "../../decode/tape.js";
+import type { Span } from "../../search/span.js";
 import type { Profile } from "../profile.js";
 import type { Sanitized } from "../sanitized.js";
 import type { Seen } from "../terminal/terminal.js";

@@ -1,7 +1,8 @@
 // JSON Lines is a text stream whose spans are revised, line by line, before they are hidden.
-import type { KnownValues } from "../../engine/known/known-values.js";
-import type { Finding, Span } from "../../engine/span.js";
-import { copyBytes, endOf, NO_BYTES, reserve, type Tape } from "../../engine/tape.js";
+
+import { copyBytes, endOf, NO_BYTES, reserve, type Tape } from "../../decode/tape.js";
+import type { KnownValues } from "../../search/known/known-values.js";
+import type { Finding, Span } from "../../search/span.js";
 import type { Profile } from "../profile.js";
 import type { Sanitized } from "../sanitized.js";
 import { addKnownValues, heldBytes, openText, pushText, type TextOptions, type TextState } from "../text.js";

@@ -1,7 +1,9 @@
 // A line too long to hold is sanitized as text. This lexer adds the values of its sensitive keys, a piece at a time.
 // It knows only strings and brackets: a key is a string before a colon, and the line need not stay valid.
-import type { Span } from "../../engine/span.js";
-import type { Tape } from "../../engine/tape.js";
+
+import type { Tape } from "../../decode/tape.js";
+import { groupOfKey, type KeyGroup } from "../../detect/credentials/sensitive-keys.js";
+import type { Span } from "../../search/span.js";
 import type { Profile } from "../profile.js";
 import {
   BACKSLASH,
@@ -18,7 +20,6 @@ import {
 import { Escapes } from "./escape-table.js";
 import { unescapeText } from "./escapes.js";
 import { isHidden, spanOfValue, yieldsToRule } from "./hidden-values.js";
-import { groupOfKey, type KeyGroup } from "./sensitive-keys.js";
 
 /** Plain data, in stream offsets. */
 export interface LongLine {

@@ -1,6 +1,6 @@
-import type { KnownValues } from "../../engine/known/known-values.js";
-import type { Span } from "../../engine/span.js";
 import type { Limits } from "../../limits.js";
+import type { KnownValues } from "../../search/known/known-values.js";
+import type { Span } from "../../search/span.js";
 import type { Profile } from "../profile.js";
 import type { Sanitized } from "../sanitized.js";
 import { addKnownValues, openText, pushText, type Revise } from "../text.js";

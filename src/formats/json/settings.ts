@@ -1,7 +1,7 @@
-import type { RuleSet } from "../../engine/rule-set.js";
+import { compileSensitiveKeys, type SensitiveKeys } from "../../detect/credentials/sensitive-keys.js";
 import { reachable } from "../../regex/graph.js";
 import { Assertion, Op, type Program } from "../../regex/program.js";
-import { compileSensitiveKeys, type SensitiveKeys } from "./sensitive-keys.js";
+import type { RuleSet } from "../../search/rules/rule-set.js";
 
 export interface JsonSettingsSpec {
   /** Key names, listed under the id of the marker that replaces their values. */

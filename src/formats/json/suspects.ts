@@ -1,7 +1,7 @@
 // A scan has a fixed cost, and most strings are tiny. So the literal search runs once over the whole document,
 // and only the scalars in which it finds something get a scan of their own.
-import { scannerOf } from "../../engine/scanner.js";
-import type { Span } from "../../engine/span.js";
+import { scannerOf } from "../../search/rules/scanner.js";
+import type { Span } from "../../search/span.js";
 import { BACKSLASH, isBlank, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "./characters.js";
 import { type Parsed, scalarAt, textStart } from "./parsed.js";
 import { Kind } from "./tokens.js";

@@ -1,8 +1,9 @@
 // A section passes through the profile, and then loses the prompt's tags until none is found,
 // because a replacement or a cap can bring the parts of a tag together. Last, each finished block is checked.
-import type { Finding } from "../../engine/span.js";
+
 import { ScrubdError } from "../../errors.js";
 import type { Limits } from "../../limits.js";
+import type { Finding } from "../../search/span.js";
 import { compileSecrets } from "../call.js";
 import { isBlankDocument } from "../json/reader.js";
 import type { Profile } from "../profile.js";

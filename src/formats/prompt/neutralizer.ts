@@ -1,12 +1,12 @@
 // Callers choose their tags, and some add a nonce to each. Compiling a rule for every name would cost a call tens of
 // milliseconds, so one rule finds all tags, and their names are compared here.
 import { stripVTControlCharacters } from "node:util";
-import type { Span } from "../../engine/span.js";
+import { compileSensitiveKeys } from "../../detect/credentials/sensitive-keys.js";
 import { ScrubdError } from "../../errors.js";
 import type { Limits } from "../../limits.js";
+import type { Span } from "../../search/span.js";
 import { sanitizeJson } from "../json/document.js";
 import { type JsonOptions, moved, sanitizeAsText } from "../json/parsed.js";
-import { compileSensitiveKeys } from "../json/sensitive-keys.js";
 import type { Profile } from "../profile.js";
 import type { Sanitized } from "../sanitized.js";
 import { TAG_NAME, TAG_PLACEHOLDER } from "./tags.js";

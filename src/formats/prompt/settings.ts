@@ -1,4 +1,4 @@
-import type { RuleSet } from "../../engine/rule-set.js";
+import type { RuleSet } from "../../search/rules/rule-set.js";
 
 export interface PromptSettings {
   /** The tags that the profile's own rules neutralize. */

@@ -3,7 +3,7 @@
 //
 // It is the input, in which each ESC and string terminator ends a line. Only where a word runs on from a sequence that
 // is no mere style are the styles inside it left out, so that colour does not split such a match either.
-import { endOf, type Tape } from "../../engine/tape.js";
+import { endOf, type Tape } from "../../decode/tape.js";
 import { ESC, isBlank, LINE_FEED, SPACE } from "../../regex/bytes.js";
 import { Kind, PIECE, pieceAfter, pieceAt } from "./pieces.js";
 import type { Rows } from "./rows.js";

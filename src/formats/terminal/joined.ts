@@ -3,7 +3,7 @@
 //
 // Some programs first force the wrap with a filler, and then go back over it: line editors and pagers print a space,
 // vim prints the row's last character again. So such a byte is left out, and put back if the text simply goes on.
-import { endOf, type Tape } from "../../engine/tape.js";
+import { endOf, type Tape } from "../../decode/tape.js";
 import { CARRIAGE_RETURN, LINE_FEED, SPACE } from "../../regex/bytes.js";
 import { advanceCursor, applySequence, BACKSPACE, type Cursor } from "./columns.js";
 import { Kind, PIECE, pieceAfter } from "./pieces.js";

@@ -1,5 +1,5 @@
 // Cuts terminal output into pieces of sequences and text. The text is the *visible view*.
-import { copyBytes, type Tape } from "../../engine/tape.js";
+import { copyBytes, type Tape } from "../../decode/tape.js";
 import { ESC, LINE_FEED, SPACE } from "../../regex/bytes.js";
 import { ACTIONS, GOES_ON, INTERRUPTS, NEXT_STATES, State } from "./grammar.js";
 import { Kind, PIECE } from "./pieces.js";

@@ -1,5 +1,5 @@
-import type { Survivors } from "../../engine/splice.js";
-import type { Tape } from "../../engine/tape.js";
+import type { Tape } from "../../decode/tape.js";
+import type { Survivors } from "../../redact/splice.js";
 import { Kind, PIECE, pieceAfter } from "./pieces.js";
 import type { Rows } from "./rows.js";
 

@@ -1,7 +1,8 @@
 // Settles the spans that start inside a sequence. Most sequences are what they seem, so two kinds of span give way:
 // one that is only the short numbers of a whole CSI, and one whose match the visible text has too.
-import { movedTo, type Span } from "../../engine/span.js";
-import { sliceOf, type Tape } from "../../engine/tape.js";
+
+import { sliceOf, type Tape } from "../../decode/tape.js";
+import { movedTo, type Span } from "../../search/span.js";
 import { Kind, pieceAt } from "./pieces.js";
 import type { Rows } from "./rows.js";
 

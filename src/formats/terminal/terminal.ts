@@ -1,4 +1,6 @@
 // Terminal output is read through up to three views, and the spans of all are merged.
+
+import { endOf, shrink, type Tape } from "../../decode/tape.js";
 import {
   expire,
   type Finder,
@@ -7,12 +9,11 @@ import {
   releasable,
   skipRest,
   type Wanted,
-} from "../../engine/finder.js";
-import type { RuleSet } from "../../engine/rule-set.js";
-import type { Span } from "../../engine/span.js";
-import type { Splice } from "../../engine/splice.js";
-import { endOf, shrink, type Tape } from "../../engine/tape.js";
+} from "../../detect/finder.js";
+import type { Splice } from "../../redact/splice.js";
 import { SPACE } from "../../regex/bytes.js";
+import type { RuleSet } from "../../search/rules/rule-set.js";
+import type { Span } from "../../search/span.js";
 import { resizeCursor } from "./columns.js";
 import { type Exposed, mayStartExposed, NO_WORD, readExposed } from "./exposed.js";
 import { State } from "./grammar.js";

@@ -1,9 +1,9 @@
 // A view is a text made from the input for the rules to read, with the way back to the input's offsets.
 
-import type { Starts } from "../../engine/block.js";
-import { type Finder, find, type Wanted } from "../../engine/finder.js";
-import { movedTo, type Span } from "../../engine/span.js";
-import { copyBytes, endOf, reserveInPlace, type Tape } from "../../engine/tape.js";
+import { copyBytes, endOf, reserveInPlace, type Tape } from "../../decode/tape.js";
+import { type Finder, find, type Wanted } from "../../detect/finder.js";
+import type { Starts } from "../../search/rules/block.js";
+import { movedTo, type Span } from "../../search/span.js";
 import { drop, firstOver, type Rows, rowsOf } from "./rows.js";
 
 /** Plain data. */

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import type { Finding } from "../../engine/span.js";
+import type { Finding } from "../../search/span.js";
 import type { Codec } from "../../wire/codecs.js";
 import { closeFrame, openFrame } from "../../wire/frame.js";
 import type { Draft, SanitizeResponse } from "../../wire/messages.js";

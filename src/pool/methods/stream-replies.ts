@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
-import type { Finding } from "../../engine/span.js";
 import type { Sanitized } from "../../formats/sanitized.js";
+import type { Finding } from "../../search/span.js";
 import { streamResponse } from "../../wire/codecs.js";
 import type { StreamSession } from "../job.js";
 import { contentReply, countMatches, frameOf, wellFormed } from "./reply.js";

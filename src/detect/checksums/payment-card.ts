@@ -1,0 +1,45 @@
+import { ending, leadOf, spanOf } from "../validator.js";
+
+/** Each issuer's opening digits, and the lengths that its numbers have. */
+const ISSUERS: Readonly<Record<string, { prefix: RegExp; lengths: readonly number[] }>> = {
+  visa: { prefix: /^4/, lengths: [13, 16, 19] },
+  mastercard: { prefix: /^(?:5[1-5]|222[1-9]|22[3-9]|2[3-6]|27[01]|2720)/, lengths: [16] },
+  americanExpress: { prefix: /^3[47]/, lengths: [15] },
+  dinersClub: { prefix: /^3(?:0[0-5]|[689])/, lengths: [14, 16] },
+  discover: { prefix: /^6(?:011|4[4-9]|5)/, lengths: [16, 19] },
+  jcb: { prefix: /^35(?:2[89]|[3-8])/, lengths: [16, 19] },
+  unionPay: { prefix: /^62/, lengths: [16, 17, 18, 19] },
+  maestro: { prefix: /^(?:50(?:18|20|38)|5893|6304|67(?:59|6[1-3]))/, lengths: [16, 18, 19] },
+  mir: { prefix: /^220[0-4]/, lengths: [16] },
+};
+
+/** A fraction, or an id such as `blk_-4…`. */
+const endsInOtherNumber = ending(/\d\.|(?<!card|cc|pan)_-?/i);
+
+function digitsOf(text: Uint8Array, start: number, end: number): string {
+  return spanOf(text, start, end).replace(/\D/g, "");
+}
+
+function hasLuhnSum(digits: string): boolean {
+  let sum = 0;
+  for (let place = 0; place < digits.length; place++) {
+    const weighted = Number(digits[digits.length - 1 - place]) * (1 + (place % 2));
+    sum += weighted > 9 ? weighted - 9 : weighted;
+  }
+  return digits.length > 1 && sum % 10 === 0;
+}
+
+/** The span's digits pass the Luhn check. Other characters are skipped. */
+export function isLuhn(text: Uint8Array, start: number, end: number): boolean {
+  return hasLuhnSum(digitsOf(text, start, end));
+}
+
+/** The span's digits pass the Luhn check, and have a known issuer's prefix and length. */
+export function isPaymentCard(text: Uint8Array, start: number, end: number): boolean {
+  const digits = digitsOf(text, start, end);
+  return (
+    hasLuhnSum(digits) &&
+    Object.values(ISSUERS).some(({ prefix, lengths }) => lengths.includes(digits.length) && prefix.test(digits)) &&
+    !endsInOtherNumber(leadOf(text, start))
+  );
+}

@@ -1,0 +1,55 @@
+import { isEmail, isPhoneNumber } from "./checksums/contact.js";
+import { isIban } from "./checksums/iban.js";
+import { isIpv4 } from "./checksums/ipv4.js";
+import { isIpv6 } from "./checksums/ipv6.js";
+import { isLuhn, isPaymentCard } from "./checksums/payment-card.js";
+import { isSsn } from "./checksums/ssn.js";
+import {
+  isCredential,
+  isCredentialArgument,
+  isCredentialCall,
+  isCredentialSetting,
+  isCredentialWord,
+  isEvidentSecret,
+  isNamedValue,
+  isRandomCredential,
+} from "./credentials/contexts.js";
+import {
+  isAuthorization,
+  isBasicCredentials,
+  isBearerToken,
+  isLiteral,
+  isRandomSpan,
+  isWholeName,
+} from "./credentials/token.js";
+import type { Validator } from "./validator.js";
+
+export type { Validator };
+
+/** The checks that a rule may name as its `validator`. */
+export const VALIDATORS = {
+  luhn: isLuhn,
+  "payment-card": isPaymentCard,
+  iban: isIban,
+  ssn: isSsn,
+  ipv4: isIpv4,
+  ipv6: isIpv6,
+  email: isEmail,
+  "phone-number": isPhoneNumber,
+  random: isRandomSpan,
+  literal: isLiteral,
+  "whole-name": isWholeName,
+  "bearer-token": isBearerToken,
+  "basic-credentials": isBasicCredentials,
+  credential: isCredential,
+  "credential-setting": isCredentialSetting,
+  "credential-word": isCredentialWord,
+  "credential-argument": isCredentialArgument,
+  "credential-call": isCredentialCall,
+  "named-value": isNamedValue,
+  "evident-secret": isEvidentSecret,
+  authorization: isAuthorization,
+  "random-credential": isRandomCredential,
+} as const satisfies Record<string, Validator>;
+
+export type ValidatorName = keyof typeof VALIDATORS;

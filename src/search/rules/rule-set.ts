@@ -1,0 +1,73 @@
+// The compiled form of rules: immutable plain data, so that it can be shared between threads or saved.
+
+import type { ValidatorName } from "../../detect/validators.js";
+import type { Program } from "../../regex/program.js";
+import type { Trigger } from "../../regex/trigger.js";
+import type { Action, AllowlistSpec } from "./rule-spec.js";
+
+export interface RuleSet {
+  readonly rules: readonly Rule[];
+  readonly literals: LiteralTables;
+  readonly openings: OpeningTables;
+  /** The rules with no trigger, whose automata read all the text. */
+  readonly untriggered: readonly number[];
+  /** Matches what the rules put in place of a span, the longest first. */
+  readonly markers: Program;
+  /** Flags for the bytes that a marker can hold, and those that it can start with. */
+  readonly markerBytes: Uint8Array;
+  readonly markerOpenings: Uint8Array;
+  readonly maxMarkerBytes: number;
+}
+
+export interface Rule {
+  readonly id: string;
+  readonly program: Program;
+  readonly trigger: Trigger | undefined;
+  readonly wordStart: boolean;
+  readonly filters: Filters | undefined;
+  /** Whether the search goes on at the next start, and not at the match's end, when the validator says no. */
+  readonly retries: boolean;
+  /** Whether the span ends where the match does, so that a longer match can only hide more. */
+  readonly spanEndsMatch: boolean;
+  readonly action: Action;
+  /** The marker. For a mask or a pseudonym, the one for a value that was too long to hold. */
+  readonly marker: Uint8Array;
+}
+
+export interface Filters {
+  readonly keywords: Program | undefined;
+  readonly entropy: number | undefined;
+  readonly validator: ValidatorName | undefined;
+  readonly allowlists: readonly Allowlist[];
+}
+
+export interface Allowlist {
+  readonly target: AllowlistSpec["target"];
+  readonly patterns: Program | undefined;
+  readonly stopwords: Program | undefined;
+  readonly requireBoth: boolean;
+}
+
+export interface LiteralTables {
+  /** The tables in the search loop's memory. */
+  readonly memory: Uint8Array;
+  /** From this page on, a window starts one byte after its hit. */
+  readonly firstOddPage: number;
+  /** Slot `n`, counted over all pages, stands for the rules from `slotEnds[n]` to `slotEnds[n + 1]` in `slotRules`. */
+  readonly slotEnds: Int32Array;
+  readonly slotRules: Int32Array;
+}
+
+/** Sets of rules, 32 to a word. */
+export interface OpeningTables {
+  readonly words: number;
+  /** By length: the rules whose match can be that long before its window is whole. */
+  readonly byLength: Int32Array;
+  /** By place and byte: the rules whose match can have the byte there. */
+  readonly byByte: Int32Array;
+  /** The rules whose lead can be longer than the tables. */
+  readonly longLeads: readonly number[];
+}
+
+/** How many of a block's last bytes the opening tables cover. */
+export const OPENING_BYTES = 16;

@@ -1,0 +1,43 @@
+import { copyBytes } from "../../decode/tape.js";
+import { instantiate } from "./instance.js";
+import { FIRST_PAGES, HITS, RESUME, TEXT } from "./layout.js";
+import { SEARCH_WASM } from "./wasm.generated.js";
+
+type Search = (from: number, to: number, last: number) => number;
+
+/** One thread's instance of the search loop, over one rule set's tables. */
+export class LiteralSearch {
+  /** The hits of the last call of `next`, as layout.ts describes them. */
+  readonly hits: Int32Array;
+  private readonly memory: Uint8Array;
+  private readonly resume: Int32Array;
+  private readonly search: Search;
+  private end = 0;
+  private last = 0;
+
+  constructor(tables: Uint8Array) {
+    const { memory, exports } = instantiate<{ search: Search }>(SEARCH_WASM, FIRST_PAGES + tables.length);
+    this.search = exports.search;
+    this.memory = new Uint8Array(memory.buffer);
+    this.memory.set(tables, FIRST_PAGES);
+    this.hits = new Int32Array(memory.buffer, HITS);
+    this.resume = new Int32Array(memory.buffer, RESUME, 1);
+  }
+
+  /** Takes a block of at most BLOCK_BYTES. */
+  load(text: Uint8Array, from: number, to: number, last: boolean): void {
+    copyBytes(text, from, to, this.memory, TEXT);
+    this.last = last ? 1 : 0;
+    this.resume[0] = 0;
+    this.end = to - from + 1;
+  }
+
+  get exhausted(): boolean {
+    return this.resume[0] >= this.end;
+  }
+
+  /** Searches on, and returns the number of hits. */
+  next(): number {
+    return this.search(this.resume[0], this.end, this.last);
+  }
+}
