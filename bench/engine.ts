@@ -4,7 +4,7 @@ import type { Profile } from "../dist/formats/profile.js";
 import { sanitizeText } from "../dist/formats/text.js";
 import { createSanitizer } from "../dist/index.js";
 import { DEFAULT_LIMITS } from "../dist/limits.js";
-import { readGitleaks, readProfileRules } from "../dist/policy/inspect.js";
+import { readGitleaks, readProfileRules } from "../dist/policy/explain/inspect.js";
 import { loadProfile } from "../dist/policy/load.js";
 import { expandSamples } from "../dist/policy/samples.js";
 import type { RuleSpec } from "../dist/search/rules/rule-spec.js";

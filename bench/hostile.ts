@@ -1,7 +1,7 @@
 // Searches for the input that each profile is slowest on, and checks that its cost per byte does not grow with size.
 import type { Profile } from "../dist/formats/profile.js";
 import { DEFAULT_LIMITS } from "../dist/limits.js";
-import { readGitleaks } from "../dist/policy/inspect.js";
+import { readGitleaks } from "../dist/policy/explain/inspect.js";
 import { loadPolicy } from "../dist/policy/load.js";
 import { blocksOf, megabytesPerSecond, passOver, profileWith } from "./engine/passes.js";
 import { sampleOf } from "./engine/samples.js";

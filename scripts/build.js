@@ -5,7 +5,7 @@ import { rmSync } from "node:fs";
 const steps = [
   "node scripts/build-search.js",
   "tsc -p tsconfig.build.json",
-  "node dist/policy/write-snapshots.js",
+  "node dist/policy/compile/write-snapshots.js",
   "node scripts/bundle-command.js",
 ];
 

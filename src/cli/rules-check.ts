@@ -1,8 +1,8 @@
 import { ScrubdError } from "../errors.js";
-import { assemblePolicy } from "../policy/assemble.js";
 import { BUILT_IN_PACKS } from "../policy/built-in.js";
-import { checkExamples } from "../policy/check-examples.js";
-import { readPackRules } from "../policy/inspect.js";
+import { assemblePolicy } from "../policy/compile/assemble.js";
+import { checkExamples } from "../policy/compile/check-examples.js";
+import { readPackRules } from "../policy/explain/inspect.js";
 import { formatTable } from "./rules-table.js";
 
 interface CheckOptions {

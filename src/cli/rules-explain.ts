@@ -1,10 +1,10 @@
 import { ScrubdError } from "../errors.js";
 import { type Format, sanitize } from "../formats/sanitize.js";
 import { DEFAULT_LIMITS } from "../limits.js";
-import { assemblePolicy } from "../policy/assemble.js";
 import { BUILT_IN_PACKS } from "../policy/built-in.js";
-import { findNearMisses } from "../policy/explain.js";
-import { candidatesOf, type Rule, readProfile } from "../policy/inspect.js";
+import { assemblePolicy } from "../policy/compile/assemble.js";
+import { candidatesOf, type Rule, readProfile } from "../policy/explain/inspect.js";
+import { findNearMisses } from "../policy/explain/near-misses.js";
 import { selectProfile } from "../policy/policy.js";
 import { KNOWN_RULE } from "../search/known/known-values.js";
 import type { Finding } from "../search/span.js";

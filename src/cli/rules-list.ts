@@ -1,4 +1,4 @@
-import { readProfile } from "../policy/inspect.js";
+import { readProfile } from "../policy/explain/inspect.js";
 import type { RuleSpec } from "../search/rules/rule-spec.js";
 import { formatTable } from "./rules-table.js";
 

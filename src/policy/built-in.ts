@@ -1,5 +1,5 @@
 import { fileURLToPath } from "node:url";
-import type { ProfileConfig } from "./schema.js";
+import type { ProfileConfig } from "./read/schema.js";
 
 const PACK_FOLDER = fileURLToPath(new URL("../../packs/", import.meta.url));
 

@@ -9,7 +9,7 @@ export { sharePolicy } from "./share.js";
 
 /** The built-in profiles, and those of the policy file if there is one. Throws a `PolicyError`. */
 export async function loadPolicy(path?: string): Promise<Policy> {
-  const { assemblePolicy } = await import("./assemble.js");
+  const { assemblePolicy } = await import("./compile/assemble.js");
   return assemblePolicy(path);
 }
 
@@ -17,7 +17,7 @@ export async function loadPolicy(path?: string): Promise<Policy> {
 export async function loadProfile(name: string, path?: string, warn?: (warning: string) => void): Promise<Profile> {
   const snapshot = path === undefined && BUILT_IN_PROFILES.has(name) ? readSnapshot(name) : undefined;
   if (snapshot) return snapshot.profile;
-  const { assemblePolicy } = await import("./assemble.js");
+  const { assemblePolicy } = await import("./compile/assemble.js");
   const policy = await assemblePolicy(path, { only: name });
   for (const warning of policy.warnings) warn?.(warning);
   return selectProfile(policy, name);

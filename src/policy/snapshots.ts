@@ -4,7 +4,7 @@ import { deserialize, serialize } from "node:v8";
 import type { Profile } from "../formats/profile.js";
 import type { CompiledRule } from "../search/rules/compile-rules.js";
 import type { RuleSpec } from "../search/rules/rule-spec.js";
-import type { PackConfig } from "./schema.js";
+import type { PackConfig } from "./read/schema.js";
 
 const FOLDER = new URL("./snapshots/", import.meta.url);
 const PARTS = "parts";

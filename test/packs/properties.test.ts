@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { readProfileRules } from "../../src/policy/inspect.js";
+import { readProfileRules } from "../../src/policy/explain/inspect.js";
 import { loadProfile } from "../../src/policy/load.js";
 import { expandSamples } from "../../src/policy/samples.js";
 import { scrub, streamed, unary } from "../support/engine.js";

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parse } from "yaml";
-import { readPackRules } from "../../src/policy/inspect.js";
+import { readPackRules } from "../../src/policy/explain/inspect.js";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const PACKS = ["secrets", "personal", "internal", "delimiters"];

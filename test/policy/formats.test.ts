@@ -5,7 +5,7 @@ import { parse } from "yaml";
 import { z } from "zod";
 import type { Profile } from "../../src/formats/profile.js";
 import { loadProfile } from "../../src/policy/load.js";
-import { packSchema, policySchema } from "../../src/policy/schema.js";
+import { packSchema, policySchema } from "../../src/policy/read/schema.js";
 import { fixture, scrub } from "./support.js";
 
 const VARIABLE_KEY = "a key from a variable";

@@ -5,7 +5,7 @@ import { resolve } from "node:path";
 import fc from "fast-check";
 import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
-import { readGitleaks } from "../../src/policy/inspect.js";
+import { readGitleaks } from "../../src/policy/explain/inspect.js";
 import { Code, parse, rangesOf } from "../../src/regex/parse.js";
 import { byPlace, profileOf, streamed, unary } from "../support/engine.js";
 import { gitleaksOracle } from "./gitleaks-oracle.js";

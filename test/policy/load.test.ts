@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from "node:util";
 import { afterEach, expect, test, vi } from "vitest";
 // The build's output, since only it has snapshots.
 import { loadPolicy, loadProfile, selectProfile, sharePolicy } from "../../dist/policy/load.js";
-import { compileBuiltIn } from "../../src/policy/compile.js";
+import { compileBuiltIn } from "../../src/policy/compile/compile.js";
 import { expandSamples } from "../../src/policy/samples.js";
 import { load, profileWith, ruleWith, scrub, writeFiles } from "./support.js";
 

@@ -5,11 +5,11 @@ import fc from "fast-check";
 import { stringify as toToml } from "smol-toml";
 import { stringify as toYaml } from "yaml";
 import { ScrubdError } from "../../src/errors.js";
-import { checkOperatorRules, compileResolved } from "../../src/policy/compile.js";
+import { checkOperatorRules, compileResolved } from "../../src/policy/compile/compile.js";
 import { selectProfile } from "../../src/policy/policy.js";
-import { readOutline, resolveProfile } from "../../src/policy/resolve.js";
-import { NO_SECRETS } from "../../src/policy/secrets.js";
-import { Sources } from "../../src/policy/sources.js";
+import { readOutline, resolveProfile } from "../../src/policy/read/resolve.js";
+import { NO_SECRETS } from "../../src/policy/read/secrets.js";
+import { Sources } from "../../src/policy/read/sources.js";
 import { quote } from "../../src/regex/parse.js";
 import { scrub } from "./engine.js";
 

@@ -1,4 +1,4 @@
-import { BUILT_IN_PROFILES } from "./built-in.js";
+import { BUILT_IN_PROFILES } from "../built-in.js";
 import { draftRules } from "./pack.js";
 import { Place, quote } from "./place.js";
 import { type Rule, toAction, toRules } from "./rule.js";

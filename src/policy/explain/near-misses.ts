@@ -1,13 +1,13 @@
 // Finds why text was let through by running the rules again, first as loosely as they go and then with one change
 // at a time. The engine therefore keeps no record of its refusals, and what is reported is what it really does.
 
-import type { Profile } from "../formats/profile.js";
-import { entropyOf } from "../search/rules/filters.js";
-import type { AllowlistSpec, RuleSpec } from "../search/rules/rule-spec.js";
-import type { Finding } from "../search/span.js";
+import type { Profile } from "../../formats/profile.js";
+import { entropyOf } from "../../search/rules/filters.js";
+import type { AllowlistSpec, RuleSpec } from "../../search/rules/rule-spec.js";
+import type { Finding } from "../../search/span.js";
+import { probe, withOnly } from "../compile/probe.js";
+import { quote } from "../read/place.js";
 import type { Candidate } from "./inspect.js";
-import { quote } from "./place.js";
-import { probe, withOnly } from "./probe.js";
 
 /** Text that a rule's pattern matches, or nearly, and that was not hidden. */
 export interface NearMiss extends Finding {

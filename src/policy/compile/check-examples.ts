@@ -1,6 +1,6 @@
-import { compileProfile } from "../formats/compile-profile.js";
+import { compileProfile } from "../../formats/compile-profile.js";
+import type { Rule } from "../read/rule.js";
 import { probe } from "./probe.js";
-import type { Rule } from "./rule.js";
 
 function firstDifference(a: string, b: string): number {
   let at = 0;

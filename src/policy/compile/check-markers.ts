@@ -1,10 +1,10 @@
 // The engine leaves a match alone if it lies wholly inside a marker. A match that runs out of the marker into the
 // text around it is not spared, so a second pass would rewrite that marker and eat the text.
-import type { Profile } from "../formats/profile.js";
-import { isBuiltInFile } from "./built-in.js";
-import { quote } from "./place.js";
+import type { Profile } from "../../formats/profile.js";
+import { isBuiltInFile } from "../built-in.js";
+import { quote } from "../read/place.js";
+import type { Rule } from "../read/rule.js";
 import { probe, withOnly } from "./probe.js";
-import type { Rule } from "./rule.js";
 
 function idsReaching(profile: Profile, before: string, marker: string, after: string): string[] {
   const end = before.length + Buffer.byteLength(marker);

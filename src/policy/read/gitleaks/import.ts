@@ -1,6 +1,6 @@
 // gitleaks scans whole files, whose paths and commits it knows. Where a condition cannot be checked on a stream, a
 // rule that would hide text without it does so, unless it is meant for certain files only. Each departure is reported.
-import type { AllowlistSpec } from "../../search/rules/rule-spec.js";
+import type { AllowlistSpec } from "../../../search/rules/rule-spec.js";
 import { Place, quote } from "../place.js";
 import { defaultAction, type Rule } from "../rule.js";
 import type { Sources } from "../sources.js";

@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { ScrubdError } from "../errors.js";
+import { ScrubdError } from "../../errors.js";
 import { type KeyPath, type Place, quote } from "./place.js";
 import { suggest } from "./suggest.js";
 

@@ -1,19 +1,19 @@
-import { compileProfile } from "../formats/compile-profile.js";
-import type { Profile } from "../formats/profile.js";
-import { compilePattern, compileTest } from "../regex/compile.js";
-import { type CompiledRule, compileRule, RuleError } from "../search/rules/compile-rules.js";
-import type { RuleSpec } from "../search/rules/rule-spec.js";
-import { builtInPackFile, isBuiltInFile } from "./built-in.js";
+import { compileProfile } from "../../formats/compile-profile.js";
+import type { Profile } from "../../formats/profile.js";
+import { compilePattern, compileTest } from "../../regex/compile.js";
+import { type CompiledRule, compileRule, RuleError } from "../../search/rules/compile-rules.js";
+import type { RuleSpec } from "../../search/rules/rule-spec.js";
+import { builtInPackFile, isBuiltInFile } from "../built-in.js";
+import { selectProfile } from "../policy.js";
+import { readPack } from "../read/pack.js";
+import { type ResolvedProfile, readOutline, resolveProfile } from "../read/resolve.js";
+import { type Rule, toRule } from "../read/rule.js";
+import type { ProfileConfig } from "../read/schema.js";
+import { NO_SECRETS } from "../read/secrets.js";
+import { Sources } from "../read/sources.js";
+import { builtInParts, keyOfSpec, type Snapshot } from "../snapshots.js";
 import { checkExamples } from "./check-examples.js";
 import { checkMarkers } from "./check-markers.js";
-import { readPack } from "./pack.js";
-import { selectProfile } from "./policy.js";
-import { type ResolvedProfile, readOutline, resolveProfile } from "./resolve.js";
-import { type Rule, toRule } from "./rule.js";
-import type { ProfileConfig } from "./schema.js";
-import { NO_SECRETS } from "./secrets.js";
-import { builtInParts, keyOfSpec, type Snapshot } from "./snapshots.js";
-import { Sources } from "./sources.js";
 
 /** Every profile carries it, since a prompt may be built under any. */
 function readTagRule(sources: Sources): RuleSpec {

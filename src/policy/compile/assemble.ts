@@ -1,10 +1,10 @@
-import { ScrubdError } from "../errors.js";
-import type { Profile } from "../formats/profile.js";
-import { BUILT_IN_PROFILES } from "./built-in.js";
-import { type Policy, PolicyError, selectProfile } from "./policy.js";
-import type { ProfileConfig } from "./schema.js";
-import { readSnapshot, type Snapshot } from "./snapshots.js";
-import { Sources } from "./sources.js";
+import { ScrubdError } from "../../errors.js";
+import type { Profile } from "../../formats/profile.js";
+import { BUILT_IN_PROFILES } from "../built-in.js";
+import { type Policy, PolicyError, selectProfile } from "../policy.js";
+import type { ProfileConfig } from "../read/schema.js";
+import { Sources } from "../read/sources.js";
+import { readSnapshot, type Snapshot } from "../snapshots.js";
 
 export interface AssembleOptions {
   /** The one profile to compile. */
@@ -47,8 +47,8 @@ function chosen<T>(profiles: ReadonlyMap<string, T>, only: string | undefined): 
 
 async function addFromFile(assembly: Assembly, path: string, options: AssembleOptions): Promise<void> {
   const { checkOperatorRules, compileResolved } = await import("./compile.js");
-  const { readOutline, resolveProfile } = await import("./resolve.js");
-  const { MountedSecrets, NO_SECRETS } = await import("./secrets.js");
+  const { readOutline, resolveProfile } = await import("../read/resolve.js");
+  const { MountedSecrets, NO_SECRETS } = await import("../read/secrets.js");
   const { sources } = assembly;
   const secrets = options.secrets === false ? NO_SECRETS : new MountedSecrets(sources);
   const outline = readOutline(sources, path);

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
-import { isBuiltInFile } from "./built-in.js";
+import { isBuiltInFile } from "../built-in.js";
+import { builtInParts } from "../snapshots.js";
 import { Place } from "./place.js";
 import { type PackConfig, packSchema, type RuleConfig } from "./schema.js";
-import { builtInParts } from "./snapshots.js";
 import { besideFile, type Sources } from "./sources.js";
 import { type Located, parseYamlFile } from "./yaml-file.js";
 

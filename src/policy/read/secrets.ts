@@ -1,4 +1,4 @@
-import { compileKnownValues, type KnownValues } from "../search/known/known-values.js";
+import { compileKnownValues, type KnownValues } from "../../search/known/known-values.js";
 import type { Place } from "./place.js";
 import type { ActionConfig, KnownValuesConfig } from "./schema.js";
 import { besideFile, type Sources } from "./sources.js";

@@ -1,5 +1,5 @@
 import { extname, resolve } from "node:path";
-import { BUILT_IN_PACKS, builtInPackFile } from "./built-in.js";
+import { BUILT_IN_PACKS, builtInPackFile } from "../built-in.js";
 import { type GitleaksPack, importGitleaks } from "./gitleaks/import.js";
 import { type Pack, readPack } from "./pack.js";
 import { type Place, quote } from "./place.js";

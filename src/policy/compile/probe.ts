@@ -1,11 +1,11 @@
 // Runs rules on a short text through the one scanning path, for checks and explanations.
 
-import type { Profile } from "../formats/profile.js";
-import { sanitizeText } from "../formats/text.js";
-import { DEFAULT_LIMITS } from "../limits.js";
-import { compileRules } from "../search/rules/compile-rules.js";
-import type { RuleSpec } from "../search/rules/rule-spec.js";
-import type { Finding } from "../search/span.js";
+import type { Profile } from "../../formats/profile.js";
+import { sanitizeText } from "../../formats/text.js";
+import { DEFAULT_LIMITS } from "../../limits.js";
+import { compileRules } from "../../search/rules/compile-rules.js";
+import type { RuleSpec } from "../../search/rules/rule-spec.js";
+import type { Finding } from "../../search/span.js";
 
 export interface Probed {
   readonly output: string;

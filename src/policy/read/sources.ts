@@ -2,8 +2,8 @@ import { createHash } from "node:crypto";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { getSystemErrorMap } from "node:util";
-import { ScrubdError } from "../errors.js";
-import { isBuiltInFile } from "./built-in.js";
+import { ScrubdError } from "../../errors.js";
+import { isBuiltInFile } from "../built-in.js";
 import type { Place } from "./place.js";
 
 /** Ten times the largest rule file in common use. A larger file was named by mistake. */

@@ -1,10 +1,10 @@
-import { ruleForTag } from "../formats/prompt/tags.js";
-import { quote as literalPattern } from "../regex/parse.js";
-import type { Action, AllowlistSpec, RuleSpec } from "../search/rules/rule-spec.js";
+import { ruleForTag } from "../../formats/prompt/tags.js";
+import { quote as literalPattern } from "../../regex/parse.js";
+import type { Action, AllowlistSpec, RuleSpec } from "../../search/rules/rule-spec.js";
+import { expandSamples } from "../samples.js";
 import type { RuleDraft } from "./pack.js";
 import { expandPattern } from "./pattern-template.js";
 import type { Place } from "./place.js";
-import { expandSamples } from "./samples.js";
 import type { ActionConfig, RuleConfig } from "./schema.js";
 import type { Secrets } from "./secrets.js";
 

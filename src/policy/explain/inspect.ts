@@ -1,13 +1,13 @@
 // Rules as written, for listings, tests, docs and benchmarks. Nothing here compiles a pattern or reads a secret.
 import { resolve } from "node:path";
-import type { RuleSpec } from "../search/rules/rule-spec.js";
-import { BUILT_IN_PACKS } from "./built-in.js";
-import { importGitleaks } from "./gitleaks/import.js";
-import { selectProfile } from "./policy.js";
-import { NO_FILE, type ResolvedProfile, readOutline, resolveProfile } from "./resolve.js";
-import type { Rule } from "./rule.js";
-import { NO_SECRETS } from "./secrets.js";
-import { Sources } from "./sources.js";
+import type { RuleSpec } from "../../search/rules/rule-spec.js";
+import { BUILT_IN_PACKS } from "../built-in.js";
+import { selectProfile } from "../policy.js";
+import { importGitleaks } from "../read/gitleaks/import.js";
+import { NO_FILE, type ResolvedProfile, readOutline, resolveProfile } from "../read/resolve.js";
+import type { Rule } from "../read/rule.js";
+import { NO_SECRETS } from "../read/secrets.js";
+import { Sources } from "../read/sources.js";
 
 export type { Rule };
 

@@ -1,8 +1,8 @@
 // Policy and pack files are stored formats: a key here may be joined by new ones, but never renamed or narrowed.
 // The descriptions are what editors show, through the JSON Schemas in schema/.
 import { z } from "zod";
-import { VALIDATORS, type ValidatorName } from "../detect/validators.js";
-import { TAG_NAME, TAG_NAME_HINT } from "../formats/prompt/tags.js";
+import { VALIDATORS, type ValidatorName } from "../../detect/validators.js";
+import { TAG_NAME, TAG_NAME_HINT } from "../../formats/prompt/tags.js";
 
 const text = z.string().min(1);
 const texts = z.array(text);

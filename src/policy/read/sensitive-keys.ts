@@ -1,4 +1,4 @@
-import { quote as literalPattern } from "../regex/parse.js";
+import { quote as literalPattern } from "../../regex/parse.js";
 import type { Pack } from "./pack.js";
 import { quote } from "./place.js";
 import type { ProfileConfig } from "./schema.js";

@@ -1,4 +1,4 @@
-import { ScrubdError } from "../errors.js";
+import { ScrubdError } from "../../errors.js";
 
 /** Keys and list indexes, from the top of a file down to one value. */
 export type KeyPath = readonly PropertyKey[];
