@@ -3,7 +3,7 @@ known_values:
 
 profiles:
   default:
-    use: [secrets, internal]
+    use: [secrets, platform]
     rules:
       - id: internal-host
         pattern: '[a-z0-9-]+\.lan\.example'

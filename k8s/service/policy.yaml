@@ -1,4 +1,4 @@
 # The same as the built-in default profile. The other built-in profiles serve too.
 profiles:
   default:
-    use: [secrets, internal]
+    use: [secrets, platform]

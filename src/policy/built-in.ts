@@ -3,7 +3,7 @@ import type { ProfileConfig } from "./read/schema.js";
 
 const PACK_FOLDER = fileURLToPath(new URL("../../packs/", import.meta.url));
 
-export const BUILT_IN_PACKS: readonly string[] = ["secrets", "internal", "delimiters", "personal"];
+export const BUILT_IN_PACKS: readonly string[] = ["secrets", "internal", "platform", "delimiters", "personal"];
 
 export function builtInPackFile(name: string): string {
   return `${PACK_FOLDER}${name}.yaml`;
@@ -16,7 +16,11 @@ export function isBuiltInFile(path: string): boolean {
 const PROMPT_BOUNDS = { json: { max_string_length: 2000, max_list_items: 100 }, max_text_bytes: 64 * 1024 };
 
 const profiles: Record<string, ProfileConfig> = {
-  default: { description: "Secrets, and the inner workings of an AI agent platform.", use: ["secrets", "internal"] },
+  default: {
+    description: "Secrets, and those inner workings of an AI agent platform that no ordinary text resembles.",
+    use: ["secrets", "platform"],
+  },
+  agent: { description: "Secrets, and all the inner workings of an AI agent platform.", use: ["secrets", "internal"] },
   secrets: { description: "Secrets only.", use: ["secrets"] },
   internal: { description: "The inner workings of an AI agent platform only.", use: ["internal"] },
   prompt: {

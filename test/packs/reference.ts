@@ -6,6 +6,7 @@ import { parse } from "yaml";
 import { readPackRules } from "../../src/policy/explain/inspect.js";
 
 const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+// Pack `platform` has the rules of `internal`, whose descriptions say where the two differ.
 const PACKS = ["secrets", "personal", "internal", "delimiters"];
 
 const readPackFile = (path: string) => parse(readFileSync(path, "utf8"));

@@ -5,7 +5,7 @@ import { readPackRules } from "../../src/policy/explain/inspect.js";
 import { loadProfile } from "../../src/policy/load.js";
 import { scrub, streamed, unary } from "../support/engine.js";
 
-const PROFILE_OF_PACK = { secrets: "default", internal: "default", personal: "pii" };
+const PROFILE_OF_PACK = { secrets: "default", platform: "default", internal: "agent", personal: "pii" };
 const MAX_SPLIT_BYTES = 400;
 
 describe.each(Object.entries(PROFILE_OF_PACK))("pack %s", async (pack, profileName) => {

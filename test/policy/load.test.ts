@@ -10,12 +10,13 @@ import { expandSamples } from "../../src/policy/samples.js";
 import { load, profileWith, ruleWith, scrub, writeFiles } from "./support.js";
 
 const TOKEN = expandSamples("ghp_{{A36}}");
-const BUILT_IN = ["default", "secrets", "internal", "prompt", "delimiters", "pii"];
+const BUILT_IN = ["default", "agent", "secrets", "internal", "prompt", "delimiters", "pii"];
 
 afterEach(() => vi.unstubAllEnvs());
 
 test.each([
   ["default", "ghp_*** [config] <rule> [email]"],
+  ["agent", "ghp_*** [config] <rule> [email]"],
   ["secrets", "ghp_*** JITTER_MULT=1 <rule> [email]"],
   ["internal", "[token] [config] <rule> [email]"],
   ["prompt", "ghp_*** JITTER_MULT=1 [rule-tag removed] [email]"],

@@ -87,7 +87,7 @@ describe.each(Object.entries(PLACES))("%s", (_place, args) => {
   test("lists the profiles", async () => {
     const { profiles, policyHash } = await call("ListProfiles", {});
     expect(profiles.map(({ name }) => name).sort()).toEqual(
-      "default delimiters internal pii prompt secrets".split(" "),
+      "agent default delimiters internal pii prompt secrets".split(" "),
     );
     expect(profiles.find(({ name }) => name === "secrets")).toMatchObject({
       description: expect.stringMatching(/\w/),

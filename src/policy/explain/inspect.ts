@@ -28,7 +28,10 @@ export function readProfileRules(name: string, policyPath?: string): readonly Ru
 
 /** The profile's rules, then those that it disables, then those of the built-in packs that it does not use. */
 export function candidatesOf({ rules, disabled }: ResolvedProfile): Candidate[] {
-  const unused = BUILT_IN_PACKS.filter((pack) => ![...rules, ...disabled].some((rule) => rule.pack === pack));
+  // Pack `internal` finds all that `platform` does.
+  const unused = BUILT_IN_PACKS.filter(
+    (pack) => pack !== "platform" && ![...rules, ...disabled].some((rule) => rule.pack === pack),
+  );
   return [
     ...rules.map((rule) => ({ rule })),
     ...disabled.map((rule) => ({ rule, absence: "the profile disables the rule" })),
