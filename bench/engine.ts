@@ -8,7 +8,8 @@ import { readGitleaks, readProfileRules } from "../dist/policy/explain/inspect.j
 import { loadProfile } from "../dist/policy/load.js";
 import { expandSamples } from "../dist/policy/samples.js";
 import type { RuleSpec } from "../dist/search/rules/rule-spec.js";
-import { type Database, findHyperscan } from "./engine/hyperscan.js";
+import { checkAgreement } from "./engine/agreement.js";
+import { type Compile, type Database, findHyperscan } from "./engine/hyperscan.js";
 import {
   BLOCK_BYTES,
   blocksOf,
@@ -30,6 +31,9 @@ const WORDS = "запрос выполнен ошибка 连接 服务器 已�
   " ",
 );
 
+/** With no useful literal, these cost Hyperscan more than all of gitleaks' other patterns together. */
+const WITHOUT_LITERAL = ["facebook-access-token", "sourcegraph-access-token"];
+
 type Extras = Pick<Row, "target" | "headline">;
 
 /** Texts far from logs and code. */
@@ -45,8 +49,7 @@ function otherTexts(): [string, Uint8Array][] {
 function besideHyperscan(
   context: Context,
   work: string,
-  profile: Profile,
-  database: Database,
+  { profile, database }: Rivals,
   text: Uint8Array,
   blockBytes: number,
   extras: Extras,
@@ -55,7 +58,7 @@ function besideHyperscan(
   let [ours, theirs] = [Infinity, Infinity];
   for (let turn = 0; turn < TURNS; turn++) {
     ours = Math.min(ours, ...compare(context.seconds / TURNS / 2, pass));
-    theirs = Math.min(theirs, database.scan(text, blockBytes, context.seconds / TURNS / 2).seconds);
+    theirs = Math.min(theirs, database.time(text, blockBytes, context.seconds / TURNS / 2));
   }
   const rates = { ours: megabytesPerSecond(text.length, ours), theirs: megabytesPerSecond(text.length, theirs) };
   context.row({ work, ...rates, unit: "MB/s", baseline: "Hyperscan", ...extras });
@@ -156,11 +159,64 @@ async function builtIn(context: Context, texts: [string, Uint8Array][]): Promise
   }
 }
 
-async function compiled(context: Context, name: string, specs: readonly RuleSpec[]): Promise<Profile> {
+interface Rivals {
+  readonly profile: Profile;
+  readonly database: Database;
+}
+
+/** Hyperscan gets a pattern as it was written, also where scrubd hides more than that matches. */
+function writtenPattern(spec: RuleSpec): string {
+  return (spec.judged ?? spec).pattern;
+}
+
+async function compileBoth(
+  context: Context,
+  name: string,
+  specs: readonly RuleSpec[],
+  hyperscan: Compile,
+): Promise<Rivals> {
   const started = performance.now();
   const profile = await profileWith(specs);
   context.fact(`Compiling ${name} (${specs.length} rules)`, `${figure(performance.now() - started)} ms`);
-  return profile;
+  const database = hyperscan(specs.map(writtenPattern));
+  context.fact(
+    `Hyperscan compiling ${name} (it accepts ${database.accepted.length})`,
+    `${figure(database.compileSeconds * 1000)} ms`,
+  );
+  return { profile, database };
+}
+
+async function gitleaks(
+  context: Context,
+  path: string,
+  texts: [string, Uint8Array][],
+  hyperscan: Compile,
+): Promise<void> {
+  const all = readGitleaks(path).specs;
+  const sets = [
+    { name: "gitleaks' rules with a literal", specs: all.filter(({ id }) => !WITHOUT_LITERAL.includes(id)), target: 1 },
+    { name: "all of gitleaks' rules", specs: all, target: 2 },
+  ];
+  for (const { name, specs, target } of sets) {
+    const rivals = await compileBoth(context, name, specs, hyperscan);
+    const agreed = await checkAgreement(specs.map(writtenPattern), rivals.database);
+    context.fact(`Planted matches of ${name} on which Hyperscan agrees`, `all ${agreed}`);
+    const plain = await profileWith(specs, false);
+    for (const [index, [textName, text]] of texts.entries()) {
+      const work = `${name}, ${textName}`;
+      checkAnswers(rivals.profile, plain, blocksOf(text));
+      besideHyperscan(context, work, rivals, text, BLOCK_BYTES, index < 2 ? { target, headline: index === 0 } : {});
+      if (index < 2)
+        besideHyperscan(
+          context,
+          `${work} in 256 B pieces`,
+          rivals,
+          text,
+          PIECE_BYTES,
+          specs === all ? { target: 1 } : {},
+        );
+    }
+  }
 }
 
 export const suite: Suite = {
@@ -170,44 +226,14 @@ export const suite: Suite = {
     const texts: [string, Uint8Array][] = [["logs", logs], ["source and prose", source], ...otherTexts()];
     await builtIn(context, texts);
 
-    const compileForHyperscan = findHyperscan();
-    if (!compileForHyperscan) return context.skip("Hyperscan", "needs a C compiler and libhyperscan-dev");
-    const databaseOf = (name: string, specs: readonly RuleSpec[]): Database => {
-      const database = compileForHyperscan(specs.map((spec) => spec.pattern));
-      context.fact(
-        `Hyperscan compiling ${name} (it accepts ${database.patterns})`,
-        `${figure(database.compileSeconds * 1000)} ms`,
-      );
-      return database;
-    };
-
+    const hyperscan = findHyperscan();
+    if (!hyperscan) return context.skip("Hyperscan", "needs a C compiler and libhyperscan-dev");
     const own = readProfileRules("default").map((rule) => rule.spec);
-    const [ownProfile, ownDatabase] = [await compiled(context, "`default`", own), databaseOf("`default`", own)];
+    const rivals = await compileBoth(context, "`default`", own, hyperscan);
     for (const [name, text] of texts.slice(0, 2))
-      besideHyperscan(context, `\`default\`, ${name}`, ownProfile, ownDatabase, text, BLOCK_BYTES, {});
+      besideHyperscan(context, `\`default\`, ${name}`, rivals, text, BLOCK_BYTES, {});
 
     if (!context.gitleaksPath) return context.skip("gitleaks' rules", "name their file with --gitleaks");
-    const { specs } = readGitleaks(context.gitleaksPath);
-    const [profile, database] = [
-      await compiled(context, "gitleaks' rules", specs),
-      databaseOf("gitleaks' rules", specs),
-    ];
-    const plain = await profileWith(specs, false);
-    for (const [index, [name, text]] of texts.entries()) {
-      checkAnswers(profile, plain, blocksOf(text));
-      besideHyperscan(
-        context,
-        `gitleaks' rules, ${name}`,
-        profile,
-        database,
-        text,
-        BLOCK_BYTES,
-        index < 2 ? { target: 2, headline: true } : {},
-      );
-      if (index < 2)
-        besideHyperscan(context, `gitleaks' rules, ${name} in 256 B pieces`, profile, database, text, PIECE_BYTES, {
-          target: 1,
-        });
-    }
+    await gitleaks(context, context.gitleaksPath, texts, hyperscan);
   },
 };

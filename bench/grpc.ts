@@ -43,7 +43,7 @@ async function measureCalls({ corpora, seconds, row, fact }: Context, servers: S
   );
   const [ours, echo, textbook, known, batches] = measured.map(({ callsPerSecond }) => callsPerSecond);
   const calls = { work: "gRPC, 1 KiB unary calls", ours, unit: "calls/s" };
-  row({ ...calls, theirs: echo, baseline: "echo ceiling", target: 0.85 });
+  row({ ...calls, theirs: echo, baseline: "echo baseline", target: 0.85 });
   row({ ...calls, theirs: textbook, baseline: "textbook daemon", target: 2 });
   row({
     ...calls,
@@ -58,7 +58,7 @@ async function measureCalls({ corpora, seconds, row, fact }: Context, servers: S
     ours: batches * BATCH_LINES,
     theirs: echo,
     unit: "lines/s",
-    baseline: "echo ceiling's calls",
+    baseline: "echo baseline's calls",
     target: 20,
   });
   fact("gRPC latency, 1 KiB calls, 128 in flight", percentiles(measured[0].micros));

@@ -5,14 +5,19 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export interface Database {
-  /** How many of the patterns Hyperscan accepted. */
-  readonly patterns: number;
+  /** The indexes of the patterns that Hyperscan accepted. */
+  readonly accepted: readonly number[];
   readonly compileSeconds: number;
-  scan(text: Uint8Array, blockBytes: number, seconds: number): { seconds: number; matches: number };
+  /** The seconds that the best pass took. */
+  time(text: Uint8Array, blockBytes: number, seconds: number): number;
+  /** Every end of every match, counted from its block's start. */
+  matches(text: Uint8Array, blockBytes: number): [block: number, pattern: number, end: number][];
 }
 
+export type Compile = (patterns: readonly string[]) => Database;
+
 /** Builds the C driver. Undefined where there is no compiler or no libhyperscan-dev. */
-export function findHyperscan(): ((patterns: readonly string[]) => Database) | undefined {
+export function findHyperscan(): Compile | undefined {
   const folder = mkdtempSync(join(tmpdir(), "scrubd-hyperscan-"));
   process.on("exit", () => rmSync(folder, { recursive: true }));
   const driver = join(folder, "driver");
@@ -20,21 +25,26 @@ export function findHyperscan(): ((patterns: readonly string[]) => Database) | u
   if (spawnSync("cc", ["-O2", "-I/usr/include/hs", source, "-lhs", "-o", driver]).status !== 0) return undefined;
 
   const input = join(folder, "input");
-  const run = (...args: (string | number)[]): number[] =>
-    execFileSync(driver, args.map(String), { encoding: "utf8" }).split(" ").map(Number);
+  const run = (...args: (string | number)[]): string[] =>
+    execFileSync(driver, args.map(String), { encoding: "utf8", maxBuffer: 2 ** 28 }).match(/.+/g) ?? [];
   let databases = 0;
   return (patterns) => {
     const database = join(folder, `database-${databases++}`);
     writeFileSync(input, patterns.map((pattern) => `${pattern}\0`).join(""));
     const started = performance.now();
-    const [accepted] = run("compile", input, database);
+    const accepted = run("compile", input, database).map(Number);
     return {
-      patterns: accepted,
+      accepted,
       compileSeconds: (performance.now() - started) / 1000,
-      scan(text, blockBytes, seconds) {
+      time(text, blockBytes, seconds) {
         writeFileSync(input, text);
-        const [best, matches] = run("scan", database, input, blockBytes, seconds * 1000);
-        return { seconds: best, matches };
+        return Number(run("scan", database, input, blockBytes, seconds * 1000)[0]);
+      },
+      matches(text, blockBytes) {
+        writeFileSync(input, text);
+        return run("list", database, input, blockBytes).map(
+          (line) => line.split(" ").map(Number) as [number, number, number],
+        );
       },
     };
   };

@@ -7,7 +7,7 @@ import { SERVICE, SERVICE_NAME } from "../../dist/wire/service.js";
 
 type Unary<Message> = grpc.handleUnaryCall<Message, Message>;
 
-/** The ceiling: grpc-js answering in place, with nothing decoded or scanned. */
+/** grpc-js answering in place, with nothing decoded or scanned. It is no ceiling, since scrubd skips part of its path. */
 function addEcho(server: grpc.Server): void {
   const same = (bytes: Buffer): Buffer => bytes;
   const unary: Unary<Buffer> = (call, reply) => reply(null, call.request);
