@@ -75,6 +75,16 @@ describe("createSanitizer", () => {
     (options) => expect(createSanitizer(options)).rejects.toMatchObject({ code: "INVALID_ARGUMENT" }),
   );
 
+  test("maxMessageBytes bounds the JSON Lines line that is held, and refuses no input", async () => {
+    const small = await createSanitizer({ limits: { maxMessageBytes: 1024 } });
+    const line = (value: string) => `{"pad":"${" ".repeat(5000)}","password":"${value}"}\n`;
+    for (const format of ["text", "json", "jsonl"] as const)
+      expect(small.sanitize(line("k9Lmq7x2"), { format })).toBe(line("[REDACTED:credential]"));
+    const stream = small.createStream({ format: "jsonl" });
+    stream.write(line("").slice(0, 4000));
+    expect(stream.readableLength).toBeGreaterThan(0);
+  });
+
   test("reads a policy's keys, caps and tags", async () => {
     const folder = mkdtempSync(join(tmpdir(), "scrubd-"));
     onTestFinished(() => rmSync(folder, { recursive: true }));
