@@ -31,6 +31,9 @@ process.stdout.on("error", (error) => {
   process.exitCode = EXIT_ERROR;
 });
 
+// With nowhere to complain, a message is lost. That changes neither the output nor the exit status.
+process.stderr.on("error", () => {});
+
 program.parseAsync().catch((error: unknown) => {
   // Commander has printed its own message, and throws after --help too.
   if (!(error instanceof CommanderError)) report(error);

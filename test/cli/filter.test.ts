@@ -131,6 +131,16 @@ describe("filter", () => {
     expect(result).toMatchObject({ status: 2, stderr: "scrubd: cannot write the output: no space left on device\n" });
   });
 
+  test.runIf(existsSync("/dev/full")).each([
+    ["echo clean | filter --summary --fail-on-match", 0, "clean\n"],
+    [`echo ${TOKEN} | filter --summary`, 0, "ghp_***\n"],
+    ["filter --no-such-option", 2, ""],
+    ["filter gone.log", 2, ""],
+    [`"$0" "${MAIN}" exec -- sh -c 'seq 99999 >&2; sleep 0.2; echo more >&2; echo done; exit 3'`, 3, "done\n"],
+  ])("an unwritable standard error changes neither output nor status: %#", async (script, status, stdout) => {
+    expect(await shell(`${script} 2>/dev/full`, ".")).toMatchObject({ status, stdout });
+  });
+
   test.each(["filter", "exec"])("%s --help has examples", async (command) => {
     const help = await scrubd([command, "--help"]);
     expect(help).toMatchObject({ status: 0, stdout: expect.stringContaining(`Examples:\n  scrubd ${command} `) });

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { closeSync } from "node:fs";
 import { constants } from "node:os";
-import type { Readable } from "node:stream";
+import { type Readable, Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { isatty } from "node:tty";
 import type { Backend } from "../backend/backend.js";
@@ -11,10 +11,18 @@ import { isClosedPipe, outputError, systemError } from "../system-error.js";
 import { openRealPipes } from "./real-pipes.js";
 import { forwardSignals } from "./signals.js";
 
+/** Drops what cannot be written, as to a full disk. Lost diagnostics are no reason to end a command. */
+function forgiving(destination: Writable): Writable {
+  return new Writable({
+    write: (chunk, _encoding, done) =>
+      destination.write(chunk, (error) => done(error && isClosedPipe(error) ? error : null)),
+  });
+}
+
 /** Standard output and standard error are separate streams: a write to one could otherwise cut a secret in the other. */
 export async function runOnPipes(command: readonly string[], backend: Backend, secrets: string[]): Promise<number> {
-  const destinations = [process.stdout, process.stderr];
-  const sanitizers = destinations.map(({ isTTY }) =>
+  const destinations = [process.stdout, forgiving(process.stderr)];
+  const sanitizers = [process.stdout, process.stderr].map(({ isTTY }) =>
     backend.createStream({ secrets, terminal: isTTY ? { columns: 0 } : undefined }),
   );
   const pipes = openRealPipes(destinations.length);
