@@ -45,9 +45,28 @@ export function parse(pattern: string): Parsed {
   }
 }
 
+/** For looking at a pattern that may never be compiled. Compiling is what reports a fault. */
+export function parseIfValid(pattern: string): Parsed | undefined {
+  try {
+    return parse(pattern);
+  } catch {
+    return undefined;
+  }
+}
+
+export function successorsOf({ instructions }: Parsed, { op, out, arg }: Instruction): Instruction[] {
+  if (op === Code.Alt) return [instructions[out], instructions[arg]];
+  return op === Code.Match || op === Code.Fail ? [] : [instructions[out]];
+}
+
 /** A pattern that matches exactly this text. */
 export function quote(text: string): string {
   return RE2JS.quote(text);
+}
+
+/** The pattern as one unit, so that more can follow it. A `\Q` with no `\E` would quote the parenthesis. */
+export function grouped(pattern: string): string {
+  return `(?:${pattern.replace(/\\Q(.*?)(?:\\E|$)|\\./gs, (text, quoted) => (quoted === undefined ? text : quote(quoted)))})`;
 }
 
 const foldings = new Map<number, readonly number[]>();

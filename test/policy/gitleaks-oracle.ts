@@ -50,5 +50,7 @@ export function gitleaksOracle(config) {
     const applying = shared.filter(({ targets }) => targets?.includes(rule.id) ?? true).map(({ allows }) => allows);
     return compileRule(rule, [...applying, ...listsOf(rule).map(compileAllowlist)]);
   });
-  return { rules, find: (text: string) => finders.flatMap((find) => [...find(text)]) };
+  const find = (text: string, onlyId?: string) =>
+    finders.flatMap((finder, index) => (onlyId && rules[index].id !== onlyId ? [] : [...finder(text)]));
+  return { rules, find };
 }

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { expandSamples } from "../../src/policy/samples.js";
+import { streamed } from "../support/engine.js";
 import { load, profileWith, scrub } from "./support.js";
 
 const toml = (...lines: string[]) => `${lines.join("\n")}\n`;
@@ -75,15 +76,129 @@ test("pack secrets stands in for gitleaks' default rules", async () => {
   ]);
 });
 
+const regexRule = (regex: string, ...lines: string[]) => toml(rule("r", `regex = '''${regex}'''`, ...lines));
+
+/** Checks the whole text, and the text one byte at a time. `#` in the output stands for the marker. */
+async function expectHidden(file: string, input: string, output: string) {
+  const { profile } = await loadToml(file);
+  const [text, wanted] = [expandSamples(input), output.replaceAll("#", "[REDACTED:r]")];
+  expect(scrub(profile, text)).toBe(wanted);
+  expect(streamed(profile, text, [1]).output).toBe(wanted);
+}
+
+test.each([
+  ["(sk|pk)_(?:test|live)_[a-z0-9]{24}", "a sk_live_{{L24}}.", "a #."],
+  [String.raw`\b(A3T[A-Z]|AKIA)[A-Z0-9]{16}\b`, "A3TX{{U16}} AKIA{{U16}}", "# #"],
+  ["x([a-z0-9]{4}-){3}[a-z0-9]{12}", "x{{L4}}-{{L4}}-{{L4}}-{{L12}},", "#,"],
+  [String.raw`[a-f0-9]{32}-(us\d\d)`, "{{H32}}-us12", "#"],
+  ["[A-Za-z0-9]{40,}(={1,2})", "{{A42}}==", "#"],
+  [String.raw`(?i)(password|pwd)\s*(=|:)\s*(\S+)`, "PWD = hunter2 ok", "PWD = # ok"],
+  [String.raw`(export )?KEY=(\w{8,})`, "export KEY={{A9}} KEY={{A9}}", "export KEY=# KEY=#"],
+  ["db://([^:]+):([^@]+)@", "db://ann:hunter2@host", "#host"],
+  [String.raw`id=([A-Z0-9]{20}) key=\w{30}`, "id={{U20}} key={{A30}} ok", "# ok"],
+])("an incidental group does not leave the secret: %s", (regex, input, output) =>
+  expectHidden(regexRule(regex), input, output),
+);
+
+test.each([
+  ["acme_live_", 'k="acme_live_{{A9}}+/x.y==" or acme_live_{{A9}}. acme_live_ ok', 'k="#" or #. # ok'],
+  [String.raw`(?i)\b(acme|corp)_v\d_`, "CORP_v2_{{A30}}, ok", "#, ok"],
+  ["key=(acme_|corp_)", "key=acme_{{A30}} ok", "key=# ok"],
+  ["acme_|tok_[a-z0-9]{20}", "acme_{{A30}} tok_{{L20}}", "# #"],
+  [String.raw`\Qacme.`, "acme.{{A30}} ok", "# ok"],
+  ["-----BEGIN ((RSA|EC) )?PRIVATE KEY-----", "a\n{{BEGIN}}\r\n{{A64}}\r\n{{A7}}=\r\n{{END}}\r\nb", "a\n#\r\nb"],
+  ["BEGIN [A-Z ]+PRIVATE KEY", "{{BEGIN}}\n{{A64}}\n{{A64}}\nerror: cut short", "-----#\nerror: cut short"],
+])("a prefix takes the rest of its token with it: %s", (regex, input, output) =>
+  expectHidden(regexRule(regex), input, output),
+);
+
+test.each([
+  [String.raw`(?i)[\w.]{0,50}?key\w{0,9} ?= ?"([a-z0-9]{16})(?:"|$)`, 'my.key2 = "{{L16}}"', 'my.key2 = "#"'],
+  [String.raw`\w+_password=(\S+).*`, "db_password=hunter2 and so on", "db_password=# and so on"],
+  [String.raw`pin=(\d{6})(?:\D|$)`, "pin=123456;x", "pin=#;x"],
+  [String.raw`\b(hunter2)(?:\s|$)`, "hunter2 leaked, hunter2x not", "# leaked, hunter2x not"],
+  [String.raw`EMP-\d{6}`, "/EMP-123456/photo", "/#/photo"],
+  ["tok_[a-z0-9]{20}", "/tok_{{L20}}/revoke", "/#/revoke"],
+])("a rule that covers its secret hides no more: %s", (regex, input, output) =>
+  expectHidden(regexRule(regex), input, output),
+);
+
+test("secretGroup is believed, unless it names a token's opening", async () => {
+  await expectHidden(
+    regexRule(String.raw`(\w{4}) \w{20}`, "secretGroup = 1"),
+    "abcd {{H20}}",
+    `# ${expandSamples("{{H20}}")}`,
+  );
+  await expectHidden(regexRule("(sk|pk)_[a-z0-9]{24}", "secretGroup = 1"), "sk_{{L24}}", "#");
+  await expectHidden(regexRule("(?:k|[(])(=)(?P<p>acme_)", "secretGroup = 2"), "k=acme_{{L24}}", "k=#");
+});
+
+test("conditions judge what gitleaks would, however much is hidden", async () => {
+  const allowing = (regex: string) => regexRule(regex, "[rules.allowlist]", "stopwords = ['test']");
+  await expectHidden(allowing("(live|test)_[a-z]{8}"), "live_abtestcd test_abcdefgh", "# test_abcdefgh");
+  await expectHidden(allowing("acme_"), "acme_{{A9}}test", "#");
+  await expectHidden(regexRule("acme_live_", "entropy = 2.5"), `acme_live_${"a".repeat(90)}`, "#");
+});
+
+const LONG = "-".repeat(249);
+
+test.each([
+  [String.raw`^sample tok_\w+$`, "sample tok_abcd1234 in production", "sample # in production"],
+  [String.raw`^sample tok_\w+$`, "sample tok_abcd1234\r in production", "sample #\r in production"],
+  [String.raw`^sample tok_\w+$`, "a\nsample tok_abcd1234\nsample tok_abcd1234\r\nsample tok_abcd1234", undefined],
+  [String.raw`1234\b`, "tok_abcd12345 tok_abcd1234 x", "#5 tok_abcd1234 x"],
+  ["^sample ", `not sample ${LONG}tok_abcd1234`, `not sample ${LONG}#`],
+  [String.raw`\bsample `, `resample ${LONG}tok_abcd1234`, `resample ${LONG}#`],
+])("a line allowlist lets through only what it would on the whole line: %s", (allowed, input, output) => {
+  const file = regexRule(
+    String.raw`tok_\w{8}`,
+    "[rules.allowlist]",
+    "regexTarget = 'line'",
+    `regexes = ['${allowed}']`,
+  );
+  return expectHidden(file, input, output ?? input);
+});
+
+test("of two rules with one id, the last wins", async () => {
+  const { profile, warnings } = await loadToml(toml(rule("a", "regex = '(?=one)'"), rule("a", "regex = 'two'")));
+  expect(scrub(profile, "one two")).toBe("one [REDACTED:a]");
+  expect(warnings).toEqual(['g.toml:4: rule "a": replaces the rule of the same id at g.toml:1']);
+});
+
+test("each unknown key is ignored, with a warning", async () => {
+  const text = toml(
+    "owner = 'x'",
+    rule("a", "regex = 'abc'", "keyword = ['z']", "severity = 1", "[rules.allowlist]", "files = []"),
+  );
+  const { profile, warnings } = await loadToml(text);
+  expect(scrub(profile, "abc")).toBe("[REDACTED:a]");
+  expect(warnings.toSorted()).toEqual([
+    expect.stringMatching(/^g.toml:1: ignored: the file has an unknown key "owner"/),
+    expect.stringMatching(/^g.toml:5: rule "a": ignored: .*"keyword"; did you mean "keywords"/),
+    expect.stringMatching(/^g.toml:6: rule "a": ignored: .*"severity"/),
+    expect.stringMatching(/^g.toml:8: rule "a": ignored: .*"files"/),
+  ]);
+});
+
+test("a number in quotes, a lone text and an empty item are taken", () =>
+  expectHidden(
+    regexRule(String.raw`(k)=(\d+)`, "secretGroup = '2'", "keywords = 'pin'", "[allowlist]", "stopwords = ['']"),
+    "k=1 pin k=2",
+    "k=1 pin k=#",
+  ));
+
+test("an extended file is looked for in the working directory, if there is none beside", async () => {
+  const path = "test/policy/fixtures/gitleaks.toml";
+  const text = toml("[extend]", `path = '${path}'`);
+  const idsOf = async (others) => (await loadToml(text, others)).profile.rules.rules.map(({ id }) => id);
+  expect(await idsOf({})).toContain("otter-ticket");
+  expect(await idsOf({ [path]: regexRule("abc") })).toEqual(["r"]);
+});
+
 test.each([
   ["bad TOML", toml("title = 'a'", "zq9x zq9x"), /^g.toml:2: Invalid TOML document: [^\n]*$/],
   ["no rules", toml("title = 'a'"), /^g.toml:1: the file has no rules/],
   ["no regex", toml(rule("a", "regex = 'a'"), rule("b")), /^g.toml:4: rule "b": "regex" is required/],
-  [
-    "a misspelt key",
-    toml(rule("a", "regex = 'a'", "keyword = ['a']")),
-    /^g.toml:4: rule "a": .*did you mean "keywords"/,
-  ],
   ["lookaround", toml(rule("a", "regex = 'a'"), rule("b", "regex = '(?=a)'")), /^g.toml:6: rule "b": lookaround/],
   [
     "a bad shared allowlist",
@@ -91,7 +206,6 @@ test.each([
     /^g.toml:5: the pattern/,
   ],
   ["a missing group", toml(rule("a", "regex = 'a'", "secretGroup = 1")), /^g.toml:3: rule "a": .*no group 1/],
-  ["a repeated id", toml(rule("a", "regex = 'a'"), rule("a", "regex = 'b'")), /^g.toml:4: .*already used at g.toml:1/],
   ["a cycle", toml("[extend]", "path = 'g.toml'"), /^g.toml:2: the file extends itself/],
 ])("%s is refused", async (_name, text, message) => {
   await expect(loadToml(text)).rejects.toMatch(message);

@@ -168,3 +168,22 @@ test.each([
 ])("%s reads as plain YAML does", async (_name, policy) => {
   expect(scrub((await load(policy)).profile, "a é12 b")).toBe("a X b");
 });
+
+test.each([
+  [String.raw`\x1b\]52;c;\S+`, "never matches, as its pattern needs an ESC"],
+  [String.raw`\x{1B}\[8m.+`, "never matches, as its pattern needs an ESC"],
+  [String.raw`hidden:(\033|\x1B\x1b)\[8m`, "never matches, as its pattern needs an ESC"],
+  [String.raw`[\x1b\x9b]\[8m`, "never matches, as its pattern needs an ESC"],
+  [String.raw`abc|\x1b\[8m`, "an alternative of its pattern never matches, as it needs an ESC"],
+  [String.raw`(?:\x1b\[\d+m)*tok_(?:\x1b\[m)?[^\x1b]{33}`, undefined],
+])("a pattern that needs an ESC is reported: %s", async (pattern, cause) => {
+  const { warnings } = await load(ruleWith(`pattern: '${pattern}'`));
+  expect(warnings).toEqual(cause ? [expect.stringContaining(`policy.yaml:6: rule "r": ${cause}`)] : []);
+});
+
+test("an example that fails for want of an ESC says so, and the advice works", async () => {
+  const example = String.raw`examples: ["\e]52;c;c2VjcmV0\e\\"]`;
+  await expect(load(ruleWith(String.raw`pattern: '\x1b\]52;c;(\S+)'`, example))).rejects.toMatch(/needs an ESC/);
+  const { profile } = await load(ruleWith(String.raw`pattern: '\]52;c;(\S+)'`, "capture: 1", example));
+  expect(scrub(profile, "a\x1b]52;c;c2VjcmV0\x1b\\b")).toBe("a\x1b]52;c;[REDACTED:r]\x1b\\b");
+});

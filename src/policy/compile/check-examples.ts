@@ -1,4 +1,5 @@
 import { compileProfile } from "../../formats/compile-profile.js";
+import { escapeWarning } from "../read/escape-warning.js";
 import type { Rule } from "../read/rule.js";
 import { probe } from "./probe.js";
 
@@ -15,7 +16,8 @@ export function checkExamples({ spec, examples, counterExamples }: Rule): void {
   examples.forEach(({ in: input, out, place }, index) => {
     const { output, findings } = probe(alone, input);
     const example = `example ${index + 1}`;
-    if (findings.length === 0) throw place.error(`${example} fails: the rule hides nothing in it`);
+    if (findings.length === 0)
+      throw place.error(`${example} fails: ${escapeWarning(spec) ?? "the rule hides nothing in it"}`);
     if (out !== undefined && output !== out) {
       throw place.error(`${example} fails: the result differs from "out" at character ${firstDifference(output, out)}`);
     }

@@ -1,4 +1,5 @@
-import { BUILT_IN_PROFILES } from "../built-in.js";
+import { BUILT_IN_PROFILES, isBuiltInFile } from "../built-in.js";
+import { escapeWarning } from "./escape-warning.js";
 import { draftRules } from "./pack.js";
 import { Place, quote } from "./place.js";
 import { type Rule, toAction, toRules } from "./rule.js";
@@ -98,11 +99,16 @@ export function resolveProfile(sources: Sources, profile: Located<ProfileConfig>
     return other ? [patternPlace.describe(`pack ${other.pack} has this id too; both run unless disable lists it`)] : [];
   });
   const reported = departures.filter(({ id }) => id === undefined || !disable.includes(id));
+  const rules = [...ownRules, ...enabled];
+  const unmatchable = rules.flatMap(({ spec, file, patternPlace }) => {
+    const cause = isBuiltInFile(file) ? undefined : escapeWarning(spec);
+    return cause ? [patternPlace.describe(cause)] : [];
+  });
   return {
-    rules: [...ownRules, ...enabled],
+    rules,
     disabled: packRules.filter(isDisabled),
     sensitiveKeys,
     tags,
-    warnings: [...namesakes, ...reported.map(({ message }) => message)],
+    warnings: [...namesakes, ...unmatchable, ...reported.map(({ message }) => message)],
   };
 }

@@ -51,10 +51,14 @@ function subject(path: KeyPath): string {
   return path.at(-2) === "rules" ? "the rule" : `item ${key + 1} of ${subject(path.slice(0, -1))}`;
 }
 
+function valueAt(root: unknown, path: KeyPath): unknown {
+  return path.reduce((inner, key) => Object(inner)[key], root);
+}
+
 function enclosingRule(value: unknown, path: KeyPath): string | undefined {
   const end = path.findIndex((key, index) => typeof key === "number" && path[index - 1] === "rules");
   if (end < 0) return undefined;
-  const id = [...path.slice(0, end + 1), "id"].reduce((inner, key) => Object(inner)[key], value);
+  const id = valueAt(value, [...path.slice(0, end + 1), "id"]);
   return typeof id === "string" ? id : undefined;
 }
 
@@ -73,4 +77,20 @@ export function validate<T>(schema: z.ZodType<T>, value: unknown, place: Place):
   });
   if (issues.length > MAX_REPORTED) lines.push(`and ${issues.length - MAX_REPORTED} more`);
   throw new ScrubdError("INVALID_ARGUMENT", lines.join("\n"));
+}
+
+/** Deletes the keys that the schema does not have, and returns a warning for each. */
+export function dropUnknownKeys(schema: z.ZodType, value: unknown, place: Place): string[] {
+  const warnings: string[] = [];
+  // Each pass words the first unknown key of each table.
+  for (;;) {
+    const issues = schema.safeParse(value, { error: wordIssue }).error?.issues ?? [];
+    const unknown = issues.filter((issue) => issue.code === "unrecognized_keys");
+    if (unknown.length === 0) return warnings;
+    for (const { path, keys, message } of unknown) {
+      const spot = place.at(...path, keys[0]).inRule(enclosingRule(value, path));
+      warnings.push(spot.describe(`ignored: ${subject(path)} ${message}`));
+      Reflect.deleteProperty(Object(valueAt(value, path)), keys[0]);
+    }
+  }
 }

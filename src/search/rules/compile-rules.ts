@@ -3,7 +3,7 @@ import { MASK, MASK_TAIL_CLASS, PSEUDONYM_DIGITS } from "../../redact/actions.js
 import { flagsOf, unionOf } from "../../regex/byte-set.js";
 import { compilePattern, compileTest, matchLengths } from "../../regex/compile.js";
 import { reachable } from "../../regex/graph.js";
-import { patternError, quote } from "../../regex/parse.js";
+import { grouped, patternError, quote } from "../../regex/parse.js";
 import { Op, type Program } from "../../regex/program.js";
 import { chooseTrigger } from "../../regex/trigger.js";
 import { blurredWindow, type Window } from "../../regex/windows.js";
@@ -42,7 +42,7 @@ export interface CompileOptions {
 }
 
 function anyOf(patterns: readonly string[]): Program | undefined {
-  return patterns.length > 0 ? compileTest(patterns.map((pattern) => `(?:${pattern})`).join("|")) : undefined;
+  return patterns.length > 0 ? compileTest(patterns.map(grouped).join("|")) : undefined;
 }
 
 function anyWord(words: readonly string[]): Program | undefined {
@@ -51,13 +51,14 @@ function anyWord(words: readonly string[]): Program | undefined {
   return sorted.length > 0 ? compileTest(`(?i)${sorted.map(quote).join("|")}`) : undefined;
 }
 
-function compileFilters({ keywords = [], entropy, validator, allowlists = [] }: RuleSpec): Filters | undefined {
+function compileFilters({ keywords = [], entropy, validator, allowlists = [], judged }: RuleSpec): Filters | undefined {
   if (keywords.length === 0 && entropy === undefined && validator === undefined && allowlists.length === 0)
     return undefined;
   return {
     keywords: anyWord(keywords),
     entropy,
     validator,
+    judged: judged && compilePattern(judged.pattern, judged.capture, true),
     allowlists: allowlists.map(({ target, patterns, stopwords, requireBoth }) => ({
       target,
       patterns: anyOf(patterns),
@@ -73,9 +74,19 @@ function spanEndsMatch(program: Program): boolean {
   return !reachable(program, closes, () => false).some((node) => program.op[node] === Op.Byte);
 }
 
+/**
+ * A line allowlist must know whether the line ends with the match. The added part takes no text, since no place is both
+ * `\b` and `\B`. But unless the match ends in a line break, it makes a stream wait for the bytes that tell.
+ */
+function patternOf({ pattern, allowlists = [] }: RuleSpec): string {
+  return allowlists.some(({ target }) => target === "line")
+    ? String.raw`${grouped(pattern)}(?:(?m:^)|\r?\n\b\B|)`
+    : pattern;
+}
+
 export function compileRule(spec: RuleSpec, accelerate = true): CompiledRule {
   const { id, action, wordStart = false } = spec;
-  const program = compilePattern(spec.pattern, spec.capture, wordStart || spec.validator !== undefined);
+  const program = compilePattern(patternOf(spec), spec.capture, wordStart || spec.validator !== undefined);
   if (markerShape(spec).bytes > CONTEXT_BYTES) throw patternError(`the replacement is over ${CONTEXT_BYTES} bytes`);
   const { trigger, windows = [] } = (accelerate && chooseTrigger(program)) || {};
   const rule: Rule = {

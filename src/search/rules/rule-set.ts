@@ -39,6 +39,8 @@ export interface Filters {
   readonly entropy: number | undefined;
   readonly validator: ValidatorName | undefined;
   readonly allowlists: readonly Allowlist[];
+  /** Finds what entropy and allowlists judge, where that is not the span. */
+  readonly judged: Program | undefined;
 }
 
 export interface Allowlist {

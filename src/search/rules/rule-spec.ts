@@ -16,6 +16,8 @@ export interface RuleSpec {
   readonly validator?: ValidatorName;
   /** Any one of these lets a match through. */
   readonly allowlists?: readonly AllowlistSpec[];
+  /** What entropy and allowlists judge in place of the span: a capture of a pattern that matches at the same start. */
+  readonly judged?: { readonly pattern: string; readonly capture: Capture };
   readonly action: Action;
 }
 

@@ -270,7 +270,14 @@ export class Verifier {
     if (filters && !overlong) {
       if (filters.validator && !VALIDATORS[filters.validator](text, spanStart, spanEnd)) return !rule.retries;
       const floor = Math.max(spanStart - MAX_REACH_BYTES, 0);
-      const placed = { floor, start: match.start - base, end: match.end - base, spanStart, spanEnd };
+      const placed = {
+        floor,
+        textEnd: this.block.end,
+        start: match.start - base,
+        end: match.end - base,
+        spanStart,
+        spanEnd,
+      };
       if (!passes(this.cache, rule.program, filters, text, placed)) return true;
     }
     const marker = overlong ? rule.marker : replacementOf(rule, text, spanStart, spanEnd);

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { type Place, quote } from "../place.js";
 import { besideFile, type Sources } from "../sources.js";
@@ -38,32 +39,40 @@ function amend(base: MergedRule, amendment: MergedRule): MergedRule {
   };
 }
 
+/** gitleaks looks in the working directory. A file beside this one comes first, as it is found from anywhere. */
+function findExtended(path: string, place: Place): string {
+  const beside = besideFile(place, path);
+  const isBeside = existsSync(beside) && resolve(beside) !== resolve(place.file);
+  return !isBeside && existsSync(path) ? path : beside;
+}
+
 export function readMerged(sources: Sources, file: string, namedAt?: Place, extenders: string[] = []): MergedConfig {
-  const { config, place } = parseTomlFile(file, sources.readRules(file, namedAt));
+  const { config, place, unknownKeys } = parseTomlFile(file, sources.readRules(file, namedAt));
   const { path, usedefault, disabledrules } = config.extend;
   const extendPlace = place.at("extend", "path");
   if (path && usedefault) throw extendPlace.error("extend may have only one of path and useDefault");
   if (extenders.includes(resolve(file))) throw extendPlace.error("the file extends itself");
   const base = path
-    ? readMerged(sources, besideFile(place, path), extendPlace, [...extenders, resolve(file)])
+    ? readMerged(sources, findExtended(path, place), extendPlace, [...extenders, resolve(file)])
     : undefined;
 
   const rules = new Map(base?.rules);
-  const warnings = [...(base?.warnings ?? [])];
+  const warnings = [...(base?.warnings ?? []), ...unknownKeys];
   for (const id of disabledrules) {
     const cause = `disabledRules names ${quote(id)}, which no extended file has; list it under the profile's disable`;
     if (!rules.delete(id)) warnings.push(place.at("extend", "disabledrules").describe(cause));
   }
-  const firstPlaces = new Map<string, Place>();
-  config.rules.forEach((ruleConfig, index) => {
-    const { id } = ruleConfig;
-    const located = { config: ruleConfig, place: place.at("rules", index).inRule(id) };
-    if (firstPlaces.has(id)) throw located.place.error(`the id is already used at ${firstPlaces.get(id)}`);
-    firstPlaces.set(id, located.place);
-    const rule = { ...located, allowlists: allowlistsOf(located) };
+  const own = new Map<string, MergedRule>();
+  config.rules.forEach((rule, index) => {
+    const located = { config: rule, place: place.at("rules", index).inRule(rule.id) };
+    const earlier = own.get(rule.id);
+    if (earlier) warnings.push(located.place.describe(`replaces the rule of the same id at ${earlier.place}`));
+    own.set(rule.id, { ...located, allowlists: allowlistsOf(located) });
+  });
+  for (const [id, rule] of own) {
     const amended = rules.get(id);
     rules.set(id, amended ? amend(amended, rule) : rule);
-  });
+  }
   return {
     rules,
     allowlists: [...(base?.allowlists ?? []), ...allowlistsOf({ config, place })],

@@ -7,6 +7,7 @@ import type { Sources } from "../sources.js";
 import type { Located } from "../yaml-file.js";
 import { type MergedConfig, type MergedRule, readMerged } from "./extend.js";
 import type { GitleaksAllowlist } from "./schema.js";
+import { reportedSpan, widenedSpan } from "./secret-span.js";
 
 export interface Departure {
   /** The rule's id, unless the whole file is meant. */
@@ -79,11 +80,12 @@ function toRule({ config, place, allowlists }: MergedRule, merged: MergedConfig,
     ({ config: { targetrules } }) => targetrules.length === 0 || targetrules.includes(config.id),
   );
   const applied = [...shared, ...allowlists].filter(canApply);
+  const reported = reportedSpan(config.regex, config.secretgroup);
+  const widened = widenedSpan(config.regex, config.secretgroup);
   return {
     spec: {
       id,
-      pattern: config.regex,
-      capture: config.secretgroup || { firstNonEmpty: true },
+      ...(widened ? { ...widened, judged: reported } : reported),
       keywords: config.keywords,
       entropy: config.entropy || undefined,
       allowlists: applied.map(toAllowlistSpec),

@@ -1,7 +1,11 @@
-// gitleaks reads its keys in any letter case, so they are lowered before they get here.
+// gitleaks reads its keys in any letter case, so they are lowered before they get here. It also takes a number in
+// quotes, and a lone text for a list.
 import { z } from "zod";
 
-const texts = z.array(z.string().min(1)).default([]);
+const texts = z
+  .preprocess((value) => (typeof value === "string" ? [value] : value), z.array(z.string()))
+  .transform((list) => list.filter(Boolean))
+  .default([]);
 
 function anyCase<const T extends readonly string[]>(choices: T): z.ZodType<T[number]> {
   return z.string().toLowerCase().pipe(z.enum(choices));
@@ -26,10 +30,10 @@ const rule = z.strictObject({
   description: z.string().default(""),
   regex: z.string().default(""),
   path: z.string().default(""),
-  secretgroup: z.int().min(0).default(0),
-  entropy: z.number().min(0).default(0),
+  secretgroup: z.coerce.number().int().min(0).default(0),
+  entropy: z.coerce.number().min(0).default(0),
   keywords: texts,
-  tags: z.array(z.string()).optional(),
+  tags: texts,
   required: z.array(z.looseObject({ id: z.string() })).default([]),
   skipreport: z.boolean().default(false),
   ...allowlists,

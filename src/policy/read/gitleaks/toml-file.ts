@@ -1,6 +1,6 @@
 import { parse, TomlError } from "smol-toml";
 import { type KeyPath, Place } from "../place.js";
-import { validate } from "../validate.js";
+import { dropUnknownKeys, validate } from "../validate.js";
 import type { Located } from "../yaml-file.js";
 import { type GitleaksConfig, gitleaksSchema } from "./schema.js";
 
@@ -44,13 +44,20 @@ function lowerKeys(value: unknown, place: Place): unknown {
   return Object.fromEntries(entries);
 }
 
-export function parseTomlFile(file: string, text: string): Located<GitleaksConfig> {
+interface TomlFile extends Located<GitleaksConfig> {
+  /** A warning for each key that was ignored, as gitleaks ignores it. */
+  readonly unknownKeys: readonly string[];
+}
+
+export function parseTomlFile(file: string, text: string): TomlFile {
   const lines = indexLines(text);
   const lineOf = (path: KeyPath): number =>
     path.length === 0 ? 1 : (lines.get(`/${path.join("/")}`) ?? lineOf(path.slice(0, -1)));
   const place = new Place(file, lineOf);
   try {
-    return { config: validate(gitleaksSchema, lowerKeys(parse(text), place), place), place };
+    const value = lowerKeys(parse(text), place);
+    const unknownKeys = dropUnknownKeys(gitleaksSchema, value, place);
+    return { config: validate(gitleaksSchema, value, place), place, unknownKeys };
   } catch (error) {
     // Past its first line, the parser's message quotes the file.
     throw error instanceof TomlError ? Place.atLine(file, error.line).error(error.message.split("\n")[0]) : error;
