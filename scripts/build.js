@@ -5,7 +5,7 @@ import { rmSync } from "node:fs";
 const steps = [
   "node scripts/build-search.js",
   "tsc -p tsconfig.build.json",
-  "node dist/policy/compile/write-snapshots.js",
+  `node --input-type=module -e "(await import('./dist/policy/compile/compile.js')).snapshotBuiltIns()"`,
   "node scripts/bundle-command.js",
 ];
 

@@ -3,12 +3,10 @@
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
 import { addExecCommand } from "./exec/command.js";
-import { EXIT_ERROR } from "./exit-status.js";
 import { addFilterCommand } from "./filter/command.js";
-import { report } from "./report.js";
+import { complain, EXIT_ERROR, isClosedPipe, outputError } from "./outcome.js";
 import { addRulesCommand } from "./rules.js";
 import { addServeCommand } from "./serve.js";
-import { isClosedPipe, outputError } from "./system-error.js";
 
 const { version, description } = createRequire(import.meta.url)("../../package.json");
 
@@ -27,7 +25,7 @@ addRulesCommand(program);
 // For help and listings. A command that relays output listens for itself, because it must also stop.
 process.stdout.on("error", (error) => {
   if (isClosedPipe(error) || process.stdout.listenerCount("error") > 1) return;
-  report(outputError(error));
+  complain(outputError(error));
   process.exitCode = EXIT_ERROR;
 });
 
@@ -36,6 +34,6 @@ process.stderr.on("error", () => {});
 
 program.parseAsync().catch((error: unknown) => {
   // Commander has printed its own message, and throws after --help too.
-  if (!(error instanceof CommanderError)) report(error);
+  if (!(error instanceof CommanderError)) complain(error);
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT_ERROR;
 });

@@ -3,12 +3,13 @@ import { type Format, sanitize } from "../formats/sanitize.js";
 import { DEFAULT_LIMITS } from "../limits.js";
 import { BUILT_IN_PACKS } from "../policy/built-in.js";
 import { assemblePolicy } from "../policy/compile/assemble.js";
-import { candidatesOf, type Rule, readProfile } from "../policy/explain/inspect.js";
+import { offeredRules, readProfile } from "../policy/explain/inspect.js";
 import { findNearMisses } from "../policy/explain/near-misses.js";
 import { selectProfile } from "../policy/policy.js";
+import type { WrittenRule } from "../policy/read/rule.js";
 import { KNOWN_RULE } from "../search/known/known-values.js";
 import type { Finding } from "../search/span.js";
-import { formatTable } from "./rules-table.js";
+import { formatTable } from "./rules-tables.js";
 
 interface ExplainOptions {
   readonly profile: string;
@@ -45,7 +46,7 @@ function tabulate<T extends Finding>(input: Uint8Array, findings: readonly T[], 
   return rows.length > 0 ? formatTable(rows, "  ") : "  none";
 }
 
-function originOf(id: string, rules: readonly Rule[]): string {
+function originOf(id: string, rules: readonly WrittenRule[]): string {
   const origins = rules
     .filter(({ spec }) => spec.id === id)
     .map(({ pack, patternPlace }) => (BUILT_IN_PACKS.includes(pack) ? `pack ${pack}` : String(patternPlace)));
@@ -58,7 +59,7 @@ export async function explainText(text: string | undefined, options: ExplainOpti
   const resolved = readProfile(name, path);
   const input = text === undefined ? await readStandardInput() : Buffer.from(text);
   const { output, findings } = sanitize(profile, input, { format, secrets: [], limits: DEFAULT_LIMITS });
-  const misses = findNearMisses(profile, candidatesOf(resolved), input, findings);
+  const misses = findNearMisses(profile, offeredRules(resolved), input, findings);
 
   console.log(
     `Result:\n${Buffer.from(output)

@@ -28,7 +28,7 @@ export function addRulesCommand(program: Command): void {
     .addOption(profileOption())
     .addOption(policyOption())
     .option("--json", "print JSON, with each rule's pattern")
-    .action(async (options) => (await import("./rules-list.js")).listRules(options));
+    .action(async (options) => (await import("./rules-tables.js")).listRules(options));
 
   rules
     .command("check")
@@ -38,7 +38,7 @@ export function addRulesCommand(program: Command): void {
     .addOption(secretsOption())
     .option("--strict", "fail on warnings too")
     .action(async (file, options) =>
-      (await import("./rules-check.js")).checkRules({ ...options, policy: file ?? options.policy }),
+      (await import("./rules-tables.js")).checkRules({ ...options, policy: file ?? options.policy }),
     );
 
   rules

@@ -15,8 +15,8 @@ export interface Snapshot {
   readonly hash: string;
 }
 
-/** What the built-in profiles were made from, for the profiles of a policy. Keyed by content, so never stale. */
-export interface Parts {
+/** The built-in packs, parsed, and their rules, compiled, for a policy's profiles to reuse. Keyed by content, so never stale. */
+interface Parts {
   /** By the file's text. */
   readonly packs: Map<string, PackConfig>;
   /** By `keyOfSpec`. */

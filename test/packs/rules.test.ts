@@ -1,6 +1,6 @@
 // Runs each built-in rule's own examples, alone and among the other rules of its profile.
 import { describe, expect, test } from "vitest";
-import { checkExamples } from "../../src/policy/compile/check-examples.js";
+import { checkExamples } from "../../src/policy/compile/checks.js";
 import { readPackRules } from "../../src/policy/explain/inspect.js";
 import { loadProfile } from "../../src/policy/load.js";
 import { scrub, streamed, unary } from "../support/engine.js";

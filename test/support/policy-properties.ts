@@ -5,7 +5,8 @@ import fc from "fast-check";
 import { stringify as toToml } from "smol-toml";
 import { stringify as toYaml } from "yaml";
 import { ScrubdError } from "../../src/errors.js";
-import { checkOperatorRules, compileResolved } from "../../src/policy/compile/compile.js";
+import { checkOperatorRules } from "../../src/policy/compile/checks.js";
+import { compileResolved } from "../../src/policy/compile/compile.js";
 import { selectProfile } from "../../src/policy/policy.js";
 import { readOutline, resolveProfile } from "../../src/policy/read/resolve.js";
 import { NO_SECRETS } from "../../src/policy/read/secrets.js";
@@ -21,7 +22,7 @@ function compile(files: Record<string, string>) {
   const located = selectProfile(readOutline(sources, "policy.yaml"), "p");
   const resolved = resolveProfile(sources, located, NO_SECRETS);
   const profile = compileResolved(sources, "p", located.config, resolved);
-  checkOperatorRules(resolved, profile);
+  checkOperatorRules(resolved.rules, profile);
   return profile;
 }
 

@@ -3,11 +3,11 @@ import { advanceStream, openStream, type StreamStep } from "../../formats/stream
 import { SanitizerStream } from "../../library/sanitizer-stream.js";
 import { DEFAULT_LIMITS } from "../../limits.js";
 import { loadProfile } from "../../policy/load.js";
-import { report } from "../report.js";
+import { complain } from "../outcome.js";
 import type { Backend, BackendFlags } from "./backend.js";
 
 export async function openLocal(flags: BackendFlags): Promise<Backend> {
-  const profile = await loadProfile(flags.profile, flags.policy, report);
+  const profile = await loadProfile(flags.profile, flags.policy, complain);
   const limits = { ...DEFAULT_LIMITS, maxMessageBytes: flags.maxMessageBytes ?? DEFAULT_LIMITS.maxMessageBytes };
   return {
     sanitizeDocument: async (json) => sanitize(profile, json, { format: "json", secrets: [], limits }),

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { pipeline } from "node:stream";
 import { createClient } from "../../client/index.js";
-import { systemError } from "../system-error.js";
+import { systemError } from "../outcome.js";
 import type { Backend, BackendFlags } from "./backend.js";
 
 export async function openRemote({ server, profile, tls, tlsCa, tlsCert, tlsKey }: BackendFlags): Promise<Backend> {

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
-import { addBackendOptions, type BackendFlags } from "../backend/backend.js";
+import type { BackendFlags } from "../backend/backend.js";
+import { addBackendOptions } from "../backend/choose.js";
 
 const EXAMPLES = `
 Examples:

@@ -1,15 +1,42 @@
-import { spawn } from "node:child_process";
+import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync } from "node:fs";
-import { constants } from "node:os";
+import { closeSync, constants, mkdtempSync, openSync, rmSync } from "node:fs";
+import { Socket } from "node:net";
+import { constants as osConstants, tmpdir } from "node:os";
+import { join } from "node:path";
 import { type Readable, Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { isatty } from "node:tty";
 import type { Backend } from "../backend/backend.js";
-import { EXIT_SIGNAL_BASE } from "../exit-status.js";
-import { isClosedPipe, outputError, systemError } from "../system-error.js";
-import { openRealPipes } from "./real-pipes.js";
+import { EXIT_SIGNAL_BASE, isClosedPipe, outputError, systemError } from "../outcome.js";
 import { forwardSignals } from "./signals.js";
+
+interface RealPipe {
+  readonly reader: Readable;
+  readonly writeDescriptor: number;
+}
+
+/**
+ * Node's "pipe" to a child is a socket, which Linux cannot open by name: `echo x >/dev/stderr` would fail.
+ * Undefined where named pipes are not needed or cannot be made, as in a read-only container.
+ */
+function openRealPipes(count: number): RealPipe[] | undefined {
+  if (process.platform !== "linux") return undefined;
+  let folder: string | undefined;
+  try {
+    folder = mkdtempSync(join(tmpdir(), "scrubd-"));
+    const paths = Array.from({ length: count }, (_, index) => `${folder}/${index}`);
+    execFileSync("mkfifo", paths, { stdio: "ignore" });
+    return paths.map((path) => ({
+      reader: new Socket({ fd: openSync(path, constants.O_RDONLY | constants.O_NONBLOCK), writable: false }),
+      writeDescriptor: openSync(path, constants.O_WRONLY),
+    }));
+  } catch {
+    return undefined;
+  } finally {
+    if (folder) rmSync(folder, { recursive: true });
+  }
+}
 
 /** Drops what cannot be written, as to a full disk. Lost diagnostics are no reason to end a command. */
 function forgiving(destination: Writable): Writable {
@@ -32,7 +59,7 @@ export async function runOnPipes(command: readonly string[], backend: Backend, s
   const sources = pipes?.map(({ reader }) => reader) ?? ([child.stdout, child.stderr] as Readable[]);
 
   const exited = once(child, "exit").then(
-    ([status, signal]): number => status ?? EXIT_SIGNAL_BASE + constants.signals[signal as NodeJS.Signals],
+    ([status, signal]): number => status ?? EXIT_SIGNAL_BASE + osConstants.signals[signal as NodeJS.Signals],
     (error) => Promise.reject(systemError("cannot start the command", error)),
   );
   const relays = sources.map((source, index) =>

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { pipeline } from "node:stream/promises";
 import type { Backend } from "../backend/backend.js";
-import { outputError } from "../system-error.js";
+import { outputError } from "../outcome.js";
 import { type PtyLibrary, spawnPty } from "./pty.js";
 import { forwardSignals, signalCommand } from "./signals.js";
 

@@ -6,7 +6,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { PassThrough, type Readable, Writable } from "node:stream";
 import { ReadStream } from "node:tty";
-import { EXIT_SIGNAL_BASE } from "../exit-status.js";
+import { EXIT_SIGNAL_BASE } from "../outcome.js";
 
 const SAME_USER = -1;
 const RETRY_WRITE_MS = 5;

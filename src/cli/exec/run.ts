@@ -1,12 +1,31 @@
+import { accessSync, constants, existsSync, statSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { isatty } from "node:tty";
-import { type BackendFlags, openBackend } from "../backend/backend.js";
-import { EXIT_CANNOT_RUN, EXIT_EXEC_FAILED, EXIT_NOT_FOUND } from "../exit-status.js";
-import { report } from "../report.js";
+import type { BackendFlags } from "../backend/backend.js";
+import { openBackend } from "../backend/choose.js";
+import { complain, EXIT_CANNOT_RUN, EXIT_EXEC_FAILED, EXIT_NOT_FOUND } from "../outcome.js";
 import { findSecretValues } from "./environment.js";
-import { whyNotRunnable } from "./find-command.js";
 import { runOnPipes } from "./on-pipes.js";
 import { runOnTerminal } from "./on-terminal.js";
 import { loadPtyLibrary } from "./pty.js";
+
+/** Why a command will not start, as an errno name. A terminal's child could only report it as status 1. */
+function whyNotRunnable(command: string): "ENOENT" | "EACCES" | undefined {
+  const folders = (process.env.PATH ?? "/usr/bin:/bin").split(delimiter);
+  const places = command.includes("/") ? [command] : folders.map((folder) => join(folder, command));
+  const present = places.filter((path) => existsSync(path));
+  if (present.length === 0) return "ENOENT";
+  return present.some(isProgram) ? undefined : "EACCES";
+}
+
+function isProgram(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}
 
 /** Returns the exit status. */
 export async function runExec(command: readonly string[], flags: BackendFlags): Promise<number> {
@@ -16,18 +35,18 @@ export async function runExec(command: readonly string[], flags: BackendFlags): 
     const obstacle = process.platform === "win32" ? undefined : whyNotRunnable(command[0]);
     if (obstacle) {
       // The word itself is left out: it may be a misplaced `TOKEN=value`, or a whole command line in quotes.
-      report(obstacle === "ENOENT" ? "command not found" : "the command is not executable");
+      complain(obstacle === "ENOENT" ? "command not found" : "the command is not executable");
       return obstacle === "ENOENT" ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
     }
     // A terminal has one input and one output, so it could not honour a redirection.
     if ([0, 1, 2].every(isatty)) {
       const library = loadPtyLibrary();
       if (library) return await runOnTerminal(library, command, backend, secrets);
-      report("the optional package @lydell/node-pty is not available, so the command writes to pipes");
+      complain("the optional package @lydell/node-pty is not available, so the command writes to pipes");
     }
     return await runOnPipes(command, backend, secrets);
   } catch (error) {
-    report(error);
+    complain(error);
     return EXIT_EXEC_FAILED;
   }
 }

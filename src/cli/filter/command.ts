@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { DEFAULT_LIMITS } from "../../limits.js";
-import { addBackendOptions } from "../backend/backend.js";
+import { addBackendOptions } from "../backend/choose.js";
 import { size } from "../serve-values.js";
 import type { FilterFlags } from "./run.js";
 

@@ -1,7 +1,7 @@
 import { closeSync, createReadStream, fstatSync, openSync, readSync, type Stats, statSync } from "node:fs";
 import { extname } from "node:path";
 import type { Format } from "../../formats/sanitize.js";
-import { systemError } from "../system-error.js";
+import { systemError } from "../outcome.js";
 
 export const STDIN = "-";
 

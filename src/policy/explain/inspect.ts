@@ -5,14 +5,13 @@ import { BUILT_IN_PACKS } from "../built-in.js";
 import { selectProfile } from "../policy.js";
 import { importGitleaks } from "../read/gitleaks/import.js";
 import { NO_FILE, type ResolvedProfile, readOutline, resolveProfile } from "../read/resolve.js";
-import type { Rule } from "../read/rule.js";
+import type { WrittenRule } from "../read/rule.js";
 import { NO_SECRETS } from "../read/secrets.js";
 import { Sources } from "../read/sources.js";
 
-export type { Rule };
-
-export interface Candidate {
-  readonly rule: Rule;
+/** A rule that a profile runs, or could. */
+export interface OfferedRule {
+  readonly rule: WrittenRule;
   /** Why the profile does not run the rule, if it does not. */
   readonly absence?: string;
 }
@@ -22,12 +21,12 @@ export function readProfile(name: string, policyPath?: string): ResolvedProfile 
   return resolveProfile(sources, selectProfile(readOutline(sources, policyPath), name), NO_SECRETS);
 }
 
-export function readProfileRules(name: string, policyPath?: string): readonly Rule[] {
+export function readProfileRules(name: string, policyPath?: string): readonly WrittenRule[] {
   return readProfile(name, policyPath).rules;
 }
 
 /** The profile's rules, then those that it disables, then those of the built-in packs that it does not use. */
-export function candidatesOf({ rules, disabled }: ResolvedProfile): Candidate[] {
+export function offeredRules({ rules, disabled }: ResolvedProfile): OfferedRule[] {
   // Pack `internal` finds all that `platform` does.
   const unused = BUILT_IN_PACKS.filter(
     (pack) => pack !== "platform" && ![...rules, ...disabled].some((rule) => rule.pack === pack),
@@ -40,7 +39,7 @@ export function candidatesOf({ rules, disabled }: ResolvedProfile): Candidate[] 
 }
 
 /** Takes the name of a built-in pack, or a path. */
-export function readPackRules(pack: string): readonly Rule[] {
+export function readPackRules(pack: string): readonly WrittenRule[] {
   const config = { use: [BUILT_IN_PACKS.includes(pack) ? pack : resolve(pack)] };
   return resolveProfile(new Sources(), { config, place: NO_FILE }, NO_SECRETS).rules;
 }

@@ -1,13 +1,13 @@
 // Finds why text was let through by running the rules again, first as loosely as they go and then with one change
-// at a time. The engine therefore keeps no record of its refusals, and what is reported is what it really does.
+// at a time. So the engine need not record why it let a match through, and the reasons cannot drift from what it does.
 
 import type { Profile } from "../../formats/profile.js";
 import { entropyOf } from "../../search/rules/filters.js";
 import type { AllowlistSpec, RuleSpec } from "../../search/rules/rule-spec.js";
 import type { Finding } from "../../search/span.js";
-import { probe, withOnly } from "../compile/probe.js";
-import { quote } from "../read/place.js";
-import type { Candidate } from "./inspect.js";
+import { runRules, withOnly } from "../compile/checks.js";
+import { inQuotes } from "../read/place.js";
+import type { OfferedRule } from "./inspect.js";
 
 /** Text that a rule's pattern matches, or nearly, and that was not hidden. */
 export interface NearMiss extends Finding {
@@ -52,7 +52,7 @@ function conditionsOf({ wordStart, keywords, entropy, validator, allowlists = []
     });
   }
   if (keywords?.length) {
-    const words = keywords.map(quote).join(", ");
+    const words = keywords.map(inQuotes).join(", ");
     conditions.push({ alone: { keywords }, failure: () => `no keyword (${words}) is in or up to 256 bytes before it` });
   }
   if (entropy !== undefined) {
@@ -77,7 +77,7 @@ function loose(spec: RuleSpec): RuleSpec {
 function findEach(profile: Profile, specs: readonly RuleSpec[], input: Uint8Array): Finding[][] {
   const found = specs.map((): Finding[] => []);
   const numbered = specs.map((spec, index) => ({ ...spec, id: String(index) }));
-  for (const finding of probe(withOnly(profile, numbered), input).findings) {
+  for (const finding of runRules(withOnly(profile, numbered), input).findings) {
     found[Number(finding.rule)].push({ ...finding, rule: specs[Number(finding.rule)].id });
   }
   return found;
@@ -96,7 +96,7 @@ function touches(covered: Uint8Array, { start, end }: Finding): boolean {
 
 function missesOf(
   profile: Profile,
-  { rule: { spec }, absence }: Candidate,
+  { rule: { spec }, absence }: OfferedRule,
   suspects: Finding[],
   input: Uint8Array,
 ): NearMiss[] {
@@ -127,19 +127,19 @@ function missesOf(
 /** `hidden` is what the profile found in the input. */
 export function findNearMisses(
   profile: Profile,
-  candidates: readonly Candidate[],
+  offered: readonly OfferedRule[],
   input: Uint8Array,
   hidden: readonly Finding[],
 ): NearMiss[] {
   const covered = coverage(hidden, input.length);
   const found = findEach(
     profile,
-    candidates.map(({ rule }) => loose(rule.spec)),
+    offered.map(({ rule }) => loose(rule.spec)),
     input,
   );
-  const misses = candidates.flatMap((candidate, index) => {
+  const misses = offered.flatMap((offer, index) => {
     const suspects = found[index].filter(({ start, end }) => covered.subarray(start, end).includes(0));
-    return suspects.length > 0 ? missesOf(profile, candidate, suspects, input) : [];
+    return suspects.length > 0 ? missesOf(profile, offer, suspects, input) : [];
   });
   return misses.sort((a, b) => a.start - b.start);
 }

@@ -32,7 +32,7 @@ export class Place {
   }
 
   describe(cause: string): string {
-    return `${this}: ${this.rule === undefined ? "" : `rule ${quote(this.rule)}: `}${cause}`;
+    return `${this}: ${this.rule === undefined ? "" : `rule ${inQuotes(this.rule)}: `}${cause}`;
   }
 
   error(cause: string): ScrubdError {
@@ -50,6 +50,27 @@ export class Place {
 }
 
 /** A name from a file, made safe for a message. */
-export function quote(name: string): string {
+export function inQuotes(name: string): string {
   return JSON.stringify(name);
+}
+
+/** Shared pairs of letters, as a share of all pairs, from which a name counts as a slip for another. */
+const LEAST_LIKENESS = 0.5;
+
+function letterPairs(name: string): Set<string> {
+  const letters = ` ${name.toLowerCase().replace(/[-_]/g, "")} `;
+  return new Set(Array.from({ length: letters.length - 1 }, (_, index) => letters.slice(index, index + 2)));
+}
+
+/** `; did you mean "x"?`, or nothing if no name is close. */
+export function suggest(wrong: string, names: Iterable<string>): string {
+  const pairs = letterPairs(wrong);
+  let best = { hint: "", likeness: 0 };
+  for (const name of names) {
+    const others = letterPairs(name);
+    const shared = [...others].filter((pair) => pairs.has(pair)).length;
+    const likeness = (2 * shared) / (pairs.size + others.size);
+    if (likeness > best.likeness) best = { hint: `; did you mean ${inQuotes(name)}?`, likeness };
+  }
+  return best.likeness >= LEAST_LIKENESS ? best.hint : "";
 }

@@ -1,14 +1,14 @@
-import { BUILT_IN_PROFILES, isBuiltInFile } from "../built-in.js";
+import { extname, resolve } from "node:path";
+import { BUILT_IN_PACKS, BUILT_IN_PROFILES, builtInPackFile, isBuiltInFile } from "../built-in.js";
 import { escapeWarning } from "./escape-warning.js";
-import { draftRules } from "./pack.js";
-import { Place, quote } from "./place.js";
-import { type Rule, toAction, toRules } from "./rule.js";
+import { type GitleaksPack, importGitleaks } from "./gitleaks/import.js";
+import { draftRules, type Pack, readPack } from "./pack.js";
+import { inQuotes, Place, suggest } from "./place.js";
+import { toAction, toRules, type WrittenRule } from "./rule.js";
 import { type KnownValuesConfig, type ProfileConfig, policySchema } from "./schema.js";
 import type { Secrets } from "./secrets.js";
 import { mergeSensitiveKeys, type SensitiveKeys, sensitiveKeyDefinitions } from "./sensitive-keys.js";
-import type { Sources } from "./sources.js";
-import { suggest } from "./suggest.js";
-import { isGitleaksFile, readUsedPacks } from "./used-packs.js";
+import { besideFile, type Sources } from "./sources.js";
 import { type Located, parseYamlFile } from "./yaml-file.js";
 
 /** The profiles that a policy offers, as written. */
@@ -21,15 +21,49 @@ export interface PolicyOutline {
 /** A profile with its packs read, but nothing compiled. */
 export interface ResolvedProfile {
   /** In order of priority. */
-  readonly rules: readonly Rule[];
-  readonly disabled: readonly Rule[];
+  readonly rules: readonly WrittenRule[];
+  readonly disabled: readonly WrittenRule[];
   readonly sensitiveKeys: SensitiveKeys;
   readonly tags: readonly string[];
   readonly warnings: readonly string[];
 }
 
-/** Stands where a file would, for what no file holds. */
+/** The place of a built-in profile, which is written in no file. */
 export const NO_FILE = Place.atLine("(built in)", 1);
+
+type UsedPack =
+  | { readonly kind: "yaml"; readonly name: string; readonly pack: Pack }
+  | { readonly kind: "gitleaks"; readonly pack: GitleaksPack };
+
+function isGitleaksFile(path: string): boolean {
+  return extname(path).toLowerCase() === ".toml";
+}
+
+/** A name with no dot or slash is kept for built-in packs, so that adding one never shadows a file. */
+function fileOf(name: string, place: Place): string {
+  if (BUILT_IN_PACKS.includes(name)) return builtInPackFile(name);
+  if (/[./\\]/.test(name)) return besideFile(place, name);
+  const hint =
+    suggest(name, BUILT_IN_PACKS) || `; there are ${BUILT_IN_PACKS.join(", ")}, and a file is written ./name`;
+  throw place.error(`no built-in pack is named ${inQuotes(name)}${hint}`);
+}
+
+/** Reads the packs of a profile's `use`, in order. */
+function readUsedPacks(sources: Sources, names: readonly string[], usePlace: Place): UsedPack[] {
+  const seen = new Set<string>();
+  const packs = names.map((name, index): UsedPack => {
+    const place = usePlace.at(index);
+    const file = fileOf(name, place);
+    if (seen.has(resolve(file))) throw place.error(`pack ${inQuotes(name)} is listed twice`);
+    seen.add(resolve(file));
+    return isGitleaksFile(file)
+      ? { kind: "gitleaks", pack: importGitleaks(sources, file, name, place) }
+      : { kind: "yaml", name, pack: readPack(sources, file, place) };
+  });
+  const lacksSecrets =
+    !names.includes("secrets") && packs.some((used) => used.kind === "gitleaks" && used.pack.needsSecrets);
+  return lacksSecrets ? [...packs, ...readUsedPacks(sources, ["secrets"], usePlace)] : packs;
+}
 
 export function readOutline(sources: Sources, path: string | undefined): PolicyOutline {
   const profiles = new Map([...BUILT_IN_PROFILES].map(([name, config]) => [name, { config, place: NO_FILE }]));
@@ -44,10 +78,14 @@ export function readOutline(sources: Sources, path: string | undefined): PolicyO
 }
 
 function requireRule(id: string, ids: readonly string[], place: Place): void {
-  if (!ids.includes(id)) throw place.error(`no pack of this profile has a rule ${quote(id)}${suggest(id, ids)}`);
+  if (!ids.includes(id)) throw place.error(`no pack of this profile has a rule ${inQuotes(id)}${suggest(id, ids)}`);
 }
 
-function withActions(rules: readonly Rule[], { config, place }: Located<ProfileConfig>, secrets: Secrets): Rule[] {
+function withActions(
+  rules: readonly WrittenRule[],
+  { config, place }: Located<ProfileConfig>,
+  secrets: Secrets,
+): WrittenRule[] {
   const actions = new Map(Object.entries(config.actions ?? {}));
   const ids = rules.map(({ spec }) => spec.id);
   for (const id of actions.keys()) requireRule(id, ids, place.at("actions", id));
@@ -90,7 +128,7 @@ export function resolveProfile(sources: Sources, profile: Located<ProfileConfig>
   const { disable = [] } = config;
   const ids = [...packRules.map(({ spec }) => spec.id), ...departures.flatMap(({ id }) => id ?? [])];
   for (const [index, id] of disable.entries()) requireRule(id, ids, place.at("disable", index));
-  const isDisabled = ({ spec }: Rule): boolean => disable.includes(spec.id);
+  const isDisabled = ({ spec }: WrittenRule): boolean => disable.includes(spec.id);
   const enabled = withActions(packRules, profile, secrets).filter((rule) => !isDisabled(rule));
 
   const ownRules = toRules(ownDrafts, { ...context, pack: "" });

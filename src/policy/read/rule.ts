@@ -1,26 +1,25 @@
 import { ruleForTag } from "../../formats/prompt/tags.js";
-import { quote as literalPattern } from "../../regex/parse.js";
+import { quote } from "../../regex/parse.js";
 import type { Action, AllowlistSpec, RuleSpec } from "../../search/rules/rule-spec.js";
 import { expandSamples } from "../samples.js";
 import type { RuleDraft } from "./pack.js";
-import { expandPattern } from "./pattern-template.js";
-import type { Place } from "./place.js";
+import { inQuotes, type Place, suggest } from "./place.js";
 import type { ActionConfig, RuleConfig } from "./schema.js";
 import type { Secrets } from "./secrets.js";
 
-export interface Example {
+interface Example {
   readonly in: string;
   readonly out?: string;
   readonly place: Place;
 }
 
-export interface PlacedPattern {
+interface PlacedPattern {
   readonly pattern: string;
   readonly place: Place;
 }
 
 /** A rule ready to compile, with all that people and messages need to know of it. */
-export interface Rule {
+export interface WrittenRule {
   readonly spec: RuleSpec;
   readonly description: string;
   /** As `use` names it. Empty for a profile's own rule. */
@@ -34,7 +33,7 @@ export interface Rule {
   readonly counterExamples: readonly Example[];
 }
 
-export interface RuleContext {
+interface RuleContext {
   readonly pack: string;
   /** Definitions that the profile supplies. */
   readonly definitions: readonly (readonly [string, string])[];
@@ -52,6 +51,33 @@ export function toAction(id: string, config: ActionConfig, place: Place, secrets
   return config.replace === undefined ? defaultAction(id) : { kind: "marker", text: config.replace };
 }
 
+/** Definitions that use each other can double a pattern at every step. */
+const MAX_PATTERN_LENGTH = 200_000;
+
+/** `{{tag}}` is filled in later. A brace after a backslash is a literal one. */
+const ESCAPE_OR_REFERENCE = /\\.|\{\{(?!tag\}\})([A-Za-z_][\w.-]*)\}\}/gs;
+
+/** Replaces each `{{name}}` by its definition, as a group. */
+function expandPattern(pattern: string, definitions: ReadonlyMap<string, string>, place: Place): string {
+  let length = 0;
+
+  function expand(source: string, within: readonly string[]): string {
+    length += source.length;
+    if (length > MAX_PATTERN_LENGTH)
+      throw place.error(`the pattern is too large: over ${MAX_PATTERN_LENGTH} characters`);
+    return source.replace(ESCAPE_OR_REFERENCE, (text, name?: string) => {
+      if (name === undefined) return text;
+      const body = definitions.get(name);
+      if (body === undefined)
+        throw place.error(`no definition is named ${inQuotes(name)}${suggest(name, definitions.keys())}`);
+      if (within.includes(name)) throw place.error(`definition ${inQuotes(name)} uses itself`);
+      return `(?:${expand(body, [...within, name])})`;
+    });
+  }
+
+  return expand(pattern, []);
+}
+
 function allowlist(target: AllowlistSpec["target"], patterns: string[]): AllowlistSpec[] {
   return patterns.length > 0 ? [{ target, patterns, stopwords: [], requireBoth: false }] : [];
 }
@@ -66,7 +92,7 @@ function toExamples(written: RuleConfig["examples"] = [], place: Place): Example
 }
 
 /** Fills in a draft's definitions, samples and key. `{{tag}}` stays. */
-export function toRule(draft: RuleDraft, context: RuleContext): Rule {
+export function toRule(draft: RuleDraft, context: RuleContext): WrittenRule {
   const { config, place } = draft;
   const { id, allow = {} } = config;
   const definitions = new Map([...draft.definitions, ...context.definitions]);
@@ -77,7 +103,7 @@ export function toRule(draft: RuleDraft, context: RuleContext): Rule {
     });
   const wholes = expandAllowed("patterns");
   const matches = expandAllowed("matches");
-  const wholeValues = [...(allow.values ?? []).map(literalPattern), ...wholes.map(({ pattern }) => pattern)];
+  const wholeValues = [...(allow.values ?? []).map(quote), ...wholes.map(({ pattern }) => pattern)];
 
   const spec: RuleSpec = {
     id,
@@ -112,7 +138,7 @@ export function toRule(draft: RuleDraft, context: RuleContext): Rule {
   };
 }
 
-function forTag(template: Rule, tag: string): Rule {
+function forTag(template: WrittenRule, tag: string): WrittenRule {
   const fill = (text: string): string => text.replaceAll("{{tag}}", tag);
   const fillExample = ({ in: input, out, place }: Example): Example => ({
     in: fill(input),
@@ -128,7 +154,7 @@ function forTag(template: Rule, tag: string): Rule {
 }
 
 /** The rules of one pack, or a profile's own. Their ids must differ. */
-export function toRules(drafts: readonly RuleDraft[], context: RuleContext): Rule[] {
+export function toRules(drafts: readonly RuleDraft[], context: RuleContext): WrittenRule[] {
   const firstPlaces = new Map<string, Place>();
   return drafts.flatMap((draft) => {
     const { config, place } = draft;

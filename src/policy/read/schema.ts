@@ -15,7 +15,7 @@ const ruleId = z.string().regex(/^(?:[A-Za-z0-9]|\{\{tag\}\})(?:[\w.-]|\{\{tag\}
 const variable = z.string().regex(/^[A-Za-z_][\w.-]*$/, "must be the name of an environment variable, without a $");
 const keyNames = z.array(z.string().regex(/[^-_.\s]/, "must hold a letter or a digit"));
 
-// Each of these would compile, and then never match what its author meant.
+// Refuses slips that would compile, and then never match what their author meant.
 const pattern = text
   .refine(
     (source) => !source.includes("\b"),

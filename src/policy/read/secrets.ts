@@ -9,7 +9,7 @@ const MIN_KEY_BYTES = 16;
 
 type KeySource = NonNullable<ActionConfig["pseudonym"]>;
 
-/** What a policy names but never holds. */
+/** Reads pseudonym keys and known values, of which a policy says only where they are. */
 export interface Secrets {
   key(source: KeySource, place: Place): Uint8Array;
   knownValues(lists: readonly Located<KnownValuesConfig | undefined>[]): KnownValues | undefined;

@@ -1,8 +1,7 @@
-import { quote as literalPattern } from "../../regex/parse.js";
+import { quote } from "../../regex/parse.js";
 import type { Pack } from "./pack.js";
-import { quote } from "./place.js";
+import { inQuotes, suggest } from "./place.js";
 import type { ProfileConfig } from "./schema.js";
-import { suggest } from "./suggest.js";
 import type { Located } from "./yaml-file.js";
 
 /** Names in lower case with their words joined by `_`, under the id of their marker. */
@@ -31,7 +30,7 @@ export function mergeSensitiveKeys(packs: readonly Pack[], { config, place }: Lo
   remove.forEach((name, index) => {
     if (listed.some(([, other]) => letters(other) === letters(name))) return;
     const names = listed.map(([, other]) => other);
-    const cause = `no pack of this profile lists the sensitive key ${quote(name)}${suggest(name, names)}`;
+    const cause = `no pack of this profile lists the sensitive key ${inQuotes(name)}${suggest(name, names)}`;
     throw place.at("sensitive_keys", "remove", index).error(cause);
   });
 
@@ -48,7 +47,7 @@ export function mergeSensitiveKeys(packs: readonly Pack[], { config, place }: Lo
 /** The definitions behind `{{sensitive_keys.<marker>}}`. */
 export function sensitiveKeyDefinitions(keys: SensitiveKeys): [string, string][] {
   return [...keys].map(([marker, names]) => {
-    const spellings = names.map((name) => name.split("_").map(literalPattern).join("[-_.]?"));
+    const spellings = names.map((name) => name.split("_").map(quote).join("[-_.]?"));
     return [`sensitive_keys.${marker}`, names.length > 0 ? `(?i:${spellings.join("|")})` : MATCHES_NOTHING];
   });
 }

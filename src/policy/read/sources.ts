@@ -29,7 +29,7 @@ export class Sources {
     return text;
   }
 
-  /** Leaves no trace in the hash. */
+  /** For a secret: unlike `readRules`, it leaves the text out of the hash, which is published. */
   readText(path: string, namedAt?: Place): string {
     return this.access(path, namedAt, () => {
       if (statSync(path).size > MAX_FILE_BYTES) throw new Error(`it is larger than ${MAX_FILE_BYTES} bytes`);

@@ -1,7 +1,6 @@
 import type { z } from "zod";
 import { ScrubdError } from "../../errors.js";
-import { type KeyPath, type Place, quote } from "./place.js";
-import { suggest } from "./suggest.js";
+import { inQuotes, type KeyPath, type Place, suggest } from "./place.js";
 
 type Issue = z.core.$ZodRawIssue;
 
@@ -19,10 +18,10 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
 
 function unknownKey(key: string, schema: unknown): string {
   const keys = Object.keys((schema as z.ZodObject).shape).filter((known) => known !== "$schema");
-  return `has an unknown key ${quote(key)}${suggest(key, keys) || `; its keys are ${keys.sort().join(", ")}`}`;
+  return `has an unknown key ${inQuotes(key)}${suggest(key, keys) || `; its keys are ${keys.sort().join(", ")}`}`;
 }
 
-/** Words an issue to follow the name of its key. No value is quoted: it may be a secret in the wrong place. */
+/** What follows a key's name in a message, such as "must be a list". It quotes no value, which may be a stray secret. */
 function wordIssue(issue: Issue): string | undefined {
   switch (issue.code) {
     case "invalid_type":
@@ -47,7 +46,7 @@ function wordIssue(issue: Issue): string | undefined {
 function subject(path: KeyPath): string {
   const key = path.at(-1);
   if (key === undefined) return "the file";
-  if (typeof key !== "number") return quote(String(key));
+  if (typeof key !== "number") return inQuotes(String(key));
   return path.at(-2) === "rules" ? "the rule" : `item ${key + 1} of ${subject(path.slice(0, -1))}`;
 }
 

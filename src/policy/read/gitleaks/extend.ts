@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { type Place, quote } from "../place.js";
+import { inQuotes, type Place } from "../place.js";
 import { besideFile, type Sources } from "../sources.js";
 import type { Located } from "../yaml-file.js";
-import type { GitleaksAllowlist, GitleaksConfig, GitleaksRule } from "./schema.js";
+import type { GitleaksAllowlist, GitleaksConfig, GitleaksRule } from "./toml-file.js";
 import { parseTomlFile } from "./toml-file.js";
 
 export interface MergedRule extends Located<GitleaksRule> {
@@ -59,7 +59,7 @@ export function readMerged(sources: Sources, file: string, namedAt?: Place, exte
   const rules = new Map(base?.rules);
   const warnings = [...(base?.warnings ?? []), ...unknownKeys];
   for (const id of disabledrules) {
-    const cause = `disabledRules names ${quote(id)}, which no extended file has; list it under the profile's disable`;
+    const cause = `disabledRules names ${inQuotes(id)}, which no extended file has; list it under the profile's disable`;
     if (!rules.delete(id)) warnings.push(place.at("extend", "disabledrules").describe(cause));
   }
   const own = new Map<string, MergedRule>();

@@ -1,22 +1,23 @@
-// gitleaks scans whole files, whose paths and commits it knows. Where a condition cannot be checked on a stream, a
-// rule that would hide text without it does so, unless it is meant for certain files only. Each departure is reported.
+// gitleaks scans whole files, whose paths and commits it knows. A stream has neither, so a rule that is
+// meant for certain files is skipped, and any other condition that cannot be checked is decided in favour of hiding.
 import type { AllowlistSpec } from "../../../search/rules/rule-spec.js";
-import { Place, quote } from "../place.js";
-import { defaultAction, type Rule } from "../rule.js";
+import { inQuotes, Place } from "../place.js";
+import { defaultAction, type WrittenRule } from "../rule.js";
 import type { Sources } from "../sources.js";
 import type { Located } from "../yaml-file.js";
 import { type MergedConfig, type MergedRule, readMerged } from "./extend.js";
-import type { GitleaksAllowlist } from "./schema.js";
 import { reportedSpan, widenedSpan } from "./secret-span.js";
+import type { GitleaksAllowlist } from "./toml-file.js";
 
-export interface Departure {
+/** A warning of where scrubd departs from gitleaks. */
+interface Departure {
   /** The rule's id, unless the whole file is meant. */
   readonly id?: string;
   readonly message: string;
 }
 
 export interface GitleaksPack {
-  readonly rules: readonly Rule[];
+  readonly rules: readonly WrittenRule[];
   readonly departures: readonly Departure[];
   /** Whether the file builds on gitleaks' default rules, for which the pack `secrets` stands in. */
   readonly needsSecrets: boolean;
@@ -69,12 +70,12 @@ function whySkipped({ config, place }: MergedRule, merged: MergedConfig): string
 }
 
 function ruleDepartures({ config, place, allowlists }: MergedRule): string[] {
-  const required = config.required.map(({ id }) => quote(id)).join(", ");
+  const required = config.required.map(({ id }) => inQuotes(id)).join(", ");
   const composite = place.at("required").describe(`hides every match, whether or not ${required} is nearby`);
   return [...(required ? [composite] : []), ...allowlists.flatMap(allowlistDepartures)];
 }
 
-function toRule({ config, place, allowlists }: MergedRule, merged: MergedConfig, pack: string): Rule {
+function toRule({ config, place, allowlists }: MergedRule, merged: MergedConfig, pack: string): WrittenRule {
   const id = safeId(config.id);
   const shared = merged.allowlists.filter(
     ({ config: { targetrules } }) => targetrules.length === 0 || targetrules.includes(config.id),
@@ -114,7 +115,7 @@ export function importGitleaks(sources: Sources, file: string, pack: string, nam
     ...merged.allowlists.flatMap(allowlistDepartures),
   ];
   const departures: Departure[] = general.map((message) => ({ message }));
-  const rules: Rule[] = [];
+  const rules: WrittenRule[] = [];
   for (const rule of merged.rules.values()) {
     const skipped = whySkipped(rule, merged);
     const messages = skipped ? [rule.place.describe(`skipped: ${skipped}`)] : ruleDepartures(rule);

@@ -1,0 +1,94 @@
+// Checks an operator's rules by running them, as they will run on real text.
+
+import { compileProfile } from "../../formats/compile-profile.js";
+import type { Profile } from "../../formats/profile.js";
+import { sanitizeText } from "../../formats/text.js";
+import { DEFAULT_LIMITS } from "../../limits.js";
+import { compileRules } from "../../search/rules/compile-rules.js";
+import type { RuleSpec } from "../../search/rules/rule-spec.js";
+import type { Finding } from "../../search/span.js";
+import { isBuiltInFile } from "../built-in.js";
+import { escapeWarning } from "../read/escape-warning.js";
+import { inQuotes } from "../read/place.js";
+import type { WrittenRule } from "../read/rule.js";
+
+export function runRules(
+  profile: Profile,
+  text: string | Uint8Array,
+): { output: string; findings: readonly Finding[] } {
+  const input = typeof text === "string" ? Buffer.from(text) : text;
+  const { output, findings } = sanitizeText(profile, input, { limits: DEFAULT_LIMITS });
+  return { output: Buffer.from(output).toString(), findings };
+}
+
+/** The profile with these rules in place of its own, and no known values. */
+export function withOnly(profile: Profile, specs: readonly RuleSpec[]): Profile {
+  return { ...profile, rules: compileRules(specs), known: undefined };
+}
+
+function firstDifference(a: string, b: string): number {
+  let at = 0;
+  while (at < a.length && a[at] === b[at]) at++;
+  return at + 1;
+}
+
+/** Runs a rule alone on its examples. No message quotes one, since people paste real secrets there. */
+export function checkExamples({ spec, examples, counterExamples }: WrittenRule): void {
+  if (examples.length + counterExamples.length === 0) return;
+  const alone = compileProfile({ name: spec.id, rules: [spec], json: { sensitiveKeys: {} }, tags: [] });
+  examples.forEach(({ in: input, out, place }, index) => {
+    const { output, findings } = runRules(alone, input);
+    const example = `example ${index + 1}`;
+    if (findings.length === 0)
+      throw place.error(`${example} fails: ${escapeWarning(spec) ?? "the rule hides nothing in it"}`);
+    if (out !== undefined && output !== out) {
+      throw place.error(`${example} fails: the result differs from "out" at character ${firstDifference(output, out)}`);
+    }
+    if (runRules(alone, output).output !== output) {
+      throw place.error(`${example} fails: a second pass would rewrite the result, as the marker makes a new match`);
+    }
+  });
+  counterExamples.forEach(({ in: input, place }, index) => {
+    const [found] = runRules(alone, input).findings;
+    if (found)
+      throw place.error(`counter-example ${index + 1} fails: the rule hides bytes ${found.start}-${found.end}`);
+  });
+}
+
+/** The rules that hide some of the marker when it stands between these texts. */
+function idsReaching(profile: Profile, before: string, marker: string, after: string): string[] {
+  const end = before.length + Buffer.byteLength(marker);
+  const { findings } = runRules(profile, before + marker + after);
+  return findings.filter((finding) => finding.start < end && finding.end > before.length).map(({ rule }) => rule);
+}
+
+/**
+ * A second pass spares a match that lies wholly inside a marker, but not one that runs on into the text around it.
+ * With the marker between blanks, any such match is a fault. With a letter or digit right after it, the match is a
+ * fault only if the rule hides the bare marker too: `password=***x` is a secret, yet `password=***` is a good marker.
+ */
+function rewriterOf(marker: string, others: readonly WrittenRule[], profile: Profile): WrittenRule | undefined {
+  const betweenWords = idsReaching(profile, "a ", marker, " b");
+  const glued = ["x", "7"].flatMap((after) => idsReaching(profile, "", marker, after));
+  return others.find(
+    ({ spec }) =>
+      betweenWords.includes(spec.id) ||
+      (glued.includes(spec.id) && runRules(withOnly(profile, [spec]), marker).output !== marker),
+  );
+}
+
+/** Refuses a marker of the operator's that another rule would rewrite. A rule's examples show if it rewrites its own. */
+function checkMarkers(rules: readonly WrittenRule[], profile: Profile): void {
+  for (const { spec, markerPlace } of rules) {
+    if (!markerPlace || isBuiltInFile(markerPlace.file) || spec.action.kind !== "marker" || !spec.action.text) continue;
+    const others = rules.filter((other) => other.spec.id !== spec.id);
+    const rewriter = rewriterOf(spec.action.text, others, profile)?.spec.id;
+    if (rewriter) throw markerPlace.error(`rule ${inQuotes(rewriter)} would rewrite this marker; choose another`);
+  }
+}
+
+/** The built-in rules are checked before they ship. */
+export function checkOperatorRules(rules: readonly WrittenRule[], profile: Profile): void {
+  for (const rule of rules) if (!isBuiltInFile(rule.file)) checkExamples(rule);
+  checkMarkers(rules, profile);
+}
