@@ -104,11 +104,11 @@ export class Client {
     options: StreamOptions = {},
   ): AsyncGenerator<Like<Given>, void> {
     const decoder = new PieceDecoder();
-    let isText = false;
+    let isText: boolean | undefined;
     async function* pieces(): AsyncGenerator<Input> {
       for await (const piece of source) {
         checkInput(piece, "each piece");
-        isText = typeof piece === "string";
+        isText ??= typeof piece === "string";
         yield piece;
       }
     }
@@ -117,6 +117,8 @@ export class Client {
       const piece = isText ? decoder.decode(bytes, false) : bytes;
       if (piece.length > 0) yield piece as Like<Given>;
     }
+    const rest = decoder.decode(new Uint8Array(0), true);
+    if (rest.length > 0) yield rest as Like<Given>;
   }
 
   /** Calls already made finish, and new ones are CANCELLED. An idle client does not keep the process alive. */

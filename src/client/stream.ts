@@ -53,13 +53,18 @@ export class SanitizerStream extends Transform {
     this.#send({ typed: (typeof input === "string" ? encodeString(input) : input).subarray(0, MESSAGE_BYTES) });
   }
 
-  override _transform(chunk: Chunk, encoding: BufferEncoding, done: TransformCallback): void {
-    this.#sendData(this.#bytesOf(chunk, encoding), done);
+  override _write(chunk: Chunk, encoding: BufferEncoding, done: TransformCallback): void {
+    this._writev([{ chunk, encoding }], done);
   }
 
-  /** Chunks that queued behind a write travel as one. */
+  /** Chunks that queued behind a write travel as one. Each is encoded here and only here: the encoder has a state. */
   override _writev(queued: { chunk: Chunk; encoding: BufferEncoding }[], done: TransformCallback): void {
-    this._write(Buffer.concat(queued.map(({ chunk, encoding }) => this.#bytesOf(chunk, encoding))), "binary", done);
+    const pieces = queued.map(({ chunk, encoding }) => this.#bytesOf(chunk, encoding));
+    super._write(pieces.length === 1 ? pieces[0] : Buffer.concat(pieces), "binary", done);
+  }
+
+  override _transform(data: Uint8Array, _encoding: BufferEncoding, done: TransformCallback): void {
+    this.#sendData(data, done);
   }
 
   override _flush(done: TransformCallback): void {
@@ -99,7 +104,7 @@ export class SanitizerStream extends Transform {
 
   #bytesOf(chunk: Chunk, encoding: BufferEncoding): Uint8Array {
     return this.#encoder.encode(
-      typeof chunk === "string" && encoding !== "utf8" ? Buffer.from(chunk, encoding) : chunk,
+      typeof chunk === "string" && !/^utf-?8$/i.test(encoding) ? Buffer.from(chunk, encoding) : chunk,
     );
   }
 }

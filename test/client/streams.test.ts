@@ -3,8 +3,10 @@ import { Readable, Transform } from "node:stream";
 import { buffer, text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { createClient } from "../../src/client/index.js";
+import { createSanitizer } from "../../src/index.js";
+import { encodeString } from "../../src/library/strings.js";
 import { useDaemon } from "../support/backends.js";
 import { TOKEN } from "../support/command.js";
 import { startDaemon } from "../support/daemon.js";
@@ -37,6 +39,64 @@ test("strings cut anywhere, inside a surrogate pair too, come out as whole chara
     expect(pieces.filter((piece) => !piece.isWellFormed())).toEqual([]);
   });
   await fc.assert(property, { seed: 1, numRuns: 40 });
+});
+
+test("a token stays hidden when the writes queued behind it end inside an emoji", async () => {
+  const stream = connect().createStream();
+  for (const piece of ["token ghp_", TOKEN.slice(4, 20), `${TOKEN.slice(20)} \ud83d`, "\ude00"]) stream.write(piece);
+  expect(await text(stream.end())).toBe("token ghp_*** 😀");
+});
+
+describe("against the library", async () => {
+  const library = await createSanitizer();
+  const words = fc.constantFrom(TOKEN, " ", "\n", "é", "한", "😀", "\ufeff", "\ud83e", "\udd89", "\x1b[1m", '"');
+  const cuts = fc.array(fc.record({ units: fc.nat(20), asBytes: fc.boolean() }), { size: "medium", minLength: 4 });
+  /** Strings cut at any UTF-16 unit, some of them sent as bytes. */
+  const piecesOf = fc.tuple(fc.array(words), cuts).map(([parts, sizes]) => {
+    let rest = parts.join("");
+    const pieces = sizes.map(({ units, asBytes }) => {
+      const piece = rest.slice(0, units);
+      rest = rest.slice(units);
+      return asBytes && piece !== "" && piece.isWellFormed() ? Buffer.from(piece) : piece;
+    });
+    return { whole: parts.join(""), pieces: [...pieces, rest] };
+  });
+
+  test("writes give the bytes of one call, whether they queue, are corked or are awaited", async () => {
+    const client = connect();
+    const manners = fc.infiniteStream(fc.constantFrom("queue", "queue", "cork", "uncork", "await"));
+    const formats = fc.constantFrom("text", "jsonl");
+    const encodings = fc.constantFrom(undefined, "utf-8");
+    const property = fc.asyncProperty(
+      piecesOf,
+      manners,
+      formats,
+      encodings,
+      async (input, manner, format, encoding) => {
+        const stream = client.createStream({ format });
+        const output = buffer(stream);
+        for (const piece of input.pieces) {
+          const { value } = manner.next();
+          if (value === "cork" || value === "uncork") stream[value]();
+          const written = new Promise((resolve) => stream.write(piece, encoding, resolve));
+          if (value === "await" && !stream.writableCorked) await written;
+        }
+        stream.end();
+        expect(await output).toEqual(Buffer.from(library.sanitize(encodeString(input.whole), { format })));
+      },
+    );
+    await fc.assert(property, { seed: 11, numRuns: 300 });
+  });
+
+  test("an iterable gives the kind of its first piece, with nothing lost at the end", async () => {
+    const client = connect();
+    const property = fc.asyncProperty(piecesOf, async ({ pieces }) => {
+      const source = ["", ...pieces, Buffer.of(0xe2)];
+      const [ours, theirs] = [client, library].map(async (each) => collect(each.sanitizeIterable(source)));
+      expect((await ours).join("")).toBe((await theirs).join(""));
+    });
+    await fc.assert(property, { seed: 11 });
+  });
 });
 
 test("one write may pass the message limit", async () => {
