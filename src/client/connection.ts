@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as grpc from "@grpc/grpc-js";
 import type { ScrubdError } from "../errors.js";
 import { checkNames, invalid } from "../library/options.js";
+import { keepPingingAfterGoaway, onClientSession } from "../wire/internals.js";
 import type { Draft, SanitizeStreamRequest, SanitizeStreamResponse } from "../wire/messages.js";
 import { type Method, SERVICE } from "../wire/service.js";
 import { onAbort } from "./on-abort.js";
@@ -57,6 +58,7 @@ export class Connection {
     const credentials = tls ? tlsCredentials(identity) : grpc.credentials.createInsecure();
     const name = identity.serverName && { "grpc.ssl_target_name_override": identity.serverName };
     this.#channel = new grpc.Client(address, credentials, { ...CHANNEL_OPTIONS, ...name });
+    onClientSession(this.#channel, keepPingingAfterGoaway);
   }
 
   async call<Request, Response>(

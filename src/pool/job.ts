@@ -3,6 +3,7 @@ import type { ErrorCode } from "../errors.js";
 import type { StreamState } from "../formats/stream.js";
 import type { Limits } from "../limits.js";
 import type { Policy } from "../policy/policy.js";
+import type { Encoding } from "../wire/frame.js";
 import type { MethodName } from "../wire/service.js";
 
 export interface DaemonLimits extends Limits {
@@ -39,6 +40,7 @@ export interface Job {
   readonly method: MethodName;
   /** The requests, still encoded. A unary call has one. */
   readonly frames: Uint8Array[];
+  readonly encoding: Encoding;
   readonly stream?: StreamJob;
 }
 

@@ -1,8 +1,7 @@
 // Answers a job. The gRPC thread and the workers run this same code.
-import { unzipSync } from "node:zlib";
 import { ScrubdError } from "../errors.js";
 import type { Policy } from "../policy/policy.js";
-import { isCompressed, PREFIX_BYTES } from "../wire/frame.js";
+import { messageOf } from "../wire/frame.js";
 import type { Answer, DaemonLimits, Failure, Job, Outcome, StreamJob } from "./job.js";
 import { answerBatch } from "./methods/batch.js";
 import { answerStream } from "./methods/stream.js";
@@ -20,19 +19,12 @@ export function failureOf(error: unknown): Failure {
   return { code: "INTERNAL", message: "internal error; see the daemon's log", stack };
 }
 
-function messageOf(frame: Uint8Array, limits: DaemonLimits): Uint8Array {
-  const body = new Uint8Array(frame.buffer, frame.byteOffset + PREFIX_BYTES, frame.length - PREFIX_BYTES);
-  if (!isCompressed(frame)) return body;
-  try {
-    return unzipSync(body, { maxOutputLength: limits.maxMessageBytes });
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE") throw messageTooLarge(limits);
-    throw new ScrubdError("INVALID_ARGUMENT", "the message is marked as compressed, but does not inflate");
-  }
-}
-
 function answer(job: Job, policy: Policy, limits: DaemonLimits): Answer {
-  const messages = job.frames.map((frame) => messageOf(frame, limits));
+  const messages = job.frames.map((frame) => {
+    const message = messageOf(frame, job.encoding, limits.maxMessageBytes);
+    if (message === undefined) throw messageTooLarge(limits);
+    return message;
+  });
   switch (job.method) {
     case "Sanitize":
       return answerSanitize(messages[0], policy, limits);

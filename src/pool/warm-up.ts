@@ -8,5 +8,5 @@ const SAMPLE = Buffer.from('{"message":"\\u001b[1mwarming up\\u001b[0m","passwor
 /** A call that takes a thread through the engine. Other profiles share that code, and take memory only once used. */
 export function warmUpJob(): Job {
   const request = { text: SAMPLE, options: { format: WIRE_FORMATS.json } };
-  return { method: "Sanitize", frames: [frameOf(sanitizeRequest, request)] };
+  return { method: "Sanitize", encoding: "identity", frames: [frameOf(sanitizeRequest, request)] };
 }

@@ -12,6 +12,7 @@ import { createGrpcListener } from "./grpc-listener.js";
 import { createGrpcServer } from "./grpc-server.js";
 import { createHttpServer } from "./http-server.js";
 import { listen } from "./listen.js";
+import type { Log } from "./log.js";
 import { createRegistry } from "./metrics/registry.js";
 import { Tally } from "./metrics/tally.js";
 import { Reloading } from "./reloading.js";
@@ -60,7 +61,7 @@ async function watchTls(settings: Settings, log: Logger): Promise<Reloading<TlsM
 export async function startDaemon(
   settings: Settings,
   compiling: Promise<Reloading<Policy>>,
-  log: Logger,
+  log: Log,
 ): Promise<Daemon> {
   const workers = settings.workers ?? defaultWorkerCount();
   const tally = new Tally();
@@ -78,7 +79,10 @@ export async function startDaemon(
     ready = value;
     grpc.setServing(value);
   };
-  const http = createHttpServer(createRegistry({ tally, pool, workers, budget, calls, policy, tls, isReady }), isReady);
+  const http = createHttpServer(
+    createRegistry({ tally, pool, workers, budget, calls, policy, tls, log, isReady }),
+    isReady,
+  );
   const listener = createGrpcListener(grpc.server, settings, { tls, tally, log });
   const httpAddress = await listen(http, settings.http, socketMode);
   await pool.warmUp(policy.current);

@@ -4,6 +4,7 @@ import { createServer, type Server, type Socket } from "node:net";
 import { createServer as createTlsServer } from "node:tls";
 import { type Server as GrpcServer, ServerCredentials } from "@grpc/grpc-js";
 import type { Logger } from "pino";
+import { keepPingingAfterGoaway, onServerSession } from "../wire/internals.js";
 import type { Tally } from "./metrics/tally.js";
 import type { Reloading } from "./reloading.js";
 import type { Settings } from "./settings.js";
@@ -11,6 +12,9 @@ import type { TlsMaterial } from "./tls.js";
 
 /** Keepalive starts only after the handshake. */
 const HANDSHAKE_MS = 10_000;
+
+/** HTTP/2's default is one call's window, so one upload would hold up the rest. Each call's own still bounds memory. */
+const WINDOW_BYTES = 1024 * 1024;
 
 interface Context {
   readonly tls: Reloading<TlsMaterial> | undefined;
@@ -33,9 +37,27 @@ function createSecureListener(tls: Reloading<TlsMaterial>, log: Logger, accept: 
   return listener;
 }
 
+/** After a GOAWAY Node only half-closes a socket, and waits for the peer to do the same. A dead one never does. */
+function destroyIfLeftHalfOpen(socket: Socket, patienceMs: number): void {
+  let wasEnded = false;
+  const timer = setInterval(() => {
+    if (wasEnded) socket.destroy();
+    wasEnded = socket.writableEnded;
+  }, patienceMs);
+  socket.once("close", () => clearInterval(timer));
+}
+
 export function createGrpcListener(grpc: GrpcServer, settings: Settings, { tls, tally, log }: Context): Server {
   const { injectConnection } = grpc.createConnectionInjector(ServerCredentials.createInsecure());
-  const listener = tls ? createSecureListener(tls, log, injectConnection) : createServer(injectConnection);
+  onServerSession(grpc, (session) => {
+    session.setLocalWindowSize(WINDOW_BYTES);
+    keepPingingAfterGoaway(session);
+  });
+  const accept = (socket: Socket): void => {
+    destroyIfLeftHalfOpen(socket, settings.keepaliveSeconds * 1000);
+    injectConnection(socket);
+  };
+  const listener = tls ? createSecureListener(tls, log, accept) : createServer(accept);
   listener.maxConnections = settings.maxConnections;
   listener.on("drop", () => tally.refusedConnections++);
   listener.on("connection", (socket: Socket) => {

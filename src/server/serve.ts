@@ -1,18 +1,13 @@
 // The daemon as a process: its log and its signals.
 import { EventEmitter, once } from "node:events";
-import { destination, type Logger, pino, stdTimeFunctions } from "pino";
 import { checkSettings } from "./check-settings.js";
 import { compilePolicy } from "./compile-policy.js";
 import type { Daemon } from "./daemon.js";
+import { createLog, type Log } from "./log.js";
 import { Reloading } from "./reloading.js";
 import type { Settings } from "./settings.js";
 
-function createLog(level: string): Logger {
-  const formatters = { level: (label: string) => ({ level: label }) };
-  return pino({ level, formatters, timestamp: stdTimeFunctions.isoTime }, destination({ fd: 2, sync: true }));
-}
-
-async function start(settings: Settings, log: Logger): Promise<Daemon> {
+async function start(settings: Settings, log: Log): Promise<Daemon> {
   await checkSettings(settings);
   // The policy compiles on its thread while this one loads gRPC.
   const compiling = Reloading.start("policy", () => compilePolicy(settings.policy, log), log);

@@ -1,5 +1,10 @@
 // A frame is a message as gRPC sends it: a byte that says whether it is compressed, its length in four, then itself.
+import { gunzipSync, inflateSync } from "node:zlib";
 import protobuf from "protobufjs";
+import { ScrubdError } from "../errors.js";
+
+export const ENCODINGS = ["identity", "deflate", "gzip"] as const;
+export type Encoding = (typeof ENCODINGS)[number];
 
 export const PREFIX_BYTES = 5;
 /** A frame of this size is never a view of a buffer that holds anything else. */
@@ -10,6 +15,18 @@ const SLACK_BYTES = 32;
 
 export function isCompressed(frame: Uint8Array): boolean {
   return frame[0] !== 0;
+}
+
+/** The frame's message, inflated if need be. Nothing if it inflates to more than `maxBytes`. */
+export function messageOf(frame: Uint8Array, encoding: Encoding, maxBytes: number): Uint8Array | undefined {
+  const body = new Uint8Array(frame.buffer, frame.byteOffset + PREFIX_BYTES, frame.length - PREFIX_BYTES);
+  if (!isCompressed(frame)) return body;
+  try {
+    return (encoding === "gzip" ? gunzipSync : inflateSync)(body, { maxOutputLength: maxBytes });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === "ERR_BUFFER_TOO_LARGE") return undefined;
+    throw new ScrubdError("INTERNAL", `the message is marked as compressed with ${encoding}, but does not inflate`);
+  }
 }
 
 export function openFrame(contentBytes: number): protobuf.Writer {

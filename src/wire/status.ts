@@ -1,5 +1,11 @@
 import type { ErrorCode } from "../errors.js";
 
+/** Why a call failed, as its caller is told. */
+export interface Refusal {
+  readonly code: ErrorCode | "UNIMPLEMENTED";
+  readonly message: string;
+}
+
 /** gRPC's numbers for scrubd's error codes, here so that workers need not load grpc-js. */
 export const STATUS_CODES: Readonly<Record<ErrorCode, number>> = {
   CANCELLED: 1,

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { connect } from "node:net";
-import { gzipSync } from "node:zlib";
+import { deflateSync, gzipSync } from "node:zlib";
 import { status } from "@grpc/grpc-js";
 import { afterEach, describe, expect, onTestFinished, test } from "vitest";
 import { sanitizeRequest, streamResponse } from "../../src/wire/codecs.js";
@@ -11,7 +11,7 @@ const good = sanitizeRequest.encode({ text: Buffer.from(`a ${TOKEN}`) });
 const notUtf8 = sanitizeRequest.encode({ text: Buffer.of(0x61, 0xff) });
 const bomb = gzipSync(sanitizeRequest.encode({ data: Buffer.alloc(5 << 20) }));
 const gzip = { "grpc-encoding": "gzip" };
-const { INVALID_ARGUMENT, RESOURCE_EXHAUSTED, UNIMPLEMENTED } = status;
+const { INTERNAL, INVALID_ARGUMENT, RESOURCE_EXHAUSTED, UNIMPLEMENTED } = status;
 
 describe.each(Object.entries(PLACES))("%s", (_place, args) => {
   const shared = serveAll(args);
@@ -32,10 +32,11 @@ describe.each(Object.entries(PLACES))("%s", (_place, args) => {
       ["a field cut short", frame(good.subarray(0, 20)), {}, INVALID_ARGUMENT, "protobuf"],
       ["a message cut short", frame(good).subarray(0, 20), {}, INVALID_ARGUMENT, "middle of a message"],
       ["a prefix cut short", Buffer.of(0, 0), {}, INVALID_ARGUMENT, "middle of a message"],
-      ["a body that is not gRPC", Buffer.from(TOKEN), {}, INVALID_ARGUMENT, "gRPC"],
+      ["a body that is not gRPC", Buffer.from(TOKEN), {}, INTERNAL, "gRPC"],
       ["a length over the limit", frame(good, { length: 2 ** 32 - 1 }), {}, RESOURCE_EXHAUSTED, "max-message-bytes"],
-      ["compression that was not declared", frame(gzipSync(good), { flag: 1 }), {}, INVALID_ARGUMENT, "gRPC"],
-      ["gzip that does not inflate", frame(good, { flag: 1 }), gzip, INVALID_ARGUMENT, "inflate"],
+      ["compression that was not declared", frame(gzipSync(good), { flag: 1 }), {}, INTERNAL, "compressed flag"],
+      ["gzip that does not inflate", frame(good, { flag: 1 }), gzip, INTERNAL, "inflate"],
+      ["deflate that is declared as gzip", frame(deflateSync(good), { flag: 1 }), gzip, INTERNAL, "inflate"],
       ["gzip that inflates past the limit", frame(bomb, { flag: 1 }), gzip, RESOURCE_EXHAUSTED, "max-message-bytes"],
       ["unknown compression", frame(good, { flag: 1 }), { "grpc-encoding": "snappy" }, UNIMPLEMENTED, "gzip"],
     ])("refuses %s", async (_name, body, headers, code, cause) => {
@@ -45,17 +46,12 @@ describe.each(Object.entries(PLACES))("%s", (_place, args) => {
   });
 
   test.each([
-    ["no message", Buffer.alloc(0), "exactly one"],
-    ["two messages", Buffer.concat([frame(good), frame(good)]), "exactly one"],
-    ["text that is not UTF-8", frame(notUtf8), "UTF-8"],
-  ])("a unary call with %s is refused", async (_name, body, cause) => {
+    ["no message", Buffer.alloc(0), UNIMPLEMENTED, "exactly one"],
+    ["two messages", Buffer.concat([frame(good), frame(good)]), UNIMPLEMENTED, "exactly one"],
+    ["text that is not UTF-8", frame(notUtf8), INVALID_ARGUMENT, "UTF-8"],
+  ])("a unary call with %s is refused", async (_name, body, code, cause) => {
     const message = expect.stringContaining(cause);
-    expect(await exchange(session(), "Sanitize", body)).toEqual({ code: INVALID_ARGUMENT, message, messages: [] });
-  });
-
-  test("health takes no compressed request, which it would inflate unchecked", async () => {
-    const result = await exchange(session(), "/grpc.health.v1.Health/Check", frame(bomb, { flag: 1 }), gzip);
-    expect(result.code).toBe(UNIMPLEMENTED);
+    expect(await exchange(session(), "Sanitize", body)).toEqual({ code, message, messages: [] });
   });
 
   test("frames may be cut at any byte", async () => {

@@ -1,18 +1,16 @@
 import { constants, type ServerHttp2Stream } from "node:http2";
-import { status } from "@grpc/grpc-js";
 import type { Logger } from "pino";
-import type { ErrorCode } from "../../errors.js";
 import type { Policy } from "../../policy/policy.js";
 import type { Budget, Waiter } from "../../pool/budget.js";
 import { freeFrame } from "../../pool/garbage.js";
 import type { Answer, DaemonLimits, Failure, Job } from "../../pool/job.js";
 import type { Pool, Submission } from "../../pool/pool.js";
-import { messageTooLarge } from "../../pool/run-job.js";
+import { failureOf, messageTooLarge } from "../../pool/run-job.js";
 import { PREFIX_BYTES } from "../../wire/frame.js";
 import type { MethodName } from "../../wire/service.js";
+import type { Refusal } from "../../wire/status.js";
 import type { MethodTally, Tally } from "../metrics/tally.js";
-import { widenConnectionWindow } from "./connection.js";
-import type { Exchange } from "./exchange.js";
+import { CUT_SHORT, type Exchange } from "./exchange.js";
 import { FrameReader, type FrameSink } from "./frame-reader.js";
 
 /** What a decoded message takes up however short it is. */
@@ -62,7 +60,6 @@ export abstract class Call implements FrameSink, Waiter {
     this.tally = context.tally.methods[method];
     this.#exchange = exchange;
     this.body = exchange.body;
-    widenConnectionWindow(this.body);
     this.reader = new FrameReader(this.body, this);
     exchange.onEnd = () => this.#close();
   }
@@ -106,16 +103,16 @@ export abstract class Call implements FrameSink, Waiter {
     this.stalledChecks = 0;
   }
 
-  end(whole: boolean): void {
+  requestEnded(whole: boolean): void {
     if (whole) this.halfClosed();
-    else this.fail({ code: "INVALID_ARGUMENT", message: "the request ended in the middle of a message" });
+    else this.fail(CUT_SHORT);
   }
 
-  fail({ code, message, stack }: Failure): void {
+  fail({ code, message, stack }: Refusal & Pick<Failure, "stack">): void {
     if (this.ended) return;
-    if (code === "INTERNAL") this.context.log.error({ method: this.method, stack }, "call failed");
+    if (stack) this.context.log.error({ method: this.method, stack }, "call failed");
     this.#end(code);
-    this.#exchange.sendStatus(status[code], message);
+    this.#exchange.sendStatus({ code, message });
   }
 
   /** Ends the call with UNAVAILABLE now. A status would queue behind replies that the peer is not reading. */
@@ -134,12 +131,12 @@ export abstract class Call implements FrameSink, Waiter {
   }
 
   /** Runs a job on the frames read so far. It may have to read `extraBytes` besides. */
-  protected submit(job: Job, policy: Policy, extraBytes = 0): void {
+  protected submit(job: Omit<Job, "encoding">, policy: Policy, extraBytes = 0): void {
     const bytes = this.frameBytes;
     this.frames = [];
     this.frameBytes = 0;
     this.#submission = {
-      job,
+      job: { ...job, encoding: this.#exchange.encoding },
       policy,
       bytes: bytes + extraBytes,
       done: (outcome) => {
@@ -184,16 +181,14 @@ export abstract class Call implements FrameSink, Waiter {
 
   protected succeed(): void {
     this.#end("OK");
-    this.#exchange.sendStatus(status.OK);
+    this.#exchange.sendStatus();
   }
 
   #checkPrefix(messageBytes: number, compressedFlag: number): boolean {
     const { limits } = this.context;
-    if (compressedFlag > 1 || (compressedFlag === 1 && this.#exchange.encoding === "identity")) {
-      this.fail({ code: "INVALID_ARGUMENT", message: "the request is not a valid gRPC message" });
-    } else if (messageBytes > limits.maxMessageBytes) {
-      this.fail(messageTooLarge(limits));
-    }
+    const refusal = this.#exchange.checkFlag(compressedFlag);
+    if (refusal) this.fail(refusal);
+    else if (messageBytes > limits.maxMessageBytes) this.fail(failureOf(messageTooLarge(limits)));
     return !this.ended;
   }
 
@@ -203,7 +198,7 @@ export abstract class Call implements FrameSink, Waiter {
     this.chargedBytes += bytes;
   }
 
-  #end(code: ErrorCode | "OK"): void {
+  #end(code: Refusal["code"] | "OK"): void {
     if (this.ended) return;
     this.ended = true;
     this.reader.close();

@@ -8,7 +8,7 @@ export interface FrameSink {
   frame(frame: Uint8Array): void;
   /** No more frames for now. */
   caughtUp(): void;
-  end(whole: boolean): void;
+  requestEnded(whole: boolean): void;
 }
 
 const NOTHING: Buffer = Buffer.alloc(0);
@@ -75,7 +75,7 @@ export class FrameReader {
     if (this.#state === "reading" && this.#bodyEnded) {
       const whole = this.#partial === undefined && this.#chunk.length === 0;
       this.close();
-      this.#sink.end(whole);
+      this.#sink.requestEnded(whole);
     } else {
       this.#sink.caughtUp();
     }

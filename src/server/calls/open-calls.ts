@@ -32,7 +32,6 @@ export class OpenCalls {
   }
 
   start(method: MethodName, exchange: Exchange): void {
-    if (exchange.isReset) return;
     const isStream = method === "SanitizeStream";
     const call = isStream ? new StreamCall(exchange, this.#context) : new UnaryCall(method, exchange, this.#context);
     call.place = this.#open.push(call) - 1;

@@ -1,5 +1,6 @@
 import type { Answer } from "../../pool/job.js";
 import { Call } from "./call.js";
+import { NOT_ONE_MESSAGE } from "./exchange.js";
 
 export class UnaryCall extends Call {
   readonly #started = performance.now();
@@ -11,12 +12,12 @@ export class UnaryCall extends Call {
   caughtUp(): void {}
 
   protected wantsMore(): boolean {
-    if (this.frames.length > 0) this.#refuse();
+    if (this.frames.length > 0) this.fail(NOT_ONE_MESSAGE);
     return !this.ended;
   }
 
   protected halfClosed(): void {
-    if (this.frames.length === 0) this.#refuse();
+    if (this.frames.length === 0) this.fail(NOT_ONE_MESSAGE);
     else this.submit({ method: this.method, frames: this.frames }, this.context.policy());
   }
 
@@ -28,9 +29,5 @@ export class UnaryCall extends Call {
 
   protected finished(): void {
     this.tally.duration.observe((performance.now() - this.#started) / 1000);
-  }
-
-  #refuse(): void {
-    this.fail({ code: "INVALID_ARGUMENT", message: `${this.method} takes exactly one message` });
   }
 }

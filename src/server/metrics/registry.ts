@@ -4,6 +4,7 @@ import type { Policy } from "../../policy/policy.js";
 import type { Budget } from "../../pool/budget.js";
 import type { Pool } from "../../pool/pool.js";
 import type { OpenCalls } from "../calls/open-calls.js";
+import type { Log } from "../log.js";
 import type { Reloading } from "../reloading.js";
 import type { TlsMaterial } from "../tls.js";
 import { BUCKET_SECONDS, type Histogram } from "./histogram.js";
@@ -17,6 +18,7 @@ export interface MetricSources {
   readonly calls: OpenCalls;
   readonly policy: Reloading<Policy>;
   readonly tls: Reloading<TlsMaterial> | undefined;
+  readonly log: Log;
   isReady(): boolean;
 }
 
@@ -113,7 +115,8 @@ function defineLoadMetrics({ counter, gauge, histogram }: Definers, sources: Met
   );
 }
 
-function defineStateMetrics({ counter, gauge }: Definers, { policy, tls, isReady }: MetricSources): void {
+function defineStateMetrics({ counter, gauge }: Definers, { policy, tls, log, isReady }: MetricSources): void {
+  counter("scrubd_lost_log_lines_total", "Log lines that could not be written.", () => log.lostLines);
   gauge("scrubd_ready", "1 while /readyz says yes.", () => Number(isReady()));
   gauge("scrubd_policy_info", "The hash of the policy in force.", () => byLabel("hash", [[policy.current.hash, 1]]));
   counter("scrubd_policy_reloads_total", "Reloads of the policy.", () =>

@@ -4,7 +4,7 @@ import { Histogram } from "./histogram.js";
 
 export class MethodTally {
   /** By status name. */
-  readonly calls = Object.fromEntries(["OK", ...Object.keys(STATUS_CODES)].map((code) => [code, 0]));
+  readonly calls = Object.fromEntries(["OK", "UNIMPLEMENTED", ...Object.keys(STATUS_CODES)].map((code) => [code, 0]));
   readonly duration = new Histogram();
   receivedBytes = 0;
   sentBytes = 0;
