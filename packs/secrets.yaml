@@ -14,6 +14,9 @@ include:
   - ./secrets/monitoring.yaml
   - ./secrets/databases.yaml
   - ./secrets/workplace.yaml
+  - ./secrets/identity.yaml
+  - ./secrets/devices.yaml
+  - ./secrets/wallets.yaml
   - ./secrets/private-keys.yaml
   - ./secrets/signed-tokens.yaml
   - ./secrets/password-hashes.yaml

@@ -148,3 +148,115 @@ rules:
     word_start: true
     examples: ["apify_api_{{A36}}"]
     counter_examples: ["apify_api_token"]
+
+  - id: hugging-face-oauth-token
+    description: Hugging Face OAuth or Spaces token.
+    pattern: 'hf_(?:oauth|jwt)_(?:eyJ[\w-]{8}|[[:alnum:]]{24})[\w-]*{{dotted}}'
+    word_start: true
+    examples: ["hf_oauth_eyJ{{A40}}.eyJ{{A90}}.{{A86}}"]
+    counter_examples: ["hf_oauth_expiration_minutes"]
+
+  - id: cartesia-key
+    description: Cartesia API or admin key.
+    pattern: 'sk_car_(?:admin_)?[[:alnum:]]{20}\w*'
+    word_start: true
+    examples: ["sk_car_{{A22}}"]
+    counter_examples: ["sk_car_your_key_here"]
+
+  - id: browserbase-key
+    description: Browserbase API key.
+    pattern: 'bb_(?:live|test)_[\w-]{27,}'
+    word_start: true
+    examples: ["bb_live_{{A27}}"]
+    counter_examples: ["bb_live_target_suite"]
+
+  - id: context7-key
+    description: Context7 API key.
+    pattern: 'ctx7sk-[\w-]{30,}'
+    word_start: true
+    examples: ["ctx7sk-{{H8}}-{{H4}}-{{H4}}-{{H4}}-{{H12}}"]
+    counter_examples: ["ctx7sk-example"]
+
+  - id: cursor-key
+    description: Cursor API key.
+    pattern: 'crsr_[[:alnum:]]{40}\w*'
+    word_start: true
+    examples: ["crsr_{{H64}}"]
+    counter_examples: ["crsr_position"]
+
+  - id: kaggle-token
+    description: Kaggle API token.
+    pattern: 'KGAT_[[:alnum:]]{30}\w*'
+    word_start: true
+    examples: ["KGAT_{{H32}}"]
+    counter_examples: ["KGAT_TOKEN"]
+
+  - id: baidu-qianfan-key
+    description: Baidu Qianfan API key.
+    pattern: 'bce-v3/ALTAK[\w-]{16,40}/\w{20,}'
+    word_start: true
+    examples: ["bce-v3/ALTAK-{{A21}}/{{H40}}"]
+    counter_examples: ["bce-v3/ALTAK-xxx"]
+
+  - id: voiceflow-key
+    description: Voiceflow API key.
+    pattern: 'VF\.(?:DM\.|WS\.)?[0-9a-f]{24}\.\w{12,}'
+    word_start: true
+    examples: ["VF.DM.{{H24}}.{{A16}}"]
+    counter_examples: ["VF.DM.xxxx"]
+
+  - id: turbopuffer-key
+    description: turbopuffer API key.
+    pattern: 'tpuf_[[:alnum:]]{30}\w*'
+    word_start: true
+    examples: ["tpuf_{{A32}}"]
+    counter_examples: ["tpuf_namespace"]
+
+  - id: amp-key
+    description: Amp API key.
+    pattern: 'sgamp_(?:user|sa)_\w{40,}'
+    word_start: true
+    examples: ["sgamp_user_{{U26}}_{{H64}}"]
+    counter_examples: ["sgamp_user_test"]
+
+  - id: devin-key
+    description: Devin personal API key.
+    pattern: "apk_user_{{base64}}{40,}{{padding}}"
+    word_start: true
+    examples: ["apk_user_{{A120}}=="]
+    counter_examples: ["apk_user_name"]
+
+  - id: daytona-key
+    description: Daytona API key.
+    pattern: 'dtn_[0-9a-f]{40}\w*'
+    word_start: true
+    examples: ["dtn_{{H64}}"]
+    counter_examples: ["dtn_first_kernel"]
+
+  - id: scrapegraph-key
+    description: ScrapeGraphAI key.
+    pattern: "sgai-{{uuid}}"
+    word_start: true
+    examples: ["sgai-{{H8}}-{{H4}}-{{H4}}-{{H4}}-{{H12}}"]
+    counter_examples: ["sgai-allowed-layouts"]
+
+  - id: scrapfly-key
+    description: Scrapfly API key.
+    pattern: 'scp-(?:live|test)-[0-9a-f]{32}\w*'
+    word_start: true
+    examples: ["scp-live-{{H32}}"]
+    counter_examples: ["scp-live-backup"]
+
+  - id: apify-proxy-password
+    description: Apify proxy password or console token.
+    pattern: 'apify_(?:proxy|ui)_[[:alnum:]]{30}\w*'
+    word_start: true
+    examples: ["apify_proxy_{{A36}}"]
+    counter_examples: ["apify_proxy_password"]
+
+  - id: chutes-key
+    description: Chutes API key.
+    pattern: 'cpk_[0-9a-f]{32}\.[0-9a-f]{32}\.\w{20,}'
+    word_start: true
+    examples: ["cpk_{{H32}}.{{H32}}.{{A32}}"]
+    counter_examples: ["cpk_example"]

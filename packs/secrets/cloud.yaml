@@ -25,9 +25,9 @@ rules:
 
   - id: aws-bedrock-key
     description: Amazon Bedrock API key, long-term or short-term.
-    pattern: "(?:ABSKQmVkcm9j|bedrock-api-key-YmVkcm9j){{base64}}{20,}{{padding}}"
+    pattern: "(?:ABSKQmVkcm9j|ABSK{{base64}}{80}|bedrock-api-key-(?:YmVkcm9j|[[:alnum:]]{20}))(?:{{base64}}|[_-]){20,}{{padding}}"
     word_start: true
-    examples: ["ABSKQmVkcm9ja0FQSUtleS{{A100}}="]
+    examples: ["ABSKQmVkcm9ja0FQSUtleS{{A100}}=", "bedrock-api-key-YmVkcm9jay5hbWF6b25hd3MuY29t{{A900}}=="]
     counter_examples: ["bedrock-api-key-rotation"]
 
   - id: aws-appsync-key
@@ -233,3 +233,94 @@ rules:
     word_start: true
     examples: ["ddp_{{A36}}"]
     counter_examples: ["ddp_find_unused_parameters"]
+
+  - id: gemini-key
+    description: Google API key in its newer form, as Gemini and Vertex AI issue.
+    pattern: 'AQ\.[\w-]{40,}'
+    word_start: true
+    examples: ["AQ.Ab8RN6{{A44}}"]
+    counter_examples: ["AQ.Ab8RN6..."]
+
+  - id: google-authorization-code
+    description: Google OAuth authorization code.
+    pattern: '4/0A[\w-]{60,}'
+    word_start: true
+    examples: ["4/0A{{A69}}"]
+    counter_examples: ["4/0AX..."]
+
+  - id: google-hmac-key-id
+    description: Google Cloud Storage HMAC access id.
+    pattern: 'GOOG1[A-Z0-9]{50}\w*'
+    word_start: true
+    examples: ["GOOG1E{{U55}}"]
+    counter_examples: ["GOOG123"]
+
+  - id: entra-refresh-token
+    description: Microsoft Entra refresh token or authorization code.
+    pattern: '(?:0\.A|1\.A)(?:[\w-]{20,99}\.[\w-]{40,}|[\w-]{100,}){{dotted}}'
+    word_start: true
+    examples: ["1.AXEA{{A50}}.AgAB{{A400}}"]
+    counter_examples: ["1.Architecture"]
+
+  - id: microsoft-account-token
+    description: Refresh token of a personal Microsoft account.
+    pattern: 'M\.[CR]\d{1,3}_[A-Z0-9]{3}\.[\w.!*-]{30,}[\w!*$-]\$?'
+    word_start: true
+    examples: ["M.C519_BAY.0.U.-C{{A90}}!{{A40}}*{{A200}}$$"]
+    counter_examples: ["M.C519_BAY.2.U."]
+
+  - id: yandex-oauth-token
+    description: Yandex OAuth token.
+    pattern: 'y[0-3]_[A_][\w-]{50,}'
+    word_start: true
+    examples: ["y0__x{{A56}}"]
+    counter_examples: ["y0_offset"]
+
+  - id: volcengine-access-key-id
+    description: Volcengine access key id.
+    pattern: 'AKLT[[:alnum:]]{40}\w*'
+    word_start: true
+    examples: ["AKLT{{A43}}"]
+    counter_examples: ["AKLTModel"]
+
+  - id: upcloud-token
+    description: UpCloud API token.
+    pattern: 'ucat_[0-9A-Z]{26}\w*'
+    word_start: true
+    examples: ["ucat_{{U26}}"]
+    counter_examples: ["ucat_signup"]
+
+  - id: tigris-secret-key
+    description: Tigris secret access key.
+    pattern: 'tsec_[\w+-]{60,}'
+    word_start: true
+    examples: ["tsec_{{A30}}+{{A39}}"]
+    counter_examples: ["tsec_key"]
+
+  - id: zuplo-key
+    description: Zuplo API key.
+    pattern: 'zpka_[[:alnum:]]{32}\w*'
+    word_start: true
+    examples: ["zpka_{{H32}}_{{H8}}"]
+    counter_examples: ["zpka_example"]
+
+  - id: kong-konnect-token
+    description: Kong Konnect personal or system account token.
+    pattern: '(?:kpat|spat)_[[:alnum:]]{40}\w*'
+    word_start: true
+    examples: ["kpat_{{A49}}"]
+    counter_examples: ["spat_example"]
+
+  - id: inngest-signing-key
+    description: Inngest signing key.
+    pattern: 'signkey-[a-z]{4,8}-[0-9a-f]{32}\w*'
+    word_start: true
+    examples: ["signkey-prod-{{H64}}"]
+    counter_examples: ["signkey-prod-example"]
+
+  - id: trigger-dev-key
+    description: Trigger.dev personal token or secret key.
+    pattern: 'tr_(?:pat|dev|stg|prod|preview)_(?:sk_)?[[:alnum:]]{20}\w*'
+    word_start: true
+    examples: ["tr_pat_{{L40}}"]
+    counter_examples: ["tr_dev_example"]

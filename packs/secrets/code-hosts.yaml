@@ -144,3 +144,88 @@ rules:
     word_start: true
     examples: ["squ_{{H40}}"]
     counter_examples: ["sqa_session"]
+
+  - id: gitlab-workspace-token
+    description: GitLab workspace token.
+    pattern: "glwt-{{gitlab_body}}"
+    word_start: true
+    examples: ["glwt-{{A20}}"]
+    counter_examples: ["glwt-example"]
+
+  - id: buildkite-registry-token
+    description: Buildkite package registry token.
+    pattern: 'bkpt_(?:\w{1,12}\.)?[[:alnum:]]{8}[\w-]{22,}{{dotted}}'
+    word_start: true
+    validator: random
+    examples: ["bkpt_{{A199}}"]
+    counter_examples: ["bkpt_set_hardware_breakpoint_at_address"]
+
+  - id: buildkite-portal-token
+    description: Buildkite portal token or secret.
+    pattern: 'bkp(?:at|s)_[\w-]{30,}{{dotted}}'
+    word_start: true
+    examples: ["bkpat_{{A54}}"]
+    counter_examples: ["bkps_example"]
+
+  - id: sonar-organization-token
+    description: SonarQube Cloud scoped organization token.
+    pattern: 'sqco_[[:alnum:]]{30}\w*'
+    word_start: true
+    examples: ["sqco_{{A59}}"]
+    counter_examples: ["sqco_keys"]
+
+  - id: bitrise-token
+    description: Bitrise personal or workspace token.
+    pattern: 'bit[pw]at_[\w-]{50,}'
+    word_start: true
+    examples: ["bitpat_{{A86}}_{{A6}}"]
+    counter_examples: ["bitpat_or_nil"]
+
+  - id: chromatic-token
+    description: Chromatic project token.
+    pattern: 'chpt_[0-9a-f]{15}\w*'
+    word_start: true
+    examples: ["chpt_{{H15}}"]
+    counter_examples: ["chpt_params"]
+
+  - id: mergify-key
+    description: Mergify application key.
+    pattern: 'mergify_application_key_[\w-]{36,}'
+    word_start: true
+    examples: ["mergify_application_key_{{A43}}"]
+    counter_examples: ["mergify_application_key_name"]
+
+  - id: snyk-token
+    description: Snyk personal or service account token.
+    pattern: 'snyk_[us]at\.\w{8}\.[\w-]{16,}{{dotted}}'
+    word_start: true
+    examples: ["snyk_uat.{{H8}}.{{A90}}.{{A86}}"]
+    counter_examples: ["snyk_uat.12345678.payload"]
+
+  - id: socket-token
+    description: Socket API token.
+    pattern: 'sktsec_[\w-]{30,}'
+    word_start: true
+    examples: ["sktsec_{{A44}}_api"]
+    counter_examples: ["sktsec_example"]
+
+  - id: aikido-secret
+    description: Aikido client secret, or CI or runtime token.
+    pattern: 'AIK_(?:SECRET|CI|RUNTIME)_[\w-]{30,}'
+    word_start: true
+    examples: ["AIK_SECRET_{{A64}}"]
+    counter_examples: ["AIK_SECRET_KEY"]
+
+  - id: jetbrains-token
+    description: JetBrains YouTrack, Hub or Marketplace permanent token.
+    pattern: 'perm[:-][[:alnum:]]{2,60}={0,2}\.[[:alnum:]]{4,60}={0,2}\.[[:alnum:]]{28}\w*'
+    word_start: true
+    examples: ["perm:{{A8}}.{{A7}}=.{{A30}}"]
+    counter_examples: ["perm:read.user.profile"]
+
+  - id: depot-token
+    description: Depot project or organization token.
+    pattern: 'depot_(?:project|org)_[0-9a-f]{40}\w*'
+    word_start: true
+    examples: ["depot_project_{{H64}}"]
+    counter_examples: ["depot_project_id"]

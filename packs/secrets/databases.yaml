@@ -74,9 +74,9 @@ rules:
 
   - id: elastic-cloud-key
     description: Elastic Cloud API key.
-    pattern: "essu_{{base64}}{24,}{{padding}}"
+    pattern: "essu_(?:{{base64}}|[_-]){24,}{{padding}}"
     word_start: true
-    examples: ["essu_{{A90}}=="]
+    examples: [{ in: "essu_{{A9}}-{{A40}}_{{A40}}== ok", out: "[REDACTED:elastic-cloud-key] ok" }]
     counter_examples: ["essu_example"]
 
   - id: confluent-api-secret
@@ -106,3 +106,39 @@ rules:
     word_start: true
     examples: ["pnu_{{A36}}"]
     counter_examples: ["pnu_example"]
+
+  - id: dbt-token
+    description: dbt service or personal token.
+    pattern: 'dbt[cu]_[\w-]{40,}'
+    word_start: true
+    examples: ["dbtc_{{A50}}"]
+    counter_examples: ["dbtc_per_round"]
+
+  - id: influxdb-token
+    description: InfluxDB 3 token.
+    pattern: 'apiv3_[\w-]{60,}'
+    word_start: true
+    examples: ["apiv3_{{A86}}"]
+    counter_examples: ["apiv3_auth_key"]
+
+  - id: crunchy-bridge-key
+    description: Crunchy Bridge API key.
+    pattern: 'cbkey_[[:alnum:]]{28}\w*'
+    word_start: true
+    examples: ["cbkey_{{A32}}"]
+    counter_examples: ["cbkey_ctrl"]
+
+  - id: convex-deploy-key
+    description: Convex deploy key, after its deployment's name.
+    pattern: '(?:prod|dev):[a-z]{3,20}-[a-z]{3,20}-\d{1,4}\|({{base64}}{40,}{{padding}})'
+    capture: 1
+    word_start: true
+    examples: ["prod:happy-otter-123|{{A60}}="]
+    counter_examples: ["prod:happy-otter-123"]
+
+  - id: appwrite-key
+    description: Appwrite API key.
+    pattern: 'standard_[0-9a-f]{128}\w*'
+    word_start: true
+    examples: ["standard_{{H256}}"]
+    counter_examples: ["standard_deviation"]

@@ -105,3 +105,93 @@ rules:
     word_start: true
     examples: ["SUAE{{U54}}"]
     counter_examples: ["SUAE{{U12}}"]
+
+  - id: vault-legacy-token
+    description: HashiCorp Vault or OpenBao service token, in the form before `hvs.`.
+    # Many words end in `s.`, so the search needs the boundary. The letter after it is that of a written line break.
+    pattern: '\b[nrt]?(s\.[[:alnum:]]{24}(?:\.[[:alnum:]]{5,6})?)\b'
+    capture: 1
+    word_start: true
+    validator: random
+    examples: ["s.{{A24}}", { in: 'a\ns.{{A24}}.{{A5}}', out: 'a\n[REDACTED:vault-legacy-token]' }]
+    counter_examples: ["s.getUserAccessTokenForRole"]
+
+  - id: vault-legacy-batch-token
+    description: HashiCorp Vault or OpenBao batch token, in the form before `hvb.`.
+    pattern: 'b\.AAAAAQ[\w-]{50,}'
+    word_start: true
+    examples: ["b.AAAAAQ{{A130}}"]
+    counter_examples: ["b.AAAAAQ..."]
+
+  - id: headscale-key
+    description: Headscale pre-auth or API key.
+    pattern: 'hskey-(?:auth|api)-[\w-]{40,}'
+    word_start: true
+    examples: ["hskey-auth-{{A12}}-{{A64}}"]
+    counter_examples: ["hskey-auth-your-key"]
+
+  - id: netbird-token
+    description: NetBird personal access token.
+    pattern: 'nbp_[[:alnum:]]{36}\w*'
+    word_start: true
+    examples: ["nbp_{{A36}}"]
+    counter_examples: ["nbp_example"]
+
+  - id: portainer-token
+    description: Portainer access token.
+    pattern: "ptr_{{base64}}{43}="
+    word_start: true
+    examples: ["ptr_{{A20}}+{{A22}}="]
+    counter_examples: ["ptr_to_buffer"]
+
+  - id: defined-networking-key
+    description: Defined Networking API key.
+    pattern: 'dnkey-[\w-]{60,}'
+    word_start: true
+    examples: ["dnkey-{{U26}}-{{U52}}"]
+    counter_examples: ["dnkey-example"]
+
+  - id: phase-token
+    description: Phase service or user token.
+    pattern: 'pss_(?:service|user):v\d(?::\w{32,}){2,}'
+    word_start: true
+    examples: ["pss_service:v2:{{H64}}:{{H64}}:{{H64}}:{{H64}}"]
+    counter_examples: ["pss_user:v1:..."]
+
+  - id: dotenv-vault-key
+    description: dotenv-vault decryption key.
+    pattern: 'dotenv://:(key_[0-9a-f]{32}\w*)'
+    capture: 1
+    word_start: true
+    examples: ["dotenv://:key_{{H64}} x"]
+    counter_examples: ["dotenv://"]
+
+  - id: bitwarden-access-token
+    description: Bitwarden Secrets Manager access token.
+    pattern: '0\.{{uuid}}\.[[:alnum:]]{20,40}:{{base64}}{20,}{{padding}}'
+    word_start: true
+    examples: ["0.{{H8}}-{{H4}}-{{H4}}-{{H4}}-{{H12}}.{{A30}}:{{A22}}=="]
+    counter_examples: ["0.{{H8}}-{{H4}}-{{H4}}-{{H4}}-{{H12}}"]
+
+  - id: rancher-token
+    description: Rancher API token, after its public name.
+    pattern: 'token-[a-z0-9]{5}:([a-z0-9]{54}\w*)'
+    capture: 1
+    word_start: true
+    examples: ["token-{{L5}}:{{L54}}"]
+    counter_examples: ["token-{{L5}}"]
+
+  - id: netbox-token
+    description: NetBox API token.
+    pattern: 'nbt_[[:alnum:]]{12}\.[[:alnum:]]{30}\w*'
+    word_start: true
+    examples: ["nbt_{{A12}}.{{A40}}"]
+    counter_examples: ["nbt_compound.get"]
+
+  - id: octopus-deploy-key
+    description: Octopus Deploy API key.
+    pattern: 'API-[A-Z0-9]{26}\w*'
+    word_start: true
+    validator: random
+    examples: ["API-{{U32}}"]
+    counter_examples: ["API-XXXXXXXXXXXXXXXXXXXXXXXXXXXX"]

@@ -109,3 +109,81 @@ rules:
     validator: random
     examples: ["EAAG{{A180}}"]
     counter_examples: ["EAAGAAAA{{N100}}"]
+
+  - id: slack-workflow-token
+    description: Slack workflow token.
+    pattern: 'xwfp-[\w-]{20,}'
+    word_start: true
+    examples: ["xwfp-{{N13}}-{{N13}}-{{N13}}-{{H32}}"]
+    counter_examples: ["xwfp-111"]
+
+  - id: onesignal-key
+    description: OneSignal app or organization API key.
+    pattern: 'os_v2_(?:app|org)_[[:alnum:]]{40}\w*'
+    word_start: true
+    examples: ["os_v2_app_{{L103}}"]
+    counter_examples: ["os_v2_app_example"]
+
+  - id: telnyx-key
+    description: Telnyx API key.
+    pattern: 'KEY[0-9A-F]{32}_\w{20,}'
+    word_start: true
+    examples: ["KEY01{{N30}}_{{A22}}"]
+    counter_examples: ["KEY_NAME"]
+
+  - id: matrix-auth-token
+    description: Matrix Authentication Service access or refresh token.
+    pattern: 'm[ac][tr]_[[:alnum:]]{30}_[[:alnum:]]{6}\w*'
+    word_start: true
+    examples: ["mct_{{A30}}_{{A6}}"]
+    counter_examples: ["mat_transpose"]
+
+  - id: intercom-token
+    description: Intercom access token.
+    pattern: "dG9rO[gi-nw-z2-5]{{base64}}{40,}{{padding}}"
+    word_start: true
+    examples: ["dG9rOj{{A53}}="]
+    counter_examples: ["dG9rOjE..."]
+
+  - id: pinterest-token
+    description: Pinterest access or refresh token.
+    pattern: 'pin(?:a_[A-Z0-9]{60}\w*|r[_.][\w-]{60,}{{dotted}})'
+    word_start: true
+    examples: ["pina_{{U96}}"]
+    counter_examples: ["pina_lint_driver"]
+
+  - id: linkedin-client-secret
+    description: LinkedIn client secret.
+    pattern: 'WPL_AP\d\.[[:alnum:]]{16}\.{{base64}}{6,}{{padding}}'
+    word_start: true
+    examples: ["WPL_AP1.{{A16}}.{{A6}}=="]
+    counter_examples: ["WPL_AP1.xxx"]
+
+  - id: vk-token
+    description: VK access token.
+    pattern: 'vk[12]\.a\.[\w-]{60,}'
+    word_start: true
+    examples: ["vk1.a.{{A214}}"]
+    counter_examples: ["vk1.a.xxxxx"]
+
+  - id: twitch-stream-key
+    description: Twitch stream key.
+    pattern: 'live_\d{6,12}_[[:alnum:]]{30}\w*'
+    word_start: true
+    examples: ["live_{{N9}}_{{A30}}"]
+    counter_examples: ["live_20270102_backup"]
+
+  - id: klaviyo-key
+    description: Klaviyo private API key.
+    pattern: 'pk_(?:[[:alnum:]]{6}_)?[0-9a-f]{34}\b'
+    word_start: true
+    examples: ["pk_{{H34}}"]
+    counter_examples: ["pk_{{H32}}"]
+
+  - id: roblox-cookie
+    description: Roblox session cookie, after its warning.
+    pattern: 'ROBUX-and-items\.\|_([\w.-]{60,})'
+    capture: 1
+    word_start: true
+    examples: ["steal-your-ROBUX-and-items.|_{{U600}}"]
+    counter_examples: ["steal-your-ROBUX-and-items.|_"]

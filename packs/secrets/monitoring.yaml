@@ -92,3 +92,87 @@ rules:
     validator: whole-name
     examples: ["sdk-{{H8}}-{{H4}}-4{{H3}}-{{H4}}-{{H12}}"]
     counter_examples: ["pod/orders-api-{{H8}}-{{H4}}-4{{H3}}-{{H4}}-{{H12}}"]
+
+  - id: datadog-access-token
+    description: Datadog personal or service access token.
+    pattern: 'dd[ps]at_[[:alnum:]]{2,40}_[[:alnum:]]{24}\w*|dd[ps]at_[[:alnum:]]{24}\w*'
+    word_start: true
+    examples: ["ddpat_{{A22}}_{{A49}}"]
+    counter_examples: ["ddpat_light_large"]
+
+  - id: datadog-application-key
+    description: Datadog application key.
+    pattern: 'ddapp_(?:[[:alnum:]]{2,40}_)?[[:alnum:]]{24}\w*'
+    word_start: true
+    examples: ["ddapp_{{A34}}"]
+    counter_examples: ["ddapp_key"]
+
+  - id: new-relic-rest-key
+    description: New Relic REST API key.
+    pattern: 'NRRA-[[:xdigit:]]{40}\w*'
+    word_start: true
+    examples: ["NRRA-{{H42}}"]
+    counter_examples: ["NRRA-EXAMPLE"]
+
+  - id: coralogix-key
+    description: Coralogix team or personal API key.
+    pattern: 'cx[tu]p_[[:alnum:]]{28}\w*'
+    word_start: true
+    examples: ["cxtp_{{A30}}"]
+    counter_examples: ["cxtp_example"]
+
+  - id: rootly-key
+    description: Rootly API key.
+    pattern: 'rootly_[0-9a-f]{40}\w*'
+    word_start: true
+    examples: ["rootly_{{H64}}"]
+    counter_examples: ["rootly_service"]
+
+  - id: pagerduty-token
+    description: PagerDuty OAuth token.
+    pattern: 'pd(?:us|eu)\+_[\w-]{30,}'
+    word_start: true
+    examples: ["pdus+_{{A7}}_{{H8}}-{{H4}}-{{H4}}-{{H4}}-{{H12}}"]
+    counter_examples: ["pdus+_example"]
+
+  - id: posthog-secret-key
+    description: PostHog project secret key or OAuth token.
+    pattern: 'ph[sar]_[[:alnum:]]{36}\w*'
+    word_start: true
+    examples: ["phs_{{A47}}"]
+    counter_examples: ["phs_simulation_summary"]
+
+  - id: devcycle-server-key
+    description: DevCycle server SDK key.
+    pattern: 'dvc_server_[[:alnum:]]{8}[\w-]{22,}'
+    word_start: true
+    examples: ["dvc_server_{{H8}}-{{H4}}-{{H4}}-{{H4}}-{{H12}}_{{H7}}"]
+    counter_examples: ["dvc_server_key"]
+
+  - id: configcat-sdk-key
+    description: ConfigCat SDK key.
+    pattern: 'configcat-sdk-1/[\w-]{22}/[\w-]{22,}'
+    word_start: true
+    examples: ["configcat-sdk-1/{{A22}}/{{A22}}"]
+    counter_examples: ["configcat-sdk-1/key"]
+
+  - id: growthbook-key
+    description: GrowthBook secret key.
+    pattern: 'secret_(?:admin|user|readonly)_[[:alnum:]]{36}\w*'
+    word_start: true
+    examples: ["secret_admin_{{A42}}"]
+    counter_examples: ["secret_admin_password"]
+
+  - id: segment-token
+    description: Segment public API token.
+    pattern: 'sgp_[[:alnum:]]{64}\w*'
+    word_start: true
+    examples: ["sgp_{{A64}}"]
+    counter_examples: ["sgp_example"]
+
+  - id: wakatime-key
+    description: WakaTime API key or OAuth token.
+    pattern: 'waka_(?:{{uuid}}|(?:tok|ref|sec)_[[:alnum:]]{40}\w*)'
+    word_start: true
+    examples: ["waka_{{H8}}-{{H4}}-{{H4}}-{{H4}}-{{H12}}"]
+    counter_examples: ["waka_xxxx"]

@@ -10,9 +10,9 @@ rules:
 
   - id: stripe-restricted-key
     description: Stripe restricted key.
-    pattern: 'rk_(?:live|test)_[[:alnum:]]{10}\w*'
+    pattern: 'rk_(?:live|test|prod)_[[:alnum:]]{10}\w*'
     word_start: true
-    examples: ["rk_live_{{A99}}"]
+    examples: ["rk_live_{{A99}}", "rk_prod_{{A24}}"]
     counter_examples: ["rk_live_example"]
 
   - id: webhook-signing-secret
@@ -162,3 +162,95 @@ rules:
     word_start: true
     examples: ["duffel_live_{{A43}}"]
     counter_examples: ["duffel_test_token"]
+
+  - id: stripe-client-secret
+    description: Client secret of a Stripe payment, setup or checkout session.
+    pattern: '(?:pi|seti|cs_(?:live|test))_[[:alnum:]]{14,80}_secret_[[:alnum:]]{16}\w*'
+    word_start: true
+    examples: ["pi_{{A24}}_secret_{{A25}}"]
+    counter_examples: ["pi_{{A24}}"]
+
+  - id: stripe-ephemeral-key
+    description: Stripe ephemeral key.
+    pattern: 'ek_(?:live|test)_[[:alnum:]]{20}[\w-]*'
+    word_start: true
+    examples: ["ek_live_{{A90}}"]
+    counter_examples: ["ek_test_example"]
+
+  - id: shopify-theme-token
+    description: Shopify Theme Access password.
+    pattern: 'shptka_[[:xdigit:]]{24}\w*'
+    word_start: true
+    examples: ["shptka_{{H32}}"]
+    counter_examples: ["shptka_example"]
+
+  - id: shopify-refresh-token
+    description: Shopify refresh token.
+    pattern: 'shprt_[[:xdigit:]]{24}\w*'
+    word_start: true
+    examples: ["shprt_{{H32}}"]
+    counter_examples: ["shprt_example"]
+
+  - id: shopify-partner-token
+    description: Shopify Partner API token.
+    pattern: 'prtapi_[[:xdigit:]]{24}\w*'
+    word_start: true
+    examples: ["prtapi_{{H32}}"]
+    counter_examples: ["prtapi_test"]
+
+  - id: mercury-token
+    description: Mercury API token.
+    pattern: 'mercury_(?:production|sandbox)_[a-z]{3}_[[:alnum:]]{30}\w*'
+    word_start: true
+    examples: ["mercury_production_wma_{{A45}}_yrucrem"]
+    counter_examples: ["mercury_production_api_token"]
+
+  - id: asaas-key
+    description: Asaas API key.
+    pattern: "aact_(?:prod_|hmlg_)?{{base64}}{40,}{{padding}}"
+    word_start: true
+    examples: ["$aact_prod_{{A150}}"]
+    counter_examples: ["$aact_hmlg_..."]
+
+  - id: ramp-client-secret
+    description: Ramp client secret.
+    pattern: 'ramp_sec_[[:alnum:]]{40}\w*'
+    word_start: true
+    examples: ["ramp_sec_{{A48}}"]
+    counter_examples: ["ramp_sec_per_week"]
+
+  - id: klarna-key
+    description: Klarna API key.
+    pattern: "klarna_(?:live|test)_api_{{base64}}{30,}{{padding}}"
+    word_start: true
+    examples: ["klarna_live_api_{{A150}}="]
+    counter_examples: ["klarna_live_api_key"]
+
+  - id: omise-secret-key
+    description: Omise secret key.
+    pattern: 'skey_(?:test_)?[56][a-z0-9]{18}\w*'
+    word_start: true
+    examples: ["skey_test_5{{L18}}"]
+    counter_examples: ["skey_test_REPLACE_ME"]
+
+  - id: creem-key
+    description: Creem API key.
+    pattern: 'creem_(?:test_)?[[:alnum:]]{20}\w*'
+    word_start: true
+    examples: ["creem_test_{{A22}}"]
+    counter_examples: ["creem_test_mode"]
+
+  - id: circle-key
+    description: Circle API key.
+    pattern: '(?:TEST|LIVE)_API_KEY:([0-9a-f]{32}:\w{20,})'
+    capture: 1
+    word_start: true
+    examples: ["TEST_API_KEY:{{H32}}:{{H32}}"]
+    counter_examples: ["TEST_API_KEY:..."]
+
+  - id: ebay-token
+    description: eBay OAuth token.
+    pattern: 'v\^1\.1#i\^1#(?:[A-Za-z]\^\d#){2,6}t\^{{base64}}{20,}{{padding}}'
+    word_start: true
+    examples: ["v^1.1#i^1#f^0#I^3#r^0#p^3#t^H4sI{{A90}}/{{A300}}=="]
+    counter_examples: ["v^1.1#i^1#..."]

@@ -71,3 +71,17 @@ rules:
     word_start: true
     examples: ["jsrp_{{A35}}"]
     counter_examples: ["jsrp_example"]
+
+  - id: packagist-token
+    description: Private Packagist API key, secret or token.
+    pattern: 'packagist_[a-z]{3}_[0-9a-f]{28}\w*'
+    word_start: true
+    examples: ["packagist_acs_{{H68}}"]
+    counter_examples: ["packagist_api_key"]
+
+  - id: open-vsx-token
+    description: Open VSX access token.
+    pattern: 'ovsx(?:at|p)_[\w-]{32,}'
+    word_start: true
+    examples: ["ovsxat_{{H8}}-{{H4}}-{{H4}}-{{H4}}-{{H12}}"]
+    counter_examples: ["ovsxat_xxxxx"]

@@ -26,9 +26,13 @@ rules:
     counter_examples: [v2.public.example.com]
 
   - id: fernet-token
-    description: A Fernet token, as OpenStack Keystone issues.
-    pattern: 'gAAAAA[B-D][\w-]{90,}{{padding}}'
+    description: A Fernet token, as OpenStack Keystone issues. One of over 256 characters, or a model's `encrypted_content`, is data and stays.
+    pattern: 'encrypted_content\W{1,8}gAAAAA|(gAAAAA[B-D][\w-]{90,249}{{padding}})(?:[^\w=-]|\z)'
+    capture: 1
     word_start: true
     validator: random
     examples: ["gAAAAAB{{A176}}="]
-    counter_examples: ["gAAAAABAAAAAAAAAAAA{{A90}}"]
+    counter_examples:
+      - gAAAAABAAAAAAAAAAAA{{A90}}
+      - gAAAAAB{{A400}}
+      - '"encrypted_content": "gAAAAAB{{A176}}="'

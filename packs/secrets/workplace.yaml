@@ -23,10 +23,10 @@ rules:
     counter_examples: ["lin_api_example"]
 
   - id: figma-token
-    description: Figma personal or OAuth token.
-    pattern: 'fig[du]_[\w-]{36,}'
+    description: Figma personal, plan or OAuth token.
+    pattern: 'fig[dup]_[\w-]{36,}'
     word_start: true
-    examples: ["figd_{{A40}}"]
+    examples: ["figd_{{A40}}", "figp_{{A40}}"]
     counter_examples: ["figd_example"]
 
   - id: airtable-token
@@ -114,3 +114,73 @@ rules:
     word_start: true
     examples: ["rdme_{{L70}}"]
     counter_examples: ["rdme_example"]
+
+  - id: trello-token
+    description: Trello API token.
+    pattern: 'ATTA[[:xdigit:]]{64}\w*'
+    word_start: true
+    examples: ["ATTA{{H72}}"]
+    counter_examples: ["ATTACHMENT"]
+
+  - id: asana-token
+    description: Asana personal access token.
+    pattern: '(?:1/|2/)\d{13,16}(?:/\d{13,16})?:[0-9a-f]{32}\w*'
+    word_start: true
+    examples: ["2/{{N16}}/{{N16}}:{{H32}}"]
+    counter_examples: ["1/{{N16}}"]
+
+  - id: clickup-token
+    description: ClickUp personal token.
+    pattern: 'pk_\d{4,12}_[A-Z0-9]{32}\w*'
+    word_start: true
+    examples: ["pk_{{N8}}_{{U32}}"]
+    counter_examples: ["pk_2027_orders"]
+
+  - id: zoho-token
+    description: Zoho OAuth token.
+    pattern: '1000\.[0-9a-f]{32}\.[0-9a-f]{32}\w*'
+    word_start: true
+    examples: ["1000.{{H32}}.{{H32}}"]
+    counter_examples: ["1000.{{U30}}"]
+
+  - id: canva-client-secret
+    description: Canva Connect client secret.
+    pattern: 'cnvca[\w-]{48,}'
+    word_start: true
+    examples: ["cnvca{{A51}}"]
+    counter_examples: ["cnvcaller"]
+
+  - id: frame-io-token
+    description: Frame.io developer token.
+    pattern: 'fio-u-[\w-]{50,}'
+    word_start: true
+    examples: ["fio-u-{{A64}}"]
+    counter_examples: ["fio-u-example"]
+
+  - id: cal-com-key
+    description: Cal.com API key.
+    pattern: 'cal_(?:live_)?[0-9a-f]{32}\w*'
+    word_start: true
+    examples: ["cal_live_{{H32}}"]
+    counter_examples: ["cal_live_test"]
+
+  - id: outline-key
+    description: Outline API key.
+    pattern: 'ol_api_[[:alnum:]]{32}\w*'
+    word_start: true
+    examples: ["ol_api_{{A38}}"]
+    counter_examples: ["ol_api_key"]
+
+  - id: plane-key
+    description: Plane API key or webhook secret.
+    pattern: 'plane_(?:api|wh)_[0-9a-f]{32}\w*'
+    word_start: true
+    examples: ["plane_api_{{H32}}"]
+    counter_examples: ["plane_api_key"]
+
+  - id: miro-token
+    description: Miro access token.
+    pattern: 'eyJtaXJvLm9yaWdpbiI6[\w-]{30,}'
+    word_start: true
+    examples: ["eyJtaXJvLm9yaWdpbiI6{{A10}}_{{A27}}"]
+    counter_examples: ["eyJtaXJvLm9yaWdpbiI6..."]
