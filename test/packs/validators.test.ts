@@ -21,6 +21,10 @@ const VECTORS = {
     valid: ["+14155550132", "+49 30 901820"],
     invalid: ["+1415555", "+2024-01-15 10", "+3.14159265358"],
   },
+  "national-phone-number": {
+    valid: ["07700 900 966", "555-0138", "(030) 901820", "01.42.68.53.00"],
+    invalid: ["901820", "2027-01-02", "02/01/2027", "3.14159265", "203.0.113.9", "10000000"],
+  },
   "basic-credentials": { valid: ["Ym9iOndyZW4="], invalid: ["arithmetic", "Ym9iIHdyZW4="] },
   random: {
     valid: ["Qm7Zt2Lw9Xc4Vb8N", "3fa9c07e51d8b624", "q7z2lw4x5vb3nrkd", "QmZtLwXcVbNrKdHy"],

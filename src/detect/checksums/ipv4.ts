@@ -1,5 +1,6 @@
-// Some logs hold an address in every line, so this check reads bytes and makes no strings.
+// Some logs hold an address in every line, so these checks read bytes, and make strings only for low numbers.
 import { isAlphanumeric, isDigit } from "../../regex/bytes.js";
+import { anyOf, ending, leadOf, spanOf } from "../validator.js";
 
 const [ZERO, DOT, SLASH, HYPHEN, EQUALS, TILDE] = Buffer.from("0./-=~");
 const CASE_BIT = 0x20;
@@ -54,4 +55,29 @@ function isVersion(text: Uint8Array, start: number): boolean {
 /** The span is a dotted quad, and what stands before it does not make it a version or part of a longer number. */
 export function isIpv4(text: Uint8Array, start: number, end: number): boolean {
   return isDottedQuad(text, start, end) && !isVersion(text, start);
+}
+
+const MAX_MAJOR = 29;
+const PRIVATE_NETWORK = 10;
+const endsInReleaseContext = ending(
+  anyOf(
+    // A heading or a package that opens its line, also behind a byte-order mark, and a constraint.
+    /(?:^|\n|\xbb\xbf)(?:#{2,4} \[?|[ \t*]{2,8}[\w-]+ \()|[\w"'(] ?(?:~>|[<>]=|\^) ?|\(= |version\("/i,
+    // What a package manager or a bot says it does, with a name or two before the number.
+    /\b(?:using|fetching|download(?:ing|ed)|(?:un)?install(?:ing|ed)|unpacking|setting up|released) [\w@/.:-]+ \(?/,
+    /\b(?:bump(?:s|ed)?|(?:up|down)grad(?:e|ed|ing))(?: [\w@/.:-]+)?(?: from)? (?:(?:[\d.]+ )?(?:to|->) )?/,
+  ),
+);
+const endsInNetworkWord = ending(
+  /(?:addr|ip\b|host|server|client|peer|proxy|gateway|dns|resolver|node|route|remote|source|(?:using|fetching|download\w+) (?:from|at|via|on|for))[\w-]* \(?/i,
+);
+
+/** The span is an address, and not the version in a line such as `Using rails 7.1.3.4`. */
+export function isIpv4NotVersion(text: Uint8Array, start: number, end: number): boolean {
+  if (!isIpv4(text, start, end)) return false;
+  let major = 0;
+  for (let at = start; text[at] !== DOT; at++) major = major * 10 + text[at] - ZERO;
+  if (major > MAX_MAJOR || major === PRIVATE_NETWORK || /\d{3}/.test(spanOf(text, start, end))) return true;
+  const lead = leadOf(text, start);
+  return !endsInReleaseContext(lead) || endsInNetworkWord(lead) !== null;
 }
