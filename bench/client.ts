@@ -5,8 +5,7 @@ import { loadSync } from "@grpc/proto-loader";
 import { createClient } from "../dist/client/index.js";
 import { createSanitizer } from "../dist/index.js";
 import { expandSamples } from "../dist/policy/samples.js";
-import { PROTO_PATH } from "../dist/wire/codecs.js";
-import { SERVICE_NAME } from "../dist/wire/service.js";
+import { PROTO_PATH, SERVICE_NAME } from "../dist/transport/grpc/schema.js";
 import { startDaemon } from "../test/support/daemon.js";
 import type { Context, Suite } from "./harness/suite.js";
 

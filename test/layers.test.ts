@@ -6,9 +6,9 @@ import { expect, test } from "vitest";
 const LAYERS = [
   "cli",
   "client",
-  "server",
+  "transport",
+  "service",
   "pool",
-  "wire",
   "index.ts",
   "library",
   "policy",
@@ -16,6 +16,7 @@ const LAYERS = [
   "redact",
   "decode",
   "regex",
+  "meter.ts",
   "limits.ts",
   "errors.ts",
 ];
@@ -68,6 +69,6 @@ test("the client loads no engine and no server", () => {
   for (const file of loaded) {
     for (const each of imports) if (each.file === file && each.own && !each.typeOnly) loaded.add(each.target);
   }
-  expect([...loaded].filter((file) => /^(?:server|pool|policy|detect|search|regex)\//.test(file))).toEqual([]);
+  expect([...loaded].filter((file) => /^(?:service|pool|policy|detect|search|regex)\//.test(file))).toEqual([]);
   expect(loaded).toContain("errors.ts");
 });

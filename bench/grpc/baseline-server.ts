@@ -2,8 +2,7 @@
 import * as grpc from "@grpc/grpc-js";
 import { loadSync } from "@grpc/proto-loader";
 import { Piscina } from "piscina";
-import { PROTO_PATH } from "../../dist/wire/codecs.js";
-import { SERVICE, SERVICE_NAME } from "../../dist/wire/service.js";
+import { PROTO_PATH, SERVICE, SERVICE_NAME } from "../../dist/transport/grpc/schema.js";
 
 type Unary<Message> = grpc.handleUnaryCall<Message, Message>;
 

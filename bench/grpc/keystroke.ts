@@ -1,6 +1,6 @@
 import { strictEqual } from "node:assert";
 import { once } from "node:events";
-import { streamRequest, streamResponse } from "../../dist/wire/codecs.js";
+import { streamRequest, streamResponse } from "../../dist/transport/grpc/schema.js";
 import { dial, frame, request } from "../../test/support/raw-grpc.js";
 
 const TYPED = "git push origin main && ssh deploy@host -- ls skills ";

@@ -2,7 +2,7 @@
 import { deepStrictEqual, ok } from "node:assert";
 import { createSanitizer } from "../../dist/index.js";
 import { expandSamples } from "../../dist/policy/samples.js";
-import { batchRequest, batchResponse, sanitizeRequest, sanitizeResponse } from "../../dist/wire/codecs.js";
+import { batchRequest, batchResponse, sanitizeRequest, sanitizeResponse } from "../../dist/transport/grpc/schema.js";
 import { frame } from "../../test/support/raw-grpc.js";
 import type { Load } from "./h2load.js";
 

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createClient } from "../../dist/client/index.js";
 import { expandSamples } from "../../dist/policy/samples.js";
-import { sanitizeRequest, sanitizeResponse } from "../../dist/wire/codecs.js";
+import { sanitizeRequest, sanitizeResponse } from "../../dist/transport/grpc/schema.js";
 import { startDaemon } from "../../test/support/daemon.js";
 import { dial, exchange, frame, messagesIn, request } from "../../test/support/raw-grpc.js";
 import { type Verdict, Watched } from "./watch.js";

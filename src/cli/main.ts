@@ -6,7 +6,7 @@ import { addExecCommand } from "./exec/command.js";
 import { addFilterCommand } from "./filter/command.js";
 import { complain, EXIT_ERROR, isClosedPipe, outputError } from "./outcome.js";
 import { addRulesCommand } from "./rules.js";
-import { addServeCommand } from "./serve.js";
+import { addServeCommand } from "./serve/command.js";
 
 const { version, description } = createRequire(import.meta.url)("../../package.json");
 

@@ -1,11 +1,10 @@
 // A gRPC call costs far more than scanning a small text, so calls made in one turn of the event loop share one.
 import { ScrubdError } from "../errors.js";
-import type { BatchResult, Options, SanitizeResponse } from "../wire/messages.js";
-import { SERVICE } from "../wire/service.js";
+import type { BatchResult, Options, SanitizeResponse } from "../transport/grpc/messages.js";
+import { SERVICE } from "../transport/grpc/schema.js";
 import type { Connection } from "./connection.js";
-import { onAbort } from "./on-abort.js";
+import { abortError, onAbort, statusError } from "./errors.js";
 import type { Patience } from "./options.js";
-import { abortError, statusError } from "./status-error.js";
 
 // A larger batch saves next to nothing, and keeps its first caller waiting for its last.
 const MAX_BATCH_BYTES = 128 * 1024;

@@ -5,8 +5,8 @@ import { checkInput, checkNames } from "../library/options.js";
 import type { BuiltPrompt, Inspection, Like } from "../library/sanitizer.js";
 import { encodeSections, type PromptSection } from "../library/sections.js";
 import { decodeString, encodeString, PieceDecoder } from "../library/strings.js";
-import type { ListProfilesResponse } from "../wire/messages.js";
-import { SERVICE } from "../wire/service.js";
+import type { ListProfilesResponse } from "../transport/grpc/messages.js";
+import { SERVICE } from "../transport/grpc/schema.js";
 import { Batcher, type Reply } from "./batcher.js";
 import { Connection } from "./connection.js";
 import {

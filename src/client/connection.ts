@@ -1,13 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as grpc from "@grpc/grpc-js";
-import type { ScrubdError } from "../errors.js";
+import { ScrubdError } from "../errors.js";
 import { checkNames, invalid } from "../library/options.js";
-import { keepPingingAfterGoaway, onClientSession } from "../wire/internals.js";
-import type { Draft, SanitizeStreamRequest, SanitizeStreamResponse } from "../wire/messages.js";
-import { type Method, SERVICE } from "../wire/service.js";
-import { onAbort } from "./on-abort.js";
+import { keepPingingAfterGoaway, onClientSession } from "../transport/grpc/internals.js";
+import type { Draft, SanitizeStreamRequest, SanitizeStreamResponse } from "../transport/grpc/messages.js";
+import { type MethodDefinition, SERVICE } from "../transport/grpc/schema.js";
+import { abortError, onAbort, statusError } from "./errors.js";
 import { type ClientOptions, checkTimeout, type Patience, TLS_OPTIONS, type TlsOptions } from "./options.js";
-import { abortError, closedError, statusError } from "./status-error.js";
 
 const DEFAULT_ADDRESS = "127.0.0.1:50051";
 const DEFAULT_TIMEOUT_MS = 30_000;
@@ -62,7 +61,7 @@ export class Connection {
   }
 
   async call<Request, Response>(
-    method: Method<Request, Response>,
+    method: MethodDefinition<Request, Response>,
     request: Draft<Request>,
     patience: Patience,
   ): Promise<Response> {
@@ -99,7 +98,7 @@ export class Connection {
   }
 
   #begin(): void {
-    if (this.#closed) throw closedError();
+    if (this.#closed) throw new ScrubdError("CANCELLED", "the client is closed");
     this.#openCalls++;
   }
 
@@ -109,7 +108,7 @@ export class Connection {
   }
 
   async #persist<Request, Response>(
-    method: Method<Request, Response>,
+    method: MethodDefinition<Request, Response>,
     request: Draft<Request>,
     { timeoutMs = this.#timeoutMs, signal }: Patience,
   ): Promise<Response> {
@@ -128,7 +127,7 @@ export class Connection {
   }
 
   #attempt<Request, Response>(
-    { path, requestSerialize, responseDeserialize }: Method<Request, Response>,
+    { path, requestSerialize, responseDeserialize }: MethodDefinition<Request, Response>,
     request: Draft<Request>,
     deadline: number,
     signal: AbortSignal | undefined,

@@ -5,7 +5,7 @@ export { type ErrorCode, ScrubdError } from "../errors.js";
 export type { Format } from "../formats/call.js";
 export type { BuiltPrompt, Inspection } from "../library/sanitizer.js";
 export type { PromptSection } from "../library/sections.js";
-export type { Finding } from "../wire/messages.js";
+export type { Finding } from "../transport/grpc/messages.js";
 export type { BatchResult, Client } from "./client.js";
 export type { CallOptions, ClientOptions, SanitizeOptions, StreamOptions, TlsOptions } from "./options.js";
 export type { SanitizerStream } from "./stream.js";

@@ -1,6 +1,6 @@
 import * as library from "../library/options.js";
 import { DEFAULT_LIMITS } from "../limits.js";
-import { type Options, WIRE_FORMATS } from "../wire/messages.js";
+import { type Options, WIRE_FORMATS } from "../transport/grpc/messages.js";
 
 /** PEM contents, not paths. */
 export interface TlsOptions {

@@ -2,11 +2,10 @@ import { Transform, type TransformCallback } from "node:stream";
 import { ScrubdError } from "../errors.js";
 import { checkedColumns, checkedSecrets, checkInput } from "../library/options.js";
 import { encodeString, PieceEncoder } from "../library/strings.js";
-import type { Draft, Options, SanitizeStreamRequest, SanitizeStreamResponse } from "../wire/messages.js";
+import type { Draft, Options, SanitizeStreamRequest, SanitizeStreamResponse } from "../transport/grpc/messages.js";
 import type { Connection, StreamCall } from "./connection.js";
-import { onAbort } from "./on-abort.js";
+import { abortError, onAbort } from "./errors.js";
 import type { StreamOptions } from "./options.js";
-import { abortError } from "./status-error.js";
 
 // Far below the daemon's message limit, and large enough that framing costs nothing.
 const MESSAGE_BYTES = 64 * 1024;

@@ -5,7 +5,6 @@ import { type Policy, selectProfile } from "./policy.js";
 import { readSnapshot } from "./snapshots.js";
 
 export { type Policy, PolicyError, selectProfile } from "./policy.js";
-export { sharePolicy } from "./share.js";
 
 /** The built-in profiles, and those of the policy file if there is one. Throws a `PolicyError`. */
 export async function loadPolicy(path?: string): Promise<Policy> {

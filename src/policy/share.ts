@@ -1,9 +1,24 @@
+import { createHash } from "node:crypto";
+import { serialize } from "node:v8";
 import type { Policy } from "./policy.js";
 
 type Table = Uint8Array | Int32Array;
 
+export interface SharedPolicy {
+  readonly policy: Policy;
+  /** By profile name. Equal digests mean equal profiles, known values and keys included, so they are never shown. */
+  readonly digests: ReadonlyMap<string, string>;
+  /** By content, for the next policy to reuse. */
+  readonly largeTables: ReadonlyMap<string, Table>;
+}
+
+/** A large table has a buffer of its own, so that reusing it keeps nothing else alive. Small ones are too many for that. */
+function isLarge(table: Table): boolean {
+  return table.byteLength >= 4096;
+}
+
 /** Copies plain data, with each typed array replaced. What was one object stays one, since caches key on identity. */
-function mapTables<T>(root: T, replace: (table: Table) => Table): T {
+function mapTables<T>(root: T, replace: (table: Table) => unknown): T {
   const copies = new Map<object, unknown>();
 
   function copyOf(value: object): unknown {
@@ -28,24 +43,44 @@ function paddedBytes(table: Table): number {
   return Math.ceil(table.byteLength / 8) * 8;
 }
 
+function digestOf(bytes: Uint8Array | Int32Array): string {
+  return createHash("sha256").update(bytes).digest("base64");
+}
+
+function copyInto(memory: SharedArrayBuffer, offset: number, table: Table): Table {
+  const Kind = (table instanceof Uint8Array ? Uint8Array : table.constructor) as Uint8ArrayConstructor;
+  const copy = new Kind(memory, offset, table.length);
+  copy.set(table);
+  return copy;
+}
+
 /**
- * The same policy with its tables in shared memory, so that sending it to a worker copies none of them.
- * Equal tables become one, since profiles have most of their rules in common.
+ * The same policy with its tables in shared memory, so that sending it to a worker copies none of them. Equal tables
+ * become one, since profiles have most of their rules in common, and so has a policy with the one that it replaces.
  */
-export function sharePolicy(policy: Policy): Policy {
-  const byContent = new Map<string, Table>();
-  const distinct = mapTables(policy, (table) => {
-    const key = `${table.BYTES_PER_ELEMENT} ${Buffer.from(table.buffer, table.byteOffset, table.byteLength).toString("latin1")}`;
-    if (!byContent.has(key)) byContent.set(key, table);
-    return byContent.get(key) as Table;
-  });
-  const memory = new SharedArrayBuffer([...byContent.values()].reduce((size, table) => size + paddedBytes(table), 0));
+export function sharePolicy(policy: Policy, earlierTables?: ReadonlyMap<string, Table>): SharedPolicy {
+  const keys = new Map<Table, string>();
+  const digests = new Map<string, string>();
+  const keyOf = (table: Table): string => {
+    if (!keys.has(table)) keys.set(table, `${table[Symbol.toStringTag]} ${digestOf(table)}`);
+    return keys.get(table) as string;
+  };
+  for (const [name, profile] of policy.profiles) digests.set(name, digestOf(serialize(mapTables(profile, keyOf))));
+
+  const distinct = [...new Map([...keys].map(([table, key]) => [key, table]))];
+  const largeTables = new Map<string, Table>();
+  const smallTables = new Map<string, Table>();
+  const smallBytes = distinct.reduce((bytes, [, table]) => bytes + (isLarge(table) ? 0 : paddedBytes(table)), 0);
+  const memory = new SharedArrayBuffer(smallBytes);
   let offset = 0;
-  return mapTables(distinct, (table) => {
-    const Kind = (table instanceof Uint8Array ? Uint8Array : table.constructor) as Uint8ArrayConstructor;
-    const shared = new Kind(memory, offset, table.length);
-    shared.set(table);
-    offset += paddedBytes(table);
-    return shared;
-  });
+  for (const [key, table] of distinct) {
+    if (isLarge(table)) {
+      largeTables.set(key, earlierTables?.get(key) ?? copyInto(new SharedArrayBuffer(table.byteLength), 0, table));
+    } else {
+      smallTables.set(key, copyInto(memory, offset, table));
+      offset += paddedBytes(table);
+    }
+  }
+  const shared = mapTables(policy, (table) => (isLarge(table) ? largeTables : smallTables).get(keyOf(table)));
+  return { policy: shared, digests, largeTables };
 }

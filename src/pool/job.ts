@@ -1,61 +1,21 @@
-// What passes between the gRPC thread and a worker. All of it is plain data.
-import type { ErrorCode } from "../errors.js";
-import type { StreamState } from "../formats/stream.js";
-import type { Limits } from "../limits.js";
-import type { Policy } from "../policy/policy.js";
-import type { Encoding } from "../wire/frame.js";
-import type { MethodName } from "../wire/service.js";
+// What the pool runs. It knows a job only as messages for a codec, and the same code runs it on any thread.
+import { type ErrorCode, ScrubdError } from "../errors.js";
+import { type Allowance, metered } from "../meter.js";
 
-export interface DaemonLimits extends Limits {
-  /** Items of a batch, or sections of a prompt. Each takes two bytes to send and far more to answer. */
-  readonly maxItems: number;
-}
-
-/** All that a stream remembers. It travels with each step, so any thread can take the next one. */
-export interface StreamSession {
-  readonly profile: string;
-  readonly format: number;
-  readonly withFindings: boolean;
-  readonly state: StreamState;
-  live: boolean;
-  field: "text" | "data";
-  /** Whether any input came as `data`, which need not be UTF-8. */
-  sawData: boolean;
-  /** The opening bytes of a character whose rest has not been released yet. */
-  partialCharacter: Uint8Array;
-  heldBytes: number;
-  /** What the stream's own known values take up, once compiled. */
-  knownBytes: number;
-}
-
-export interface StreamJob {
-  readonly session: StreamSession | undefined;
-  readonly silence: boolean;
-  readonly forgetTyped: boolean;
-  readonly last: boolean;
-}
-
-/** One unary call, or one step of a stream. */
+/** Plain data, since it may cross threads. */
 export interface Job {
-  readonly method: MethodName;
-  /** The requests, still encoded. A unary call has one. */
-  readonly frames: Uint8Array[];
-  readonly encoding: Encoding;
-  readonly stream?: StreamJob;
+  /** Requests, still encoded. */
+  readonly messages: Uint8Array[];
+  /** Tells the codec what to do with them. */
+  readonly input: unknown;
+  /** What the codec may change in place. */
+  readonly state?: unknown;
 }
 
-export interface StreamProgress {
-  readonly session: StreamSession;
-  readonly sawOutput: boolean;
-  readonly sawTyping: boolean;
-}
-
-export interface Answer {
-  readonly frames: Uint8Array[];
-  readonly profile: string;
-  /** How often each rule matched. */
-  readonly matches: Map<string, number> | undefined;
-  readonly stream?: StreamProgress;
+export interface Answer<Report = unknown> {
+  /** Replies, encoded. */
+  readonly messages: Uint8Array[];
+  readonly report: Report;
 }
 
 /** An error loses its class between threads, so failures are values. */
@@ -66,14 +26,52 @@ export interface Failure {
   readonly stack?: string;
 }
 
-export type Outcome = Answer | Failure;
+export type Outcome<Report = unknown> = Answer<Report> | Failure;
+
+/** Decodes a job's messages, answers them, and encodes the replies. */
+export interface Codec<Report = unknown> {
+  /** Of the module that exports it as `codec`. A worker imports it from there. */
+  readonly url: string;
+  run(job: Job, residents: readonly unknown[], inline: boolean): Answer<Report>;
+}
 
 /** The jobs that one worker takes at once. */
 export interface Task {
+  readonly codecUrl: string;
   readonly jobs: Job[];
-  readonly policyVersion: number;
-  /** Sent only after a worker has said that it lacks this version. */
-  readonly policy?: Policy;
+  /** For each job, the ids of its residents. */
+  readonly residentsOfJobs: number[][];
+  /** By id. A value comes along only after a worker has said that it lacks it. */
+  readonly residents: Map<number, { readonly revision: number; readonly value?: unknown }>;
 }
 
-export type TaskResult = { readonly outcomes: Outcome[] } | { readonly lacksPolicy: Task };
+/** There are fewer outcomes than jobs if the worker left the last ones for another task. */
+export type TaskResult = { readonly outcomes: Outcome[] } | { readonly jobs: Job[]; readonly lacks: number[] };
+
+/** What one job may take on a worker. Past either it gets RESOURCE_EXHAUSTED. */
+export interface JobLimits {
+  readonly maxMs: number;
+  readonly maxBytes: number;
+}
+
+/**
+ * Thrown to give a job up. One that ran inline starts again on a worker. It is no `ScrubdError`, so that code which
+ * reports those for each item lets it pass.
+ */
+export const ABANDON = Symbol("abandon");
+
+/** Keeps only the call sites of an unexpected error, since its message may quote input. */
+export function failureOf(error: unknown): Failure {
+  if (error instanceof ScrubdError) return { code: error.code, message: error.message };
+  const stack = error instanceof Error ? error.name + (error.stack ?? "").slice(String(error).length) : typeof error;
+  return { code: "INTERNAL", message: "internal error; see the daemon's log", stack };
+}
+
+/** Gives nothing if the job was abandoned. */
+export function attempt<Report>(allowance: Allowance, run: () => Answer<Report>): Outcome<Report> | undefined {
+  try {
+    return metered(allowance, run);
+  } catch (error) {
+    return error === ABANDON ? undefined : failureOf(error);
+  }
+}

@@ -1,16 +1,23 @@
-// Decides where and when each job runs. The hop to a worker costs more than scanning a small message, so cheap jobs
-// run in place, and those that arrive together or wait together share one task. Jobs wait here and not in Piscina,
-// where they could be neither reordered nor withdrawn.
-import type { Policy } from "../policy/policy.js";
-import { costFollowsSize } from "./cost.js";
-import type { Failure, Job, Outcome } from "./job.js";
-import { runJob } from "./run-job.js";
-import { warmUpJob } from "./warm-up.js";
-import { HAND_OVER_BYTES, type LossReason, type WorkerSettings, Workers } from "./workers.js";
+// Decides where and when each job runs. The trip to a worker costs more than scanning a small message, so small jobs
+// run inline, on the gRPC thread, for as long as they prove quick. Those that arrive or wait together share one task.
+// Jobs wait here and not in Piscina, where they could be neither reordered nor withdrawn.
+import { ABANDON, attempt, type Failure, type Outcome } from "./job.js";
+import { HAND_OVER_BYTES, type Loss, type Work, type WorkerSettings, Workers } from "./workers.js";
 
+/** An inline job that takes longer is abandoned, and starts again on a worker. */
+const INLINE_JOB_MS = 2;
+/** Once inline jobs have taken this much of one turn of the event loop, the rest go to workers. */
+const INLINE_TURN_MS = 10;
+/** So few bytes are quick under any rule. Such a job is never abandoned, and so needs no copy of its state. */
+const TINY_BYTES = 160;
 /** A task stops taking jobs at this size, and a job this large waits apart from the small ones. */
 const TASK_BYTES = 512 * 1024;
+
 const WORKER_LOST: Failure = { code: "UNAVAILABLE", message: "a worker was lost; retry the call" };
+const OUT_OF_MEMORY: Failure = {
+  code: "RESOURCE_EXHAUSTED",
+  message: "the input needs more memory than a worker has; send it in smaller parts",
+};
 
 export interface PoolSettings extends WorkerSettings {
   readonly inlineBytes: number;
@@ -18,37 +25,33 @@ export interface PoolSettings extends WorkerSettings {
 
 export interface PoolObserver {
   waited(seconds: number): void;
-  lostWorker(reason: LossReason, error: unknown): void;
+  lostWorker(loss: Loss): void;
 }
 
-export interface Submission {
-  readonly job: Job;
-  readonly policy: Policy;
+export interface Submission<Report = unknown> extends Work<Report> {
   /** The most that the job may have to read. */
   readonly bytes: number;
+  /** Whether its caller has gone. Such a job is not started, or started again. */
+  withdrawn: boolean;
   /** Called once, unless the job is withdrawn; perhaps before `submit` returns. */
-  done(outcome: Outcome): void;
+  done(outcome: Outcome<Report>): void;
 }
 
-interface Waiting {
-  readonly since: number;
-  readonly retry: boolean;
-}
-
-type Lane = Map<Submission, Waiting>;
+type Queue = Map<Submission, { readonly since: number; readonly retry: boolean }>;
 
 export class Pool {
   readonly stats = { inlineJobs: 0, pooledJobs: 0, tasks: 0, busyWorkers: 0, busySeconds: 0 };
-  readonly #settings: PoolSettings;
+  readonly settings: PoolSettings;
   readonly #observer: PoolObserver;
   readonly #workers: Workers;
-  readonly #small: Lane = new Map();
-  readonly #large: Lane = new Map();
+  readonly #small: Queue = new Map();
+  readonly #large: Queue = new Map();
   #smallWentLast = false;
-  #dispatchDue = false;
+  #turnEndDue = false;
+  #inlineMsThisTurn = 0;
 
   constructor(settings: PoolSettings, observer: PoolObserver) {
-    this.#settings = settings;
+    this.settings = settings;
     this.#observer = observer;
     this.#workers = new Workers(settings, observer.lostWorker);
   }
@@ -57,55 +60,76 @@ export class Pool {
     return this.#small.size + this.#large.size;
   }
 
-  /** Resolves once every thread has the policy and has used it. Idle workers each take one of the tasks. */
-  async warmUp(policy: Policy): Promise<void> {
-    const { workers, inlineBytes, limits } = this.#settings;
-    const tasks = Array.from({ length: workers }, () => this.#workers.run([warmUpJob()], policy));
-    if (inlineBytes > 0) runJob(warmUpJob(), policy, limits);
-    if ((await Promise.all(tasks)).includes(undefined)) throw new Error("a worker failed to start");
+  /** Resolves once every thread has run the job. Idle workers each take one of the tasks. */
+  async warmUp(work: Work): Promise<void> {
+    const tasks = Array.from({ length: this.settings.workers }, () => this.#workers.run([work]));
+    if (this.settings.inlineBytes > 0) this.#runInline(work, Infinity);
+    if (!(await Promise.all(tasks)).every(Array.isArray)) throw new Error("a worker failed to start");
   }
 
-  submit(submission: Submission): void {
-    if (submission.bytes < this.#settings.inlineBytes && costFollowsSize(submission.job)) {
-      this.stats.inlineJobs++;
-      submission.done(runJob(submission.job, submission.policy, this.#settings.limits));
-    } else {
-      this.#enqueue(submission, false);
+  submit<Report>(submission: Submission<Report>): void {
+    this.#awaitTurnEnd();
+    const { bytes } = submission;
+    if (bytes < this.settings.inlineBytes && this.#inlineMsThisTurn < INLINE_TURN_MS) {
+      const started = performance.now();
+      const outcome = this.#runInline(submission, bytes <= TINY_BYTES ? Infinity : started + INLINE_JOB_MS);
+      this.#inlineMsThisTurn += performance.now() - started;
+      if (outcome) {
+        this.stats.inlineJobs++;
+        submission.done(outcome);
+        return;
+      }
     }
+    this.#enqueue(submission, false);
   }
 
-  /** Drops a job that has not started. One that has runs on, since stopping it would take its worker down. */
+  /** A job that has started runs on, since stopping it would take its worker down. */
   withdraw(submission: Submission): void {
+    submission.withdrawn = true;
     this.#small.delete(submission);
     this.#large.delete(submission);
   }
 
+  #runInline<Report>({ codec, job, residents }: Work<Report>, deadline: number): Outcome<Report> | undefined {
+    const expendable = job.state && deadline < Infinity ? { ...job, state: structuredClone(job.state) } : job;
+    const values = residents.map(({ value }) => value);
+    const check = (): void => {
+      if (performance.now() > deadline) throw ABANDON;
+    };
+    return attempt({ check, maxBytes: this.settings.maxJobBytes }, () => codec.run(expendable, values, true));
+  }
+
   #enqueue(submission: Submission, retry: boolean): void {
-    const lane = submission.bytes < TASK_BYTES ? this.#small : this.#large;
-    lane.set(submission, { since: performance.now(), retry });
-    if (this.#dispatchDue) return;
-    this.#dispatchDue = true;
+    const queue = submission.bytes < TASK_BYTES ? this.#small : this.#large;
+    if (!submission.withdrawn) queue.set(submission, { since: performance.now(), retry });
+    this.#awaitTurnEnd();
+  }
+
+  #awaitTurnEnd(): void {
+    if (this.#turnEndDue) return;
+    this.#turnEndDue = true;
     setImmediate(() => {
-      this.#dispatchDue = false;
+      this.#turnEndDue = false;
+      this.#inlineMsThisTurn = 0;
       this.#dispatch();
     });
   }
 
   #dispatch(): void {
-    while (this.stats.busyWorkers < this.#settings.workers && this.queuedJobs > 0) {
-      // The lanes take turns: a small job waits for one large job at most, and none starves.
+    while (this.stats.busyWorkers < this.settings.workers && this.queuedJobs > 0) {
+      // The queues take turns: a small job waits for one large job at most, and none starves.
       this.#smallWentLast = this.#small.size > 0 && !(this.#smallWentLast && this.#large.size > 0);
       void this.#runTask(this.#smallWentLast ? this.#small : this.#large);
     }
   }
 
   /** A job that is retried runs alone, so that one which kills its worker takes no other down twice. */
-  #take(lane: Lane, now: number): { taken: Submission[]; retry: boolean } {
+  #take(queue: Queue, now: number): { taken: Submission[]; retry: boolean } {
     const taken: Submission[] = [];
     let bytes = 0;
-    for (const [submission, { since, retry }] of lane) {
-      if (taken.length > 0 && (retry || bytes >= TASK_BYTES || submission.policy !== taken[0].policy)) break;
-      lane.delete(submission);
+    for (const [submission, { since, retry }] of queue) {
+      if (taken.length > 0 && (retry || bytes >= TASK_BYTES || submission.codec !== taken[0].codec)) break;
+      queue.delete(submission);
       this.#observer.waited((now - since) / 1000);
       taken.push(submission);
       bytes += submission.bytes;
@@ -114,21 +138,35 @@ export class Pool {
     return { taken, retry: false };
   }
 
-  async #runTask(lane: Lane): Promise<void> {
+  async #runTask(queue: Queue): Promise<void> {
     const started = performance.now();
-    const { taken, retry } = this.#take(lane, started);
-    const jobs = taken.map(({ job }) => job);
-    const mayRetry = jobs.map(({ frames }) => !retry && frames.every(({ length }) => length < HAND_OVER_BYTES));
+    const { taken, retry } = this.#take(queue, started);
+    const mayRetry = !retry && taken.every(({ job }) => job.messages.every(({ length }) => length < HAND_OVER_BYTES));
     this.stats.tasks++;
-    this.stats.pooledJobs += jobs.length;
     this.stats.busyWorkers++;
-    const outcomes = await this.#workers.run(jobs, taken[0].policy);
+    const result = await this.#workers.run(taken);
     this.stats.busyWorkers--;
     this.stats.busySeconds += (performance.now() - started) / 1000;
+    this.stats.pooledJobs += (Array.isArray(result) ? result : taken).length;
     this.#dispatch();
-    taken.forEach((submission, at) => {
-      if (outcomes === undefined && mayRetry[at]) this.#enqueue(submission, true);
-      else submission.done(outcomes?.[at] ?? WORKER_LOST);
-    });
+    if (Array.isArray(result)) this.#settle(taken, result);
+    else this.#settleLoss(taken, result, mayRetry);
+  }
+
+  #settle(taken: Submission[], outcomes: Outcome[]): void {
+    for (const [at, submission] of taken.entries()) {
+      if (at < outcomes.length) submission.done(outcomes[at]);
+      else this.#enqueue(submission, false);
+    }
+  }
+
+  #settleLoss(taken: Submission[], loss: Loss, mayRetry: boolean): void {
+    this.#observer.lostWorker(loss);
+    const isToBlame = taken.length === 1 && (loss.error as NodeJS.ErrnoException)?.code === "ERR_WORKER_OUT_OF_MEMORY";
+    for (const submission of taken) {
+      if (isToBlame) submission.done(OUT_OF_MEMORY);
+      else if (mayRetry) this.#enqueue(submission, true);
+      else submission.done(WORKER_LOST);
+    }
   }
 }

@@ -1,49 +1,77 @@
 // The entry point of a pool worker.
 import { constants, getPriority, setPriority } from "node:os";
 import { move, transferableSymbol, valueSymbol, workerData } from "piscina";
-import type { Policy } from "../policy/policy.js";
-import { OWN_BUFFER_BYTES } from "../wire/frame.js";
-import { free, noteGarbage } from "./garbage.js";
-import type { DaemonLimits, Task, TaskResult } from "./job.js";
-import { buffersOf, pack } from "./pack.js";
-import { runJob } from "./run-job.js";
+import { buffersOf, free, noteGarbage, OWN_BUFFER_BYTES, pack } from "./buffers.js";
+import {
+  ABANDON,
+  type Answer,
+  attempt,
+  type Codec,
+  type JobLimits,
+  type Outcome,
+  type Task,
+  type TaskResult,
+} from "./job.js";
+import { openDropChannel, revisionOf } from "./resident.js";
 
-/** Open streams finish on the policy they began with, so older ones stay in use for a while. */
-const KEPT_POLICIES = 3;
 /** When cores are short the gRPC thread goes first, so that small calls do not wait for a large one's scan. */
 const NICENESS = 5;
+/** A task starts no job after this long, so that its answers so far do not wait, and each job gets its whole time. */
+const TASK_MS = 100;
 
 // Only on Linux is this the thread's priority, and not the whole process's.
 if (process.platform === "linux") setPriority(Math.min(getPriority() + NICENESS, constants.priority.PRIORITY_LOW));
 
-const limits: DaemonLimits = workerData;
-/** By version, the most recently used last. */
-const policies = new Map<number, Policy>();
+const { maxMs, maxBytes }: JobLimits = workerData;
+const TOO_SLOW: Outcome = {
+  code: "RESOURCE_EXHAUSTED",
+  message: `the input needs over ${maxMs} ms to sanitize (--worker-timeout-seconds); send it in smaller parts`,
+};
 
-function policyFor({ policy: sent, policyVersion }: Task): Policy | undefined {
-  const policy = policies.get(policyVersion) ?? sent;
-  if (policy === undefined) return undefined;
-  policies.delete(policyVersion);
-  policies.set(policyVersion, policy);
-  if (policies.size > KEPT_POLICIES) policies.delete(policies.keys().next().value as number);
-  return policy;
+const codecs = new Map<string, Codec>();
+const residents = new Map<number, unknown>();
+openDropChannel().onmessage = (event) => residents.delete(event.data);
+
+/** Keeps the residents that came with the task, and lists those that it still lacks. */
+function takeResidents(task: Task): number[] {
+  const lacks: number[] = [];
+  for (const [id, { revision, value }] of task.residents) {
+    if (value !== undefined) residents.set(id, value);
+    else if (!residents.has(id) || revisionOf(residents.get(id)) !== revision) lacks.push(id);
+  }
+  return lacks;
 }
 
-function handOver(result: TaskResult, transfer: ArrayBufferLike[]): unknown {
+function runWithinLimits(run: () => Answer): Outcome {
+  const deadline = performance.now() + maxMs;
+  const check = (): void => {
+    if (performance.now() > deadline) throw ABANDON;
+  };
+  return attempt({ check, maxBytes }, run) ?? TOO_SLOW;
+}
+
+function handOver(result: TaskResult, transfer: ArrayBuffer[]): unknown {
   return move({ [transferableSymbol]: transfer, [valueSymbol]: result } as never);
 }
 
-export default function runTask(task: Task): unknown {
-  const policy = policyFor(task);
-  if (policy === undefined) return handOver({ lacksPolicy: task }, buffersOf(task));
-  const outcomes = task.jobs.map((job) => runJob(job, policy, limits));
-  const replies = outcomes.map((outcome) => ("frames" in outcome ? outcome.frames : []));
-  const { lists, transfer } = pack(replies, OWN_BUFFER_BYTES);
-  const packed = outcomes.map((outcome, at) => ("frames" in outcome ? { ...outcome, frames: lists[at] } : outcome));
-  for (const buffer of buffersOf(task)) {
+export default async function runTask(task: Task): Promise<unknown> {
+  const codec: Codec = codecs.get(task.codecUrl) ?? (await import(task.codecUrl)).codec;
+  codecs.set(task.codecUrl, codec);
+  const lacks = takeResidents(task);
+  if (lacks.length > 0) return handOver({ jobs: task.jobs, lacks }, buffersOf(task.jobs));
+
+  const deadline = performance.now() + TASK_MS;
+  const outcomes: Outcome[] = [];
+  for (const [at, job] of task.jobs.entries()) {
+    const values = task.residentsOfJobs[at].map((id) => residents.get(id));
+    outcomes.push(runWithinLimits(() => codec.run(job, values, false)));
+    if (performance.now() > deadline) break;
+  }
+  const packed = pack(outcomes, OWN_BUFFER_BYTES);
+  for (const buffer of buffersOf(task.jobs)) {
     const { byteLength } = buffer;
     free(buffer);
     noteGarbage(byteLength);
   }
-  return handOver({ outcomes: packed }, transfer);
+  return handOver({ outcomes: packed }, buffersOf(packed));
 }

@@ -1,87 +1,89 @@
-import type { ResourceLimits } from "node:worker_threads";
 import { Piscina } from "piscina";
-import type { Policy } from "../policy/policy.js";
-import type { DaemonLimits, Job, Outcome, Task, TaskResult } from "./job.js";
-import { buffersOf, pack } from "./pack.js";
+import { buffersOf, pack } from "./buffers.js";
+import type { Codec, Job, JobLimits, Outcome, Task, TaskResult } from "./job.js";
+import { type Resident, revisionOf } from "./resident.js";
 
-/** A request this large is handed to its worker, since a copy would hold up the gRPC thread. It cannot be retried. */
+/** A message this large is handed to its worker, since a copy would hold up the gRPC thread. It cannot be retried. */
 export const HAND_OVER_BYTES = 1024 * 1024;
 
-/** Several times what a message of nothing but matches takes. */
-const HEAP_BYTES_PER_MESSAGE_BYTE = 192;
-const LEAST_HEAP_MB = 768;
+/** A job is given up at this share of the timeout, in time to answer it and keep the worker. */
+const JOB_SHARE_OF_TIMEOUT = 0.8;
+/** Without limits V8 sizes a heap by the machine's memory. This much is for a worker's code and residents. */
+const SPARE_HEAP_MB = 96;
 const YOUNG_HEAP_MB = 12;
 
 export interface WorkerSettings {
   readonly workers: number;
   readonly workerTimeoutSeconds: number;
-  readonly limits: DaemonLimits;
+  /** The memory that one job may take. */
+  readonly maxJobBytes: number;
 }
 
-export type LossReason = "crash" | "timeout";
-
-/** Without limits V8 sizes a heap by the machine's memory, and lets it grow to four times what is live. */
-function heapLimits({ maxMessageBytes }: DaemonLimits): ResourceLimits {
-  const wantedMb = Math.ceil((maxMessageBytes * HEAP_BYTES_PER_MESSAGE_BYTE) / 2 ** 20);
-  return { maxOldGenerationSizeMb: Math.max(LEAST_HEAP_MB, wantedMb), maxYoungGenerationSizeMb: YOUNG_HEAP_MB };
+export interface Loss {
+  readonly reason: "crash" | "timeout";
+  readonly error: unknown;
 }
 
-/** Piscina's threads: runs one task, gets the policy to a worker that lacks it, and ends a worker that hangs. */
+/** A job with what it needs in order to run. */
+export interface Work<Report = unknown> {
+  readonly codec: Codec<Report>;
+  readonly job: Job;
+  readonly residents: readonly Resident[];
+}
+
+/** Piscina's threads: runs one task, gets residents to a worker that lacks them, and ends a worker that hangs. */
 export class Workers {
   readonly #piscina: Piscina<Task, TaskResult>;
   readonly #timeoutMs: number;
-  readonly #onLoss: (reason: LossReason, error: unknown) => void;
-  readonly #versions = new WeakMap<Policy, number>();
-  #lastVersion = 0;
 
-  constructor(settings: WorkerSettings, onLoss: (reason: LossReason, error: unknown) => void) {
-    this.#timeoutMs = settings.workerTimeoutSeconds * 1000;
-    this.#onLoss = onLoss;
+  constructor({ workers, workerTimeoutSeconds, maxJobBytes }: WorkerSettings, onIdleLoss: (loss: Loss) => void) {
+    this.#timeoutMs = workerTimeoutSeconds * 1000;
     this.#piscina = new Piscina({
       filename: new URL("./worker.js", import.meta.url).href,
-      minThreads: settings.workers,
-      maxThreads: settings.workers,
-      workerData: settings.limits,
+      minThreads: workers,
+      maxThreads: workers,
+      workerData: { maxMs: this.#timeoutMs * JOB_SHARE_OF_TIMEOUT, maxBytes: maxJobBytes } satisfies JobLimits,
       recordTiming: false,
-      resourceLimits: heapLimits(settings.limits),
-      // A worker that waits on an atomic runs no idle garbage collection, and keeps its last task's buffers.
+      resourceLimits: {
+        maxOldGenerationSizeMb: SPARE_HEAP_MB + Math.ceil(maxJobBytes / 2 ** 20),
+        maxYoungGenerationSizeMb: YOUNG_HEAP_MB,
+      },
+      // A worker that waits on an atomic runs no idle garbage collection, and hears of no dropped resident.
       atomics: "disabled",
     });
-    this.#piscina.on("error", (error) => onLoss("crash", error));
+    this.#piscina.on("error", (error) => onIdleLoss({ reason: "crash", error }));
   }
 
-  /** Resolves to nothing if the worker was lost. */
-  async run(jobs: Job[], policy: Policy): Promise<Outcome[] | undefined> {
-    const { lists, transfer } = pack(
-      jobs.map((job) => job.frames),
-      HAND_OVER_BYTES,
-    );
-    const task = {
-      jobs: jobs.map((job, at) => ({ ...job, frames: lists[at] })),
-      policyVersion: this.#versionOf(policy),
+  /** All the jobs must have one codec. The last ones get no outcome if the worker did not start them. */
+  async run(works: readonly Work[]): Promise<Outcome[] | Loss> {
+    const needed = new Map<number, Resident>();
+    for (const { residents } of works) for (const resident of residents) needed.set(resident.id, resident);
+    const jobs = works.map(({ job }) => job);
+    let task: Task = {
+      codecUrl: works[0].codec.url,
+      jobs: pack(jobs, HAND_OVER_BYTES),
+      residentsOfJobs: works.map(({ residents }) => residents.map(({ id }) => id)),
+      residents: new Map([...needed].map(([id, { value }]) => [id, { revision: revisionOf(value) }])),
     };
-    const result = await this.#runTask(task, transfer);
-    if (result === undefined || "outcomes" in result) return result?.outcomes;
-
-    const returned = result.lacksPolicy;
-    const retried = await this.#runTask({ ...returned, policy }, buffersOf(returned));
-    return (retried as { outcomes: Outcome[] } | undefined)?.outcomes;
+    let result = await this.#runTask(task);
+    // Each try may reach another worker.
+    while ("lacks" in result) {
+      for (const id of result.lacks) task.residents.set(id, { revision: 0, value: needed.get(id)?.value });
+      task = { ...task, jobs: result.jobs };
+      result = await this.#runTask(task);
+    }
+    for (const resident of needed.values()) resident.taskEnded();
+    return "outcomes" in result ? result.outcomes : result;
   }
 
-  #versionOf(policy: Policy): number {
-    if (!this.#versions.has(policy)) this.#versions.set(policy, ++this.#lastVersion);
-    return this.#versions.get(policy) as number;
-  }
-
-  async #runTask(task: Task, transferList: ArrayBuffer[]): Promise<TaskResult | undefined> {
+  async #runTask(task: Task): Promise<TaskResult | Loss> {
     // Aborting a running task is how Piscina ends a worker.
     const hang = new AbortController();
     const timer = setTimeout(() => hang.abort(), this.#timeoutMs);
     try {
-      return await this.#piscina.run(task, { transferList: transferList as never, signal: hang.signal });
+      return await this.#piscina.run(task, { transferList: buffersOf(task.jobs) as never, signal: hang.signal });
     } catch (error) {
-      this.#onLoss(hang.signal.aborted ? "timeout" : "crash", error);
-      return undefined;
+      return { reason: hang.signal.aborted ? "timeout" : "crash", error };
     } finally {
       clearTimeout(timer);
     }

@@ -2,7 +2,7 @@
 import * as grpc from "@grpc/grpc-js";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { createClient } from "../../src/client/index.js";
-import { SERVICE } from "../../src/wire/service.js";
+import { SERVICE } from "../../src/transport/grpc/schema.js";
 import { eventually } from "../support/command.js";
 
 const echo = ({ request }, reply) => reply(null, { data: request.data });

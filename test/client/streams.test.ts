@@ -43,8 +43,9 @@ test("strings cut anywhere, inside a surrogate pair too, come out as whole chara
 
 test("a token stays hidden when the writes queued behind it end inside an emoji", async () => {
   const stream = connect().createStream();
-  for (const piece of ["token ghp_", TOKEN.slice(4, 20), `${TOKEN.slice(20)} \ud83d`, "\ude00"]) stream.write(piece);
-  expect(await text(stream.end())).toBe("token ghp_*** 😀");
+  for (const piece of ["token ghp_", TOKEN.slice(4, 6)]) stream.write(piece);
+  await new Promise((resolve) => stream.write(`${TOKEN.slice(6)} \ud83d`, resolve));
+  expect(await text(stream.end("\ude00"))).toBe("token ghp_*** 😀");
 });
 
 describe("against the library", async () => {

@@ -4,7 +4,8 @@ import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { afterEach, expect, test, vi } from "vitest";
 // The build's output, since only it has snapshots.
-import { loadPolicy, loadProfile, selectProfile, sharePolicy } from "../../dist/policy/load.js";
+import { loadPolicy, loadProfile, selectProfile } from "../../dist/policy/load.js";
+import { sharePolicy } from "../../dist/policy/share.js";
 import { compileBuiltIn } from "../../src/policy/compile/compile.js";
 import { expandSamples } from "../../src/policy/samples.js";
 import { load, profileWith, ruleWith, scrub, writeFiles } from "./support.js";
@@ -106,17 +107,17 @@ test("a failed load names the files that could mend it", async () => {
   await expect(loadPolicy(path)).rejects.toMatchObject({ files: [path, join(dirname(path), "later.yaml")] });
 });
 
-test("a shared policy is the same policy, with every table in one shared buffer", async () => {
+test("a shared policy is the same policy, with every table in shared memory", async () => {
   vi.stubEnv("KEY", "a key from a variable");
   const text = `known_values: {env: [KEY]}\n${ruleWith("pattern: abc", "pseudonym: {key_env: KEY}")}`;
   const policy = await loadPolicy(writeFiles({ "policy.yaml": text }));
-  const shared = sharePolicy(policy);
+  const shared = sharePolicy(policy).policy;
   const buffersOf = (value) => {
     if (ArrayBuffer.isView(value)) return [value.buffer];
     if (typeof value !== "object" || value === null) return [];
     return (value instanceof Map ? [...value.values()] : Object.values(value)).flatMap(buffersOf);
   };
-  expect([...new Set(buffersOf(shared))]).toEqual([expect.any(SharedArrayBuffer)]);
+  expect(new Set(buffersOf(shared).map((buffer) => buffer.constructor))).toEqual(new Set([SharedArrayBuffer]));
   const input = `abc ${TOKEN} a key from a variable <rule> ann@mail.scrubd.dev`;
   for (const [name, profile] of structuredClone(shared).profiles) {
     expect(scrub(profile, input)).toBe(scrub(selectProfile(policy, name), input));

@@ -3,7 +3,7 @@ import { connect } from "node:net";
 import { deflateSync, gzipSync } from "node:zlib";
 import { status } from "@grpc/grpc-js";
 import { afterEach, describe, expect, onTestFinished, test } from "vitest";
-import { sanitizeRequest, streamResponse } from "../../src/wire/codecs.js";
+import { sanitizeRequest, streamResponse } from "../../src/transport/grpc/schema.js";
 import { dial, exchange, frame, messagesIn, request } from "../support/raw-grpc.js";
 import { PLACES, serveAll, settled, TOKEN } from "./stock-client.js";
 

@@ -1,6 +1,6 @@
 import { status } from "@grpc/grpc-js";
 import { describe, expect, test } from "vitest";
-import { WIRE_FORMATS } from "../../src/wire/messages.js";
+import { WIRE_FORMATS } from "../../src/transport/grpc/messages.js";
 import { expectOutput, readCases } from "../support/cases.js";
 import { PLACES, serveAll } from "./stock-client.js";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { address, count, fileMode, seconds, size, yesOrNo } from "../../src/cli/serve-values.js";
+import { address, count, fileMode, seconds, size, yesOrNo } from "../../src/cli/serve/values.js";
 
 const parsers = { address, count: count(1), fileMode, seconds: seconds(0), size: size(0), yesOrNo };
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { credentials, makeGenericClientConstructor, status } from "@grpc/grpc-js";
 import { service as healthService } from "grpc-health-check";
 import { expect, test } from "vitest";
-import { sanitizeRequest, sanitizeResponse } from "../../src/wire/codecs.js";
+import { sanitizeRequest, sanitizeResponse } from "../../src/transport/grpc/schema.js";
 import { startDaemon } from "../support/daemon.js";
 import { dial, frame, request } from "../support/raw-grpc.js";
 import { connect, PATIENCE, scratch, serve, settled, TOKEN } from "./stock-client.js";

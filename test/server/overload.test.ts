@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { status } from "@grpc/grpc-js";
 import { expect, onTestFinished, test } from "vitest";
-import { sanitizeRequest, sanitizeResponse } from "../../src/wire/codecs.js";
+import { sanitizeRequest, sanitizeResponse } from "../../src/transport/grpc/schema.js";
 import { dial, exchange, frame, messagesIn, request } from "../support/raw-grpc.js";
 import { connect, PATIENCE, serve, settled, TOKEN } from "./stock-client.js";
 

@@ -6,7 +6,7 @@ import { credentials, loadPackageDefinition } from "@grpc/grpc-js";
 import { loadSync } from "@grpc/proto-loader";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { expandSamples } from "../../src/policy/samples.js";
-import { PROTO_PATH } from "../../src/wire/codecs.js";
+import { PROTO_PATH } from "../../src/transport/grpc/schema.js";
 import { startDaemon } from "../support/daemon.js";
 
 const { SanitizerService } = loadPackageDefinition(loadSync(PROTO_PATH, { longs: Number })).scrubd.v1;

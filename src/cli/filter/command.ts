@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { DEFAULT_LIMITS } from "../../limits.js";
 import { addBackendOptions } from "../backend/choose.js";
-import { size } from "../serve-values.js";
+import { size } from "../serve/values.js";
 import type { FilterFlags } from "./run.js";
 
 const EXAMPLES = `

@@ -1,0 +1,49 @@
+// The daemon as a process: its settings, its log and its signals.
+import { EventEmitter, once } from "node:events";
+import { invalid } from "../../library/options.js";
+import { leastBudget } from "../../service/budget.js";
+import { createLog, type Log } from "../../service/log.js";
+import { Policies } from "../../service/policies.js";
+import { isLocal } from "../../transport/listen.js";
+import type { Daemon, Settings } from "./daemon.js";
+
+/** Checks what no one flag can tell. */
+async function checkSettings(settings: Settings): Promise<void> {
+  const { tlsCert, tlsKey, tlsClientCa, maxBufferedBytes, maxMessageBytes } = settings;
+  if ((tlsCert === undefined) !== (tlsKey === undefined)) throw invalid("--tls-cert and --tls-key go together");
+  if (tlsClientCa !== undefined && tlsCert === undefined)
+    throw invalid("--tls-client-ca needs --tls-cert and --tls-key");
+  if (maxBufferedBytes < leastBudget(maxMessageBytes)) {
+    throw invalid(`--max-buffered-bytes must be at least ${leastBudget(maxMessageBytes)} for this --max-message-bytes`);
+  }
+  if (tlsCert === undefined && !settings.allowPlaintext && !(await isLocal(settings.grpc))) {
+    throw invalid(
+      "--grpc is not loopback, so secrets would cross the network in the clear; add --tls-cert and --tls-key, or --allow-plaintext",
+    );
+  }
+}
+
+async function start(settings: Settings, log: Log): Promise<Daemon> {
+  await checkSettings(settings);
+  const { maxMessageBytes, maxJsonDepth, maxKnownValues, maxUndecidedBytes, maxItems } = settings;
+  const limits = { maxMessageBytes, maxJsonDepth, maxKnownValues, maxUndecidedBytes, maxItems };
+  // The policy compiles on its thread while this one loads gRPC.
+  const compiling = Policies.load(settings.policy, limits, log);
+  const starting = import("./daemon.js").then(({ startDaemon }) => startDaemon(settings, compiling, log));
+  return (await Promise.all([starting, compiling]))[0];
+}
+
+/** Resolves once a signal has stopped the daemon. The caller then exits, which ends its threads. */
+export async function serve(settings: Settings): Promise<void> {
+  const log = createLog(settings.logLevel);
+  const signals = new EventEmitter();
+  const stopping = once(signals, "stop");
+  const starting = start(settings, log);
+  for (const signal of ["SIGTERM", "SIGINT"]) process.on(signal, () => signals.emit("stop", signal));
+  process.on("SIGHUP", async () => (await starting.catch(() => undefined))?.reload());
+
+  const daemon = await starting;
+  const [signal] = await stopping;
+  log.info({ signal }, "stopping");
+  await daemon.stop(once(signals, "stop"));
+}

@@ -1,0 +1,127 @@
+// The policy in force, and what open streams still need of earlier ones.
+import { once } from "node:events";
+import { isDeepStrictEqual } from "node:util";
+import { Worker } from "node:worker_threads";
+import type { Policy } from "../policy/policy.js";
+import type { SharedPolicy } from "../policy/share.js";
+import { Resident } from "../pool/resident.js";
+import type { Log } from "./log.js";
+import type { Rulebook, ServiceLimits } from "./operations.js";
+import { type Loaded, Reloading } from "./reloading.js";
+
+/** Each takes about 3 MiB while its streams are idle, and twice that while they are not. */
+export const MAX_RETIRED_PROFILES = 24;
+
+/** A policy as jobs get it. */
+export interface Edition {
+  readonly rulebook: Resident<Rulebook>;
+  /** By profile name. */
+  readonly digests: ReadonlyMap<string, string>;
+}
+
+/** The hold of some streams on the profile that they began with. */
+export interface Pin {
+  readonly name: string;
+  readonly digest: string;
+  /** The policy in force if it has that very profile. If not, the profile is retired, and this has it alone. */
+  edition: Edition;
+  retired: boolean;
+  /** Whether it had to make way for later ones. Its streams must then end. */
+  evicted: boolean;
+  streams: number;
+}
+
+/** Compiles on a thread of its own, so that neither calls nor workers wait for it. */
+async function compile(
+  path: string | undefined,
+  earlier: SharedPolicy | undefined,
+  log: Log,
+): Promise<Loaded<SharedPolicy>> {
+  const workerData = { path, earlierTables: earlier?.largeTables };
+  const thread = new Worker(new URL("./policy-thread.js", import.meta.url), { workerData });
+  try {
+    const [loaded] = (await once(thread, "message")) as [Loaded<SharedPolicy>];
+    if ("value" in loaded) {
+      const { warnings, hash, profiles } = loaded.value.policy;
+      for (const warning of warnings) log.warn({ warning }, "part of the policy does not apply");
+      log.info({ hash, profiles: [...profiles.keys()] }, "compiled the policy");
+    }
+    return loaded;
+  } catch (error) {
+    const { code, name } = error as NodeJS.ErrnoException;
+    return { error: `compiling the policy failed with ${code ?? name}; try \`scrubd rules check\``, files: [] };
+  }
+}
+
+export class Policies {
+  readonly source: Reloading<SharedPolicy>;
+  edition: Edition;
+  readonly #limits: ServiceLimits;
+  /** By digest, the oldest first. */
+  readonly #pins = new Map<string, Pin>();
+
+  /** Throws if the policy does not load. */
+  static async load(path: string | undefined, limits: ServiceLimits, log: Log): Promise<Policies> {
+    return new Policies(await Reloading.start("policy", (earlier) => compile(path, earlier, log), log), limits);
+  }
+
+  private constructor(source: Reloading<SharedPolicy>, limits: ServiceLimits) {
+    this.source = source;
+    this.#limits = limits;
+    this.edition = this.#editionOf(source.current);
+    source.onChange((shared) => this.#replace(shared));
+  }
+
+  /** Keeps a profile for a stream, until `unpin`. The edition need not be in force any more. */
+  pin(edition: Edition, name: string): Pin {
+    const digest = edition.digests.get(name) as string;
+    let pin = this.#pins.get(digest);
+    if (pin === undefined) {
+      pin = { name, digest, edition, retired: false, evicted: false, streams: 0 };
+      this.#pins.set(digest, pin);
+      this.#follow(pin);
+    }
+    pin.streams++;
+    return pin;
+  }
+
+  unpin(pin: Pin): void {
+    if (--pin.streams === 0 && !pin.evicted) this.#remove(pin);
+  }
+
+  #editionOf({ policy, digests }: Pick<SharedPolicy, "policy" | "digests">): Edition {
+    return { rulebook: new Resident({ policy, limits: this.#limits }), digests };
+  }
+
+  /** A policy that has not changed stays, and with it the caches that each thread has built for it. */
+  #replace(shared: SharedPolicy): void {
+    const { rulebook, digests } = this.edition;
+    const summaryOf = ({ hash, descriptions }: Policy): unknown => [hash, descriptions];
+    if (isDeepStrictEqual([digests, summaryOf(rulebook.value.policy)], [shared.digests, summaryOf(shared.policy)]))
+      return;
+    this.edition = this.#editionOf(shared);
+    for (const pin of this.#pins.values()) if (!pin.retired) this.#follow(pin);
+    rulebook.drop();
+    for (const pin of [...this.#pins.values()].filter(({ retired }) => retired).slice(0, -MAX_RETIRED_PROFILES)) {
+      pin.evicted = true;
+      this.#remove(pin);
+    }
+  }
+
+  #follow(pin: Pin): void {
+    pin.retired = this.edition.digests.get(pin.name) !== pin.digest;
+    if (pin.retired) {
+      const { policy } = pin.edition.rulebook.value;
+      // A thread's caches last as long as the object that they were built for. The copy has none until it is used.
+      const profiles = structuredClone(new Map([...policy.profiles].filter(([name]) => name === pin.name)));
+      pin.edition = this.#editionOf({ policy: { ...policy, profiles }, digests: pin.edition.digests });
+    } else {
+      pin.edition = this.edition;
+    }
+  }
+
+  #remove(pin: Pin): void {
+    this.#pins.delete(pin.digest);
+    if (pin.retired) pin.edition.rulebook.drop();
+  }
+}

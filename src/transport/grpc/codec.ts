@@ -1,0 +1,171 @@
+// Each gRPC method, from the frames of its request to those of its reply. It runs on any thread, and loads no grpc-js.
+import { isUtf8 } from "node:buffer";
+import protobuf from "protobufjs";
+import { ScrubdError } from "../../errors.js";
+import type { Format } from "../../formats/call.js";
+import type { Sanitized } from "../../formats/sanitized.js";
+import { defineCodec, type Handler, type Operations } from "../../service/operations.js";
+import type { Options, Piece } from "../../service/session.js";
+import { type Encoding, frameOf, isCompressed, messageOf, messageTooLarge, PREFIX_BYTES } from "./frame.js";
+import type * as wire from "./messages.js";
+import { contentReply, type ReplyState, StreamReplies, wellFormed } from "./replies.js";
+import * as schema from "./schema.js";
+
+const NO_BYTES = new Uint8Array(0);
+const NO_OPTIONS: Options = { profile: "", format: undefined, secrets: [], findings: false };
+/** By their number on the wire. */
+const FORMATS: readonly (Format | undefined)[] = [undefined, "text", "json", "jsonl"];
+/** The number of the field that holds a batch's items, or a prompt's sections. */
+const ITEM_FIELD = 1;
+
+function malformed(): ScrubdError {
+  return new ScrubdError("INVALID_ARGUMENT", "the request is not a valid protobuf message for this method");
+}
+
+function decode<Message>(type: schema.MessageType<Message>, encoded: Uint8Array): Message {
+  try {
+    return type.decode(encoded);
+  } catch {
+    throw malformed();
+  }
+}
+
+/** Counts a batch's items or a prompt's sections before any is decoded. */
+function checkItemCount(encoded: Uint8Array, maxItems: number): void {
+  const reader = new protobuf.Reader(encoded);
+  let items = 0;
+  try {
+    while (reader.pos < reader.len && items <= maxItems) {
+      const tag = reader.tag();
+      if (tag >>> 3 === ITEM_FIELD) items++;
+      reader.skipType(tag & 7);
+    }
+  } catch {
+    throw malformed();
+  }
+  if (items > maxItems) {
+    throw new ScrubdError("RESOURCE_EXHAUSTED", `the request has over ${maxItems} items (--max-items)`);
+  }
+}
+
+function checkedText(text: Uint8Array): Uint8Array {
+  if (isUtf8(text)) return text;
+  throw new ScrubdError("INVALID_ARGUMENT", "a string field is not valid UTF-8; send other bytes as `data`");
+}
+
+function contentOf(message: wire.Content, field: wire.Content["content"]): Uint8Array {
+  if (field === undefined) return NO_BYTES;
+  return field === "text" ? checkedText(message.text) : message.data;
+}
+
+function optionsOf(options: wire.Options | null): Options {
+  if (options === null) return NO_OPTIONS;
+  const { profile, format, secrets, withFindings } = options;
+  if (format in FORMATS) return { profile, format: FORMATS[format], secrets, findings: withFindings };
+  throw new ScrubdError("INVALID_ARGUMENT", "unknown format; there are text, JSON and JSON Lines");
+}
+
+/** Answers in the field that the content came in. */
+function answerContent(
+  message: wire.Content,
+  sanitize: (input: Uint8Array) => Sanitized,
+  options: Options,
+): wire.Draft<wire.SanitizeResponse> {
+  const field = message.content;
+  const input = contentOf(message, field);
+  const { output, redactions, findings } = sanitize(input);
+  const content = field === "text" && output !== input ? wellFormed(output) : output;
+  return contentReply(field ?? "text", content, redactions, options.findings ? findings : undefined);
+}
+
+function answerSanitize([encoded]: Uint8Array[], operations: Operations): Uint8Array[] {
+  const request = decode(schema.sanitizeRequest, encoded);
+  const options = optionsOf(request.options);
+  const reply = answerContent(request, operations.sanitizer(options, request.terminal?.columns), options);
+  return [frameOf(schema.sanitizeResponse, reply, (reply.text ?? reply.data)?.length)];
+}
+
+function answerBatch([encoded]: Uint8Array[], operations: Operations): Uint8Array[] {
+  checkItemCount(encoded, operations.limits.maxItems);
+  const request = decode(schema.batchRequest, encoded);
+  const options = optionsOf(request.options);
+  const sanitize = operations.sanitizer(options);
+  const results = request.items.map((item): wire.Draft<wire.BatchResult> => {
+    try {
+      return answerContent(item, sanitize, options);
+    } catch (error) {
+      if (!(error instanceof ScrubdError)) throw error;
+      return { error: { code: schema.STATUS_CODES[error.code], message: error.message } };
+    }
+  });
+  return [frameOf(schema.batchResponse, { results }, encoded.length)];
+}
+
+function answerStream(encoded: Uint8Array[], operations: Operations): Uint8Array[] {
+  const requests = encoded.map((message) => decode(schema.streamRequest, message));
+  const fields = requests.map(({ content }) => content);
+  const pieces = requests.map(
+    (request, at): Piece => ({
+      data: contentOf(request, fields[at]),
+      options: request.options ? optionsOf(request.options) : undefined,
+      columns: request.terminal?.columns,
+      typed: request.typed.length > 0 ? request.typed : undefined,
+    }),
+  );
+  const { session, released, last } = operations.advanceStream(pieces);
+  const replies = new StreamReplies(session.encoder as ReplyState | undefined, session.findings);
+  for (const [at, sanitized] of released.entries()) replies.add(sanitized, fields[at]);
+  replies.flush(last);
+  session.encoder = replies.state;
+  return replies.frames;
+}
+
+function answerPrompt([encoded]: Uint8Array[], operations: Operations): Uint8Array[] {
+  checkItemCount(encoded, operations.limits.maxItems);
+  const request = decode(schema.promptRequest, encoded);
+  const sections = request.sections.map((section) => {
+    const format = section.content;
+    return { tag: section.tag, format: format ?? "text", content: format ? checkedText(section[format]) : NO_BYTES };
+  });
+  const { prompt, systemClause, redactions } = operations.buildPrompt(sections, request.options ?? NO_OPTIONS);
+  return [frameOf(schema.promptResponse, { prompt: wellFormed(prompt), systemClause, redactions }, prompt.length)];
+}
+
+function answerProfiles([encoded]: Uint8Array[], operations: Operations): Uint8Array[] {
+  decode(schema.profilesRequest, encoded);
+  return [frameOf(schema.profilesResponse, operations.listProfiles())];
+}
+
+/** Hands a method its messages, out of their frames and inflated. */
+function framed(answer: (messages: Uint8Array[], operations: Operations) => Uint8Array[]): Handler<Encoding> {
+  return (frames, operations, encoding) => {
+    const { maxMessageBytes } = operations.limits;
+    const messages = frames.map((frame) => {
+      if (isCompressed(frame)) operations.needWorker();
+      const message = messageOf(frame, encoding, maxMessageBytes);
+      if (message === undefined) throw messageTooLarge(maxMessageBytes);
+      return message;
+    });
+    return answer(messages, operations);
+  };
+}
+
+export const codec = defineCodec(import.meta.url, {
+  Sanitize: framed(answerSanitize),
+  SanitizeBatch: framed(answerBatch),
+  SanitizeStream: framed(answerStream),
+  BuildPrompt: framed(answerPrompt),
+  ListProfiles: framed(answerProfiles),
+} satisfies Record<schema.MethodName, unknown>);
+
+/** Whether a stream's request is content alone, with no line feed. Anything else, malformed or not, is for a step. */
+export function staysInLine(frame: Uint8Array): boolean {
+  if (isCompressed(frame)) return false;
+  try {
+    const request = schema.streamRequest.decode(frame.subarray(PREFIX_BYTES));
+    const { content, options } = request;
+    return options === null && content !== undefined && !request[content].includes(0x0a);
+  } catch {
+    return false;
+  }
+}

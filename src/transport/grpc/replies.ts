@@ -1,0 +1,107 @@
+import { isUtf8 } from "node:buffer";
+import type { Sanitized } from "../../formats/sanitized.js";
+import { frameOf } from "./frame.js";
+import type { Draft, Finding, SanitizeResponse } from "./messages.js";
+import { streamResponse } from "./schema.js";
+
+// Output can outgrow its input. These keep each reply well under the 4 MiB that clients accept by default.
+const MAX_REPLY_BYTES = 1024 * 1024;
+const MAX_REPLY_FINDINGS = 8192;
+
+const NO_BYTES = new Uint8Array(0);
+
+type Field = "text" | "data";
+
+/** What a stream's replies remember between steps. */
+export interface ReplyState {
+  /** The field of the latest request. */
+  field: Field;
+  /** Whether any input came as `data`, which need not be UTF-8. */
+  sawData: boolean;
+  /** The opening bytes of a character whose rest has not been released yet. */
+  partialCharacter: Uint8Array;
+}
+
+export function contentReply(
+  field: Field,
+  output: Uint8Array,
+  redactions: number,
+  findings: readonly Finding[] | undefined,
+): Draft<SanitizeResponse> {
+  return field === "text" ? { text: output, redactions, findings } : { data: output, redactions, findings };
+}
+
+/** A span may end inside a character, and a `string` field must not: what is left of it becomes U+FFFD. */
+export function wellFormed(output: Uint8Array): Uint8Array {
+  return isUtf8(output) ? output : Buffer.from(Buffer.from(output).toString());
+}
+
+/** The last place at or before `end` that is not inside a UTF-8 character. */
+function characterBoundary(bytes: Uint8Array, end: number): number {
+  for (let back = 1; back <= Math.min(3, end); back++) {
+    const byte = bytes[end - back];
+    if (byte < 0x80) break;
+    if (byte >= 0xc0) return back < Math.clz32(~byte << 24) ? end - back : end;
+  }
+  return end;
+}
+
+/** Gathers what one step of a stream releases into as few replies as it can. */
+export class StreamReplies {
+  readonly frames: Uint8Array[] = [];
+  readonly state: ReplyState;
+  readonly #withFindings: boolean;
+  #outputs: Uint8Array[] = [];
+  #findings: Finding[] = [];
+  #redactions = 0;
+
+  constructor(state: ReplyState | undefined, withFindings: boolean) {
+    this.state = state ?? { field: "data", sawData: false, partialCharacter: NO_BYTES };
+    this.#withFindings = withFindings;
+  }
+
+  /** `field` is that of the request which released it, if that had content. */
+  add({ output, redactions, findings }: Sanitized, field: Field | undefined): void {
+    if (field !== undefined && field !== this.state.field) {
+      this.flush(false);
+      this.state.field = field;
+    }
+    this.state.sawData ||= field === "data";
+    if (output.length > 0) this.#outputs.push(output);
+    this.#redactions += redactions;
+    if (this.#withFindings) for (const finding of findings) this.#findings.push(finding);
+  }
+
+  /** Encodes what has been added. */
+  flush(last: boolean): void {
+    const { state } = this;
+    if (state.partialCharacter.length > 0) this.#outputs.unshift(state.partialCharacter);
+    let output = this.#outputs.length === 1 ? this.#outputs[0] : Buffer.concat(this.#outputs);
+    let field = state.field;
+    state.partialCharacter = NO_BYTES;
+    if (field === "text") {
+      const whole = last ? output.length : characterBoundary(output, output.length);
+      if (whole < output.length) {
+        state.partialCharacter = Uint8Array.from(output.subarray(whole));
+        output = output.subarray(0, whole);
+      }
+      if (!state.sawData) output = wellFormed(output);
+      else if (!isUtf8(output)) field = "data";
+    }
+    this.#encode(field, output);
+    this.#outputs = [];
+  }
+
+  #encode(field: Field, output: Uint8Array): void {
+    let start = 0;
+    while (start < output.length || this.#redactions > 0 || this.#findings.length > 0) {
+      const limit = start + MAX_REPLY_BYTES;
+      const end = limit < output.length ? characterBoundary(output, limit) : output.length;
+      const findings = this.#findings.splice(0, MAX_REPLY_FINDINGS);
+      const reply = contentReply(field, output.subarray(start, end), this.#redactions, findings);
+      this.frames.push(frameOf(streamResponse, reply, end - start));
+      this.#redactions = 0;
+      start = end;
+    }
+  }
+}
