@@ -73,7 +73,13 @@ export class Sanitizer {
     checkNames(options, SECRETS_OPTIONS);
     const json = stringifyObject(value);
     const output = this.sanitize(json, { format: "json", secrets: options.secrets });
-    return output === json ? JSON.parse(json) : parseObject(output);
+    const copy = output === json ? JSON.parse(json) : parseObject(output);
+    // winston keeps a record's level under a symbol, and drops a record that has lost it.
+    for (const key of typeof copy === "object" && copy && value ? Object.getOwnPropertySymbols(value) : []) {
+      const text = Object.getOwnPropertyDescriptor(value, key);
+      if (text?.enumerable && typeof text.value === "string") copy[key] = this.sanitize(text.value, options);
+    }
+    return copy;
   }
 
   /** Puts each section, sanitized, between its own tags. */

@@ -1,8 +1,11 @@
 import { once } from "node:events";
+import { PassThrough } from "node:stream";
 import { describe, expect, test } from "vitest";
+import winston from "winston";
 import WebSocket from "ws";
+import { createSanitizer } from "../../src/index.js";
 import { useDaemon } from "../support/backends.js";
-import { eventually, ROOT, run } from "../support/command.js";
+import { eventually, ROOT, run, TOKEN } from "../support/command.js";
 import { SECRET_PIECE, startDashboard } from "../support/dashboard.js";
 
 const daemon = useDaemon();
@@ -24,6 +27,30 @@ test("the logger hides secrets in fields, bindings, messages and stacks", async 
       err: { stack: expect.stringMatching(/^Error: push refused for ghp_\*\*\*\n +at /) },
     },
   ]);
+});
+
+test("the winston logger does too, and keeps an error's message and stack", async () => {
+  const lines = (await example("winston-logger.js")).stdout.trim().split("\n");
+  const error = {
+    message: "push refused for ghp_***",
+    stack: expect.stringMatching(/^Error: push refused for ghp_\*\*\*\n +at /),
+  };
+  expect(lines.map((line) => JSON.parse(line))).toMatchObject([
+    { level: "info", message: "signing in", user: "deploy", password: "[REDACTED:credential]", attempts: 3 },
+    { level: "error", headers: { authorization: "[REDACTED:bearer-token]" }, ...error },
+    { level: "warn", message: "retrying", error },
+  ]);
+});
+
+test("sanitizeObject as a winston format keeps the line, before or after the line is made", async () => {
+  const sanitizer = await createSanitizer();
+  const { combine, json } = winston.format;
+  const sanitize = winston.format((info) => sanitizer.sanitizeObject(info) as never);
+  for (const format of [combine(sanitize(), json()), combine(json(), sanitize())]) {
+    const stream = new PassThrough();
+    winston.createLogger({ format, transports: [new winston.transports.Stream({ stream })] }).info(`key ${TOKEN}`);
+    expect(JSON.parse((await once(stream, "data"))[0])).toEqual({ level: "info", message: "key ghp_***" });
+  }
 });
 
 describe("the dashboard", () => {
