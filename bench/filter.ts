@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { spawn, spawnSync } from "node:child_process";
+import { execFileSync, spawn, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { appendFileSync, existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { createSanitizer } from "../dist/index.js";
 import { expandSamples } from "../dist/policy/samples.js";
@@ -13,6 +13,9 @@ import { compare } from "./harness/timing.js";
 const MAIN = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
 const FILE_BYTES = 1e9;
 const BLOCK_BYTES = 64 * 1024;
+const SMALL_FILES = 10_000;
+const SMALL_FILE_BYTES = 2000;
+const sanitizer = await createSanitizer();
 const SECRET_LINE = expandSamples("\npushed with ghp_{{A36}}\n");
 
 // Not getrusage, whose peak includes that of the process that it was forked from.
@@ -37,7 +40,6 @@ async function checkOutput(path: string, piece: Uint8Array, copies: number): Pro
 
 /** The library gets its blocks from memory. The command also has to start, read the file and write. */
 async function measureLongFile({ corpora, seconds, row, skip }: Context, path: string): Promise<void> {
-  const sanitizer = await createSanitizer();
   const piece = Buffer.concat([corpora.logs, Buffer.from(SECRET_LINE)]);
   const copies = Math.ceil(FILE_BYTES / piece.length);
   for (let copy = 0; copy < copies; copy++) appendFileSync(path, piece);
@@ -78,12 +80,43 @@ function measureStartUp({ seconds, row }: Context, path: string): void {
   });
 }
 
+/** Each run writes a new copy. Deleting one would leave the file system busy during the next. */
+function measureFolder({ corpora, seconds, row }: Context, folder: string): void {
+  const input = join(folder, "small");
+  const contentOf = (index: number): Buffer => {
+    const at = (index * SMALL_FILE_BYTES) % (corpora.logs.length - SMALL_FILE_BYTES);
+    return Buffer.concat([
+      corpora.logs.subarray(at, at + SMALL_FILE_BYTES),
+      Buffer.from(index % 100 ? "" : SECRET_LINE),
+    ]);
+  };
+  const names = Array.from({ length: SMALL_FILES }, (_, index) => `${Math.floor(index / 100)}/${index}.log`);
+  for (const [index, name] of names.entries()) {
+    mkdirSync(dirname(join(input, name)), { recursive: true });
+    writeFileSync(join(input, name), contentOf(index));
+  }
+  let copies = 0;
+  const fresh = (): string => join(folder, `copy-${copies++}`);
+  runNode(MAIN, "filter", "--out", fresh(), input);
+  for (const [index, name] of names.entries())
+    assert.deepEqual(readFileSync(join(folder, "copy-0", name)), Buffer.from(sanitizer.sanitize(contentOf(index))));
+
+  const [ours, theirs] = compare(
+    seconds,
+    () => runNode(MAIN, "filter", "--out", fresh(), input),
+    () => execFileSync("cp", ["-r", input, fresh()]),
+  ).map((time) => time * 1000);
+  const work = "`filter --out` on 10,000 files of 2 KB";
+  row({ work, ours, theirs, unit: "ms", baseline: "`cp -r`", target: 3, lowerIsBetter: true });
+}
+
 export const suite: Suite = {
   name: "filter",
   async run(context) {
     const folder = mkdtempSync(join(tmpdir(), "scrubd-bench-"));
     try {
       measureStartUp(context, join(folder, "short.log"));
+      measureFolder(context, folder);
       await measureLongFile(context, join(folder, "long.log"));
     } finally {
       rmSync(folder, { recursive: true });

@@ -8,7 +8,7 @@ import { build } from "esbuild";
 
 const MAIN = "dist/cli/main.js";
 const BUNDLE = "dist/cli/bundle.cjs";
-const LAZY_BUT_BUNDLED = ["./filter/run.js", "./exec/run.js", "./backend/local.js"];
+const LAZY_BUT_BUNDLED = ["./filter/run.js", "./exec/run.js"];
 const BUNDLED_PACKAGES = ["commander", "get-east-asian-width"];
 
 const fromMain = (path) => `./${relative(dirname(MAIN), path).replaceAll(sep, "/")}`;

@@ -2,8 +2,7 @@
 // Each command loads its heavy modules inside its action, so that none pays for another's start-up.
 import { createRequire } from "node:module";
 import { Command, CommanderError } from "commander";
-import { addExecCommand } from "./exec/command.js";
-import { addFilterCommand } from "./filter/command.js";
+import { addExecCommand, addFilterCommand } from "./commands.js";
 import { complain, EXIT_ERROR, isClosedPipe, outputError } from "./outcome.js";
 import { addRulesCommand } from "./rules.js";
 import { addServeCommand } from "./serve/command.js";

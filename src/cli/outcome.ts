@@ -1,8 +1,8 @@
 // How a command ends: its exit status, and what it says on standard error.
 import { getSystemErrorMap } from "node:util";
-import { ScrubdError } from "../errors.js";
+import { type ErrorCode, ScrubdError } from "../errors.js";
 
-/** `filter --fail-on-match` hid something. As with diff, 1 is an answer and 2 is trouble. */
+/** --check or --fail-on-match found something. As with diff, 1 is an answer and 2 is trouble. */
 export const EXIT_FOUND = 1;
 export const EXIT_ERROR = 2;
 
@@ -17,15 +17,20 @@ export function isScrubdError(error: unknown): error is ScrubdError {
   return error instanceof Error && error.name === "ScrubdError";
 }
 
+/** Text from a file, or a file's name, must neither break a line nor drive the terminal. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, "?");
+}
+
 /** One line on standard error. Any other kind of error is a fault in scrubd, and keeps its stack. */
 export function complain(problem: unknown): void {
   console.error("scrubd:", isScrubdError(problem) ? problem.message : problem);
 }
 
 /** A failed system call in the system's own words ("no such file or directory"), after what was being done. */
-export function systemError(doing: string, error: unknown): ScrubdError {
+export function systemError(doing: string, error: unknown, code: ErrorCode = "INVALID_ARGUMENT"): ScrubdError {
   const { errno = 0, message } = error as NodeJS.ErrnoException;
-  return new ScrubdError("INVALID_ARGUMENT", `${doing}: ${getSystemErrorMap().get(errno)?.[1] ?? message}`);
+  return new ScrubdError(code, `${doing}: ${getSystemErrorMap().get(errno)?.[1] ?? message}`);
 }
 
 /** Whether a write failed because its reader has left, as `head` does. */
@@ -36,5 +41,7 @@ export function isClosedPipe(error: unknown): boolean {
 
 /** For a pipeline that ends in standard output, and may have failed at any stage. */
 export function outputError(error: unknown): unknown {
-  return (error as NodeJS.ErrnoException).syscall === "write" ? systemError("cannot write the output", error) : error;
+  return (error as NodeJS.ErrnoException).syscall === "write"
+    ? systemError("cannot write the output", error, "UNAVAILABLE")
+    : error;
 }

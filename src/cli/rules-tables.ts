@@ -4,15 +4,11 @@ import { assemblePolicy } from "../policy/compile/assemble.js";
 import { checkExamples } from "../policy/compile/checks.js";
 import { readPackRules, readProfile } from "../policy/explain/inspect.js";
 import type { RuleSpec } from "../search/rules/rule-spec.js";
-
-/** Descriptions and markers come from files, and must neither break a row nor drive the terminal. */
-function printable(cell: string): string {
-  return cell.replace(/[\s\p{Cc}]+/gu, " ").trim();
-}
+import { printable } from "./outcome.js";
 
 /** Rows with their columns lined up. */
 export function formatTable(rows: readonly (readonly string[])[], indent = ""): string {
-  const cells = rows.map((row) => row.map(printable));
+  const cells = rows.map((row) => row.map((cell) => printable(cell.replace(/\s+/g, " ").trim())));
   const widths = cells[0].map((_, column) => cells.reduce((most, row) => Math.max(most, row[column].length), 0));
   return cells
     .map(

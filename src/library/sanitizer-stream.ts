@@ -6,7 +6,10 @@ import { checkedColumns, checkedSecrets, checkInput } from "./options.js";
 import { encodeString, PieceEncoder } from "./strings.js";
 import { TerminalClock } from "./terminal-clock.js";
 
-/** Takes strings or bytes, and gives sanitized bytes. If it is destroyed, what it held back is never sent. */
+/**
+ * Takes strings or bytes, and gives sanitized bytes. If it is destroyed, what it held back is never sent.
+ * Emits `redacted` with `{ redactions, findings }` as spans are hidden.
+ */
 export class SanitizerStream extends Transform {
   readonly #profile: Profile;
   readonly #state: StreamState;
@@ -78,7 +81,9 @@ export class SanitizerStream extends Transform {
 
   #advance(step: StreamStep): void {
     if (!this.#open) return;
-    const { output } = advanceStream(this.#profile, this.#state, step);
+    const { output, redactions, findings } = advanceStream(this.#profile, this.#state, step);
+    if (redactions + findings.length > 0 && this.listenerCount("redacted") > 0)
+      this.emit("redacted", { redactions, findings: findings.map(({ rule, start, end }) => ({ rule, start, end })) });
     if (output.length > 0) this.push(output);
   }
 

@@ -41,6 +41,11 @@ describeBothBackends("exec on a terminal", (flags) => {
     expect(await finished()).toEqual({ output: "10 40\r\n\x1b[31mghp_***\x1b[0m", status: 9 });
   });
 
+  test("learns a value from an ::add-mask:: line", async () => {
+    const { output } = await exec("echo ::add-mask::violet harbour; echo a violet harbour").finished();
+    expect(output).toMatch(/^::add-mask::\[REDACTED:[\w-]+\]\r\na \[REDACTED:known-secret\]\r\n$/);
+  });
+
   test("leaves bare line feeds and invalid UTF-8 alone", async () => {
     expect((await exec("stty -opost; printf 'a\\nb\\377\\r\\n'").finished()).output).toBe("a\nb\xff\r\n");
   });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, test, vi } from "vitest";
 import { Progress } from "../../src/cli/filter/progress.js";
+import { Locator } from "../../src/cli/locator.js";
 import { describeBothBackends } from "../support/backends.js";
 import { eventually, folderWith, MAIN, run, scrubd, start, TOKEN } from "../support/command.js";
 
@@ -74,18 +75,96 @@ describeBothBackends("filter", (flags) => {
   });
 
   const utf16 = (text: string) => Buffer.from(text, "utf16le");
+  const tarOf = (magic: string) =>
+    Buffer.from(
+      `${"a.log".padEnd(100, "\0")}${"0000644\0".repeat(3).padEnd(157, "\0")}${magic.padEnd(255, "\0")}${TOKEN}`,
+    );
   test.each([
     ["a.log", utf16(`\ufeff${TOKEN}`), /^scrubd: a.log: is UTF-16, .*iconv -f UTF-16 /],
     ["a.json", utf16(`\ufeff"${TOKEN}"`).swap16(), /^scrubd: a.json: is UTF-16, /],
     ["a.txt", utf16(TOKEN), /is UTF-16, .*UTF-16LE/],
     ["a.txt", utf16(TOKEN).swap16(), /is UTF-16, .*UTF-16BE/],
-    ["a.gz", gzipSync(TOKEN), /is gzip data/],
-    ["a.json", `{"a": ${TOKEN}}`, /^scrubd: a.json: .*JSON/],
-    ["a.json", `"${" ".repeat(5e6)}"`, /over 4194304 bytes; raise --max-message-bytes/],
+    ["a.gz", gzipSync(gzipSync(TOKEN)), /is gzip data/],
+    ["a.gz", gzipSync(TOKEN).subarray(0, 12), /a.gz: cannot decompress: unexpected end/],
+    ["a.tar", tarOf("ustar\x0000"), /a.tar: is a tar archive, .*unpack it/],
+    ["a.tgz", gzipSync(tarOf("ustar  \0")), /is a tar archive, .*unpack it/],
+    ["old", tarOf(""), /is a tar archive/],
   ])("refuses input %#, in %s, and writes none of it", async (name, content, message) => {
     const result = await filter([name], { cwd: folderWith({ [name]: content }) });
     expect(result).toMatchObject({ status: 2, stdout: "", stderr: expect.stringMatching(message) });
     expect(result.stderr).not.toContain(TOKEN.slice(4, 10));
+  });
+
+  test("a tar file on standard input is refused too", async () => {
+    expect(await filter([], { input: tarOf("ustar\x0000") })).toMatchObject({ status: 2, stdout: "" });
+  });
+
+  test("gzip is read, in the format of the name inside", async () => {
+    const cwd = folderWith({ "a.jsonl.gz": Buffer.concat([gzipSync('{"password": [1'), gzipSync(", 2]}\n")]) });
+    const { stdout } = await filter(["a.jsonl.gz", "-"], { cwd, input: gzipSync(TOKEN) });
+    expect(stdout).toBe('{"password": "[REDACTED:credential]"}\nghp_***');
+  });
+
+  test.each(['// note\n{"a": "#"}', '{"a": ["#",],}', '{"a": NaN, "b": "#"}'])(
+    "a .json file that is not JSON is sanitized as text, unless --format insists: %j",
+    async (text) => {
+      const cwd = folderWith({ "a.json": text.replace("#", TOKEN) });
+      const stderr = expect.stringMatching(/^scrubd: a.json: sanitized as text: invalid JSON at line 1[^\n]*\n$/);
+      expect(await filter(["a.json"], { cwd })).toMatchObject({
+        status: 0,
+        stdout: text.replace("#", "ghp_***"),
+        stderr,
+      });
+      expect(await filter(["--format", "json", "a.json"], { cwd })).toMatchObject({ status: 2, stdout: "" });
+    },
+  );
+
+  test("--check lists each finding's place, in characters, and no text", async () => {
+    const cwd = folderWith({
+      "a.log": `\ufeffé ${TOKEN}\r\n\r\n😀 ${TOKEN} ${TOKEN}`,
+      "b.json": `{\n  "a": "\\n${TOKEN}"}`,
+      "c.log": "clean",
+    });
+    const { status, stdout } = await filter(["--check", "."], { cwd });
+    const places = ["./a.log:1:3", "./a.log:3:3", "./a.log:3:44", "./b.json:2:11"];
+    expect({ status, stdout }).toEqual({
+      status: 1,
+      stdout: places.map((place) => `${place}: github-personal-token\n`).join(""),
+    });
+    expect(await filter(["--check", "c.log"], { cwd })).toMatchObject({ status: 0, stdout: "", stderr: "" });
+  });
+
+  test.each(["SIGINT", "SIGTERM"] as const)(
+    "--report is written as it happens, and --summary on %s",
+    async (signal) => {
+      const report = join(folderWith(), "report.jsonl");
+      const { child, finished } = start(process.execPath, [
+        MAIN,
+        "filter",
+        ...flags(),
+        "--summary",
+        "--report",
+        report,
+      ]);
+      child.stdin.write(`one\ntwo ${TOKEN}\n`);
+      const finding = { file: "-", line: 2, column: 5, rule: "github-personal-token", start: 8, end: 48 };
+      await eventually(() => expect(JSON.parse(readFileSync(report, "utf8"))).toEqual(finding));
+      child.kill(signal);
+      expect((await finished).stderr).toBe("1 redaction\n       1  github-personal-token\n");
+      expect(child.signalCode).toBe(signal);
+    },
+  );
+
+  test("--secret-env hides a variable's value, and the password inside it", async () => {
+    const env = {
+      ...process.env,
+      ONE: "violet harbour",
+      TWO: "postgres://app:k9%40Lmq7x@db/app",
+      DB_PASSWORD: "unnamed-7",
+    };
+    const input = "violet harbour, k9@Lmq7x, unnamed-7";
+    const { stdout } = await filter(["--secret-env", "ONE", "--secret-env", "TWO"], { env, input });
+    expect(stdout).toBe("[REDACTED:known-secret], [REDACTED:known-secret], unnamed-7");
   });
 
   test("an unknown profile lists those there are", async () => {
@@ -101,15 +180,26 @@ describe("filter", () => {
     expect(stdout).toBe("at [REDACTED:host]");
   });
 
-  test("takes a larger document when told to", async () => {
-    const input = `"${"a ".repeat(25e5)}"`;
-    const { stdout } = await scrubd(["filter", "--format", "json", "--max-message-bytes", "6MiB"], { input });
-    expect(stdout === input).toBe(true);
+  test("a large document needs no option if it is JSON by its name", async () => {
+    const document = (value: string) => `{"pad": "${"a ".repeat(25e5)}",\n"password": ${value}}`;
+    const cwd = folderWith({ "a.har": document("[1, 2]") });
+    const isSanitized = async (...args: string[]) =>
+      (await scrubd(["filter", ...args, "a.har"], { cwd })).stdout === document('"[REDACTED:credential]"');
+    expect(await isSanitized()).toBe(true);
+    expect(await isSanitized("--format", "json", "--max-message-bytes", "6MiB")).toBe(true);
+    const { status, stderr } = await scrubd(["filter", "--format", "json", "a.har"], { cwd });
+    expect([status, stderr]).toEqual([2, expect.stringContaining("over 4194304 bytes")]);
   });
 
   test.each([
     [["a.log", "gone\x1b.log"], "gone?.log: cannot read: no such file or directory"],
-    [["."], ".: cannot read: illegal operation on a directory"],
+    [
+      ["--secret-env", TOKEN],
+      "scrubd: --secret-env number 1 names no variable that is set; give the name, without a $\n",
+    ],
+    [["--report", "a.log", "a.log"], "a.log: is also the output"],
+    [["--report", "gone/r.jsonl", "a.log"], "cannot write the report: no such file"],
+    [["--check", "--out", "o", "a.log"], "cannot be used with"],
     [["--format", "xml"], "text, json, jsonl"],
     [["--server", "unix:none", "--policy", "p.yaml"], "cannot be used with"],
     [["--server", "unix:none", "a.log"], "the daemon at unix:none is unavailable"],
@@ -151,14 +241,28 @@ describe("filter", () => {
     expect(result.stderr).toBe("status 0\n");
   });
 
-  test("progress appears only after a while, and is erased", async () => {
-    vi.useFakeTimers({ toFake: ["performance"] });
+  test("progress appears only after a while, and is erased", () => {
+    vi.useFakeTimers();
     const written: string[] = [];
-    const progress = new Progress({ write: (text: string) => written.push(text) } as never, 40e6);
-    const chunks = Array(3).fill(new Uint8Array(10e6));
-    for await (const _chunk of progress.watch(chunks as never)) vi.advanceTimersByTime(300);
-    progress.erase();
+    const terminal = { write: (text: string) => written.push(text) };
+    const progress = new Progress(terminal as never, { files: 2000, bytes: 40e6 }, () => ({ files: 7, bytes: 30e6 }));
+    vi.advanceTimersByTime(550);
+    progress.stop();
     vi.useRealTimers();
-    expect(written).toEqual(["\r\x1b[K30 MB of 40 MB (75%), 50 MB/s", "\r\x1b[K"]);
+    expect(written).toEqual(["\r\x1b[K7 of 2,000 files, 30 MB of 40 MB (75%), 60 MB/s", "\r\x1b[K"]);
+  });
+
+  test("positions are right in any order, and after the early text is forgotten", () => {
+    const locator = new Locator();
+    const line = Buffer.from(`${"é".repeat(99_999)}x\n`);
+    for (let count = 0; count < 250; count++) locator.add(line);
+    for (const [row, column] of [
+      [240, 500],
+      [240, 7],
+      [249, 1],
+      [180, 99_000],
+      [181, 1],
+    ])
+      expect(locator.positionOf((row - 1) * line.length + (column - 1) * 2)).toEqual({ line: row, column });
   });
 });

@@ -1,5 +1,7 @@
 // Where `filter` and `exec` get their text sanitized: in this process, or by a daemon.
-import type { Transform } from "node:stream";
+import { pipeline, type Transform } from "node:stream";
+import type { Profile } from "../../formats/profile.js";
+import type { Format } from "../../formats/sanitize.js";
 import type { Sanitized } from "../../formats/sanitized.js";
 
 export interface BackendFlags {
@@ -15,23 +17,41 @@ export interface BackendFlags {
 
 export type Redacted = Omit<Sanitized, "output">;
 
-export interface LiveOptions {
+export interface KnownOptions {
   readonly secrets: readonly string[];
+}
+
+export interface StreamOptions extends KnownOptions {
+  readonly format: Exclude<Format, "json">;
+  readonly onRedacted?: (redacted: Redacted) => void;
+}
+
+export interface LiveOptions extends StreamOptions {
   readonly terminal?: { readonly columns: number };
 }
 
 export interface LiveStream extends Transform {
+  addSecrets(secrets: readonly string[]): void;
   resize(columns: number): void;
   typed(input: Uint8Array): void;
 }
 
+export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
 export interface Backend {
-  sanitizeDocument(json: Uint8Array): Promise<Sanitized>;
+  /** In process only. Another thread can make the same backend from it. */
+  readonly profile?: Profile;
+  sanitizeDocument(json: Uint8Array, known: KnownOptions): Promise<Sanitized>;
   /** The memory of a chunk, given or yielded, may be reused once the next is asked for. */
-  sanitizeChunks(
-    chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
-    format: "text" | "jsonl",
-    onRedacted?: (redacted: Redacted) => void,
-  ): AsyncIterable<Uint8Array>;
+  sanitizeChunks(chunks: Chunks, options: StreamOptions): AsyncIterable<Uint8Array>;
   createStream(options: LiveOptions): LiveStream;
+}
+
+/** Sends chunks whose memory is reused through a stream, which keeps what it is given. */
+export function through(chunks: Chunks, stream: Transform): AsyncIterable<Uint8Array> {
+  async function* copies(): AsyncGenerator<Buffer> {
+    for await (const chunk of chunks) yield Buffer.from(chunk);
+  }
+  // An error on either side destroys the stream, and so reaches whoever reads it.
+  return pipeline(copies, stream, () => {});
 }

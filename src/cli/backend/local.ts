@@ -1,19 +1,19 @@
+import type { Profile } from "../../formats/profile.js";
 import { sanitize } from "../../formats/sanitize.js";
 import { advanceStream, openStream, type StreamStep } from "../../formats/stream.js";
 import { SanitizerStream } from "../../library/sanitizer-stream.js";
 import { DEFAULT_LIMITS } from "../../limits.js";
-import { loadProfile } from "../../policy/load.js";
-import { complain } from "../outcome.js";
 import type { Backend, BackendFlags } from "./backend.js";
 
-export async function openLocal(flags: BackendFlags): Promise<Backend> {
-  const profile = await loadProfile(flags.profile, flags.policy, complain);
+export function localBackend(profile: Profile, flags: BackendFlags): Backend {
   const limits = { ...DEFAULT_LIMITS, maxMessageBytes: flags.maxMessageBytes ?? DEFAULT_LIMITS.maxMessageBytes };
   return {
-    sanitizeDocument: async (json) => sanitize(profile, json, { format: "json", secrets: [], limits }),
+    profile,
 
-    async *sanitizeChunks(chunks, format, onRedacted) {
-      const state = openStream(profile, { format, secrets: [], limits });
+    sanitizeDocument: async (json, known) => sanitize(profile, json, { ...known, format: "json", limits }),
+
+    async *sanitizeChunks(chunks, { onRedacted, ...options }) {
+      const state = openStream(profile, { ...options, limits });
       const advance = (step: StreamStep): Uint8Array => {
         const sanitized = advanceStream(profile, state, step);
         onRedacted?.(sanitized);
@@ -23,11 +23,13 @@ export async function openLocal(flags: BackendFlags): Promise<Backend> {
       yield advance({ last: true });
     },
 
-    createStream: ({ secrets, terminal }) =>
-      new SanitizerStream(
+    createStream({ terminal, onRedacted, ...options }) {
+      const stream = new SanitizerStream(
         profile,
-        { format: "text", secrets, columns: terminal?.columns, limits },
+        { ...options, columns: terminal?.columns, limits },
         terminal !== undefined,
-      ),
+      );
+      return onRedacted ? stream.on("redacted", onRedacted) : stream;
+    },
   };
 }

@@ -7,8 +7,8 @@ import { join } from "node:path";
 import { type Readable, Writable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { isatty } from "node:tty";
-import type { Backend } from "../backend/backend.js";
 import { EXIT_SIGNAL_BASE, isClosedPipe, outputError, systemError } from "../outcome.js";
+import type { Outputs } from "./outputs.js";
 import { forwardSignals } from "./signals.js";
 
 interface RealPipe {
@@ -47,14 +47,12 @@ function forgiving(destination: Writable): Writable {
 }
 
 /** Standard output and standard error are separate streams: a write to one could otherwise cut a secret in the other. */
-export async function runOnPipes(command: readonly string[], backend: Backend, secrets: string[]): Promise<number> {
+export async function runOnPipes(command: readonly string[], outputs: Outputs): Promise<number> {
   const destinations = [process.stdout, forgiving(process.stderr)];
-  const sanitizers = [process.stdout, process.stderr].map(({ isTTY }) =>
-    backend.createStream({ secrets, terminal: isTTY ? { columns: 0 } : undefined }),
-  );
+  const stages = [outputs.forPipe("stdout", isatty(1)), outputs.forPipe("stderr", isatty(2))];
   const pipes = openRealPipes(destinations.length);
-  const outputs = pipes?.map(({ writeDescriptor }) => writeDescriptor) ?? (["pipe", "pipe"] as const);
-  const child = spawn(command[0], command.slice(1), { stdio: ["inherit", ...outputs] });
+  const descriptors = pipes?.map(({ writeDescriptor }) => writeDescriptor) ?? (["pipe", "pipe"] as const);
+  const child = spawn(command[0], command.slice(1), { stdio: ["inherit", ...descriptors] });
   for (const { writeDescriptor } of pipes ?? []) closeSync(writeDescriptor);
   const sources = pipes?.map(({ reader }) => reader) ?? ([child.stdout, child.stderr] as Readable[]);
 
@@ -63,7 +61,7 @@ export async function runOnPipes(command: readonly string[], backend: Backend, s
     (error) => Promise.reject(systemError("cannot start the command", error)),
   );
   const relays = sources.map((source, index) =>
-    pipeline(source, sanitizers[index], destinations[index], { end: false }).catch((error) => {
+    pipeline(source, ...stages[index], destinations[index], { end: false }).catch((error) => {
       // The command finds its own pipe closed next, as it would without us.
       if (!isClosedPipe(error)) throw outputError(error);
     }),
@@ -75,6 +73,6 @@ export async function runOnPipes(command: readonly string[], backend: Backend, s
   } finally {
     // After a failure, nobody would see what the command goes on to do.
     child.kill();
-    for (const stream of [...sources, ...sanitizers]) stream.destroy();
+    for (const stream of [...sources, ...stages.flat()]) stream.destroy();
   }
 }

@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { pipeline } from "node:stream/promises";
-import type { Backend } from "../backend/backend.js";
 import { outputError } from "../outcome.js";
+import type { Outputs } from "./outputs.js";
 import { type PtyLibrary, spawnPty } from "./pty.js";
 import { forwardSignals, signalCommand } from "./signals.js";
 
@@ -9,11 +9,10 @@ import { forwardSignals, signalCommand } from "./signals.js";
 export async function runOnTerminal(
   library: PtyLibrary,
   command: readonly string[],
-  backend: Backend,
-  secrets: string[],
+  outputs: Outputs,
 ): Promise<number> {
   const { stdin: keyboard, stdout: screen } = process;
-  const sanitizer = backend.createStream({ secrets, terminal: { columns: screen.columns } });
+  const [watcher, sanitizer] = outputs.forTerminal(screen.columns);
   keyboard.setRawMode(true);
   // Node's raw mode still turns LF into CR LF, which misplaces a full-screen program's cursor.
   spawnSync("stty", ["-opost"], { stdio: ["inherit", "ignore", "ignore"] });
@@ -29,7 +28,7 @@ export async function runOnTerminal(
   keyboard.on("error", () => {}).pipe(pty.input, { end: false });
   void forwardSignals(pty.pid, pty.exited, false);
   try {
-    await pipeline(pty.output, sanitizer, screen, { end: false });
+    await pipeline(pty.output, watcher, sanitizer, screen, { end: false });
     return await pty.exited;
   } catch (error) {
     signalCommand(pty.pid, "SIGHUP");

@@ -1,12 +1,13 @@
 import { accessSync, constants, existsSync, statSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { isatty } from "node:tty";
-import type { BackendFlags } from "../backend/backend.js";
-import { openBackend } from "../backend/choose.js";
-import { complain, EXIT_CANNOT_RUN, EXIT_EXEC_FAILED, EXIT_NOT_FOUND } from "../outcome.js";
-import { findSecretValues } from "./environment.js";
+import { openBackend } from "../backend/open.js";
+import { discoverValues } from "../environment.js";
+import { Findings } from "../findings.js";
+import { complain, EXIT_CANNOT_RUN, EXIT_EXEC_FAILED, EXIT_FOUND, EXIT_NOT_FOUND } from "../outcome.js";
 import { runOnPipes } from "./on-pipes.js";
 import { runOnTerminal } from "./on-terminal.js";
+import { type ExecFlags, Outputs } from "./outputs.js";
 import { loadPtyLibrary } from "./pty.js";
 
 /** Why a command will not start, as an errno name. A terminal's child could only report it as status 1. */
@@ -27,24 +28,31 @@ function isProgram(path: string): boolean {
   }
 }
 
+function runCommand(command: readonly string[], { format = "text" }: ExecFlags, outputs: Outputs): Promise<number> {
+  // A terminal has one input and one output, so it could not honour a redirection.
+  if (format === "text" && [0, 1, 2].every(isatty)) {
+    const library = loadPtyLibrary();
+    if (library) return runOnTerminal(library, command, outputs);
+    complain("the optional package @lydell/node-pty is not available, so the command writes to pipes");
+  }
+  return runOnPipes(command, outputs);
+}
+
 /** Returns the exit status. */
-export async function runExec(command: readonly string[], flags: BackendFlags): Promise<number> {
+export async function runExec(command: readonly string[], flags: ExecFlags): Promise<number> {
   try {
     const backend = await openBackend(flags);
-    const secrets = await findSecretValues(backend, process.env);
+    const known = await discoverValues(backend, flags.secretEnv);
     const obstacle = process.platform === "win32" ? undefined : whyNotRunnable(command[0]);
     if (obstacle) {
       // The word itself is left out: it may be a misplaced `TOKEN=value`, or a whole command line in quotes.
       complain(obstacle === "ENOENT" ? "command not found" : "the command is not executable");
       return obstacle === "ENOENT" ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
     }
-    // A terminal has one input and one output, so it could not honour a redirection.
-    if ([0, 1, 2].every(isatty)) {
-      const library = loadPtyLibrary();
-      if (library) return await runOnTerminal(library, command, backend, secrets);
-      complain("the optional package @lydell/node-pty is not available, so the command writes to pipes");
-    }
-    return await runOnPipes(command, backend, secrets);
+    const findings = new Findings(flags);
+    const status = await runCommand(command, flags, new Outputs(backend, flags, findings, known));
+    findings.close();
+    return status === 0 && findings.failed ? EXIT_FOUND : status;
   } catch (error) {
     complain(error);
     return EXIT_EXEC_FAILED;

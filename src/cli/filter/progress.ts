@@ -3,43 +3,45 @@ const FIRST_SHOWN_MS = 500;
 const REDRAWN_MS = 100;
 const ERASE_LINE = "\r\x1b[K";
 
-const megabytes = (bytes: number): string => `${Math.round(bytes / 1e6).toLocaleString("en")} MB`;
+const count = (value: number): string => Math.round(value).toLocaleString("en");
 
-/** One line on a terminal, redrawn as bytes are read. */
+export interface Amount {
+  readonly files: number;
+  /** In a total, zero if it is not known, as for a pipe or a folder. */
+  readonly bytes: number;
+}
+
+/** One line on a terminal, redrawn while the run goes on. */
 export class Progress {
   readonly #terminal: NodeJS.WritableStream;
-  readonly #totalBytes: number | undefined;
-  readonly #startedAt = performance.now();
-  #dueAt = this.#startedAt + FIRST_SHOWN_MS;
-  #readBytes = 0;
+  readonly #timer: NodeJS.Timeout;
   #shown = false;
 
-  /** `totalBytes` is unknown for a pipe. */
-  constructor(terminal: NodeJS.WritableStream, totalBytes: number | undefined) {
+  constructor(terminal: NodeJS.WritableStream, total: Amount, measure: () => Amount) {
     this.#terminal = terminal;
-    this.#totalBytes = totalBytes;
+    const startedAt = performance.now();
+    this.#timer = setInterval(() => this.#draw(measure(), total, performance.now() - startedAt), REDRAWN_MS).unref();
   }
 
-  async *watch(chunks: AsyncIterable<Uint8Array>): AsyncGenerator<Uint8Array> {
-    for await (const chunk of chunks) {
-      this.#readBytes += chunk.length;
-      if (performance.now() >= this.#dueAt && this.#readBytes >= 1e6) this.#draw();
-      yield chunk;
-    }
-  }
-
+  /** Makes room for a message. The line comes back by itself. */
   erase(): void {
     if (this.#shown) this.#terminal.write(ERASE_LINE);
+    this.#shown = false;
   }
 
-  #draw(): void {
-    const now = performance.now();
-    const total = this.#totalBytes;
-    const percent = total && Math.min(100, Math.floor((100 * this.#readBytes) / total));
-    const share = total ? ` of ${megabytes(total)} (${percent}%)` : "";
-    const rate = megabytes((1000 * this.#readBytes) / (now - this.#startedAt));
-    this.#terminal.write(`${ERASE_LINE}${megabytes(this.#readBytes)}${share}, ${rate}/s`);
-    this.#dueAt = now + REDRAWN_MS;
+  stop(): void {
+    clearInterval(this.#timer);
+    this.erase();
+  }
+
+  #draw({ files, bytes }: Amount, total: Amount, elapsedMs: number): void {
+    if (elapsedMs < FIRST_SHOWN_MS || (total.files === 1 && bytes < 1e6)) return;
+    const ofFiles = total.files > 1 ? `${count(files)} of ${count(total.files)} files, ` : "";
+    const percent = Math.min(100, Math.floor((100 * bytes) / total.bytes));
+    const ofBytes = total.bytes > 0 ? ` of ${count(total.bytes / 1e6)} MB (${percent}%)` : "";
+    this.#terminal.write(
+      `${ERASE_LINE}${ofFiles}${count(bytes / 1e6)} MB${ofBytes}, ${count(bytes / 1e3 / elapsedMs)} MB/s`,
+    );
     this.#shown = true;
   }
 }
