@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { serialize } from "node:v8";
+import { inspect } from "node:util";
 import type { Policy } from "./policy.js";
 
 type Table = Uint8Array | Int32Array;
@@ -43,8 +43,17 @@ function paddedBytes(table: Table): number {
   return Math.ceil(table.byteLength / 8) * 8;
 }
 
-function digestOf(bytes: Uint8Array | Int32Array): string {
+function digestOf(bytes: Table | string): string {
   return createHash("sha256").update(bytes).digest("base64");
+}
+
+/** Equal for equal data, which V8's serialization is not: it tells how each number happens to be stored. */
+function textOf(data: unknown, keyOf: (table: Table) => string): string {
+  return JSON.stringify(mapTables(data, keyOf), (_name, value) => {
+    if (value instanceof Map || value instanceof Set) return [...value];
+    const isJson = ["string", "boolean"].includes(typeof value) || Number.isFinite(value) || Array.isArray(value);
+    return isJson || value?.constructor === Object ? value : inspect(value);
+  });
 }
 
 function copyInto(memory: SharedArrayBuffer, offset: number, table: Table): Table {
@@ -65,7 +74,7 @@ export function sharePolicy(policy: Policy, earlierTables?: ReadonlyMap<string, 
     if (!keys.has(table)) keys.set(table, `${table[Symbol.toStringTag]} ${digestOf(table)}`);
     return keys.get(table) as string;
   };
-  for (const [name, profile] of policy.profiles) digests.set(name, digestOf(serialize(mapTables(profile, keyOf))));
+  for (const [name, profile] of policy.profiles) digests.set(name, digestOf(textOf(profile, keyOf)));
 
   const distinct = [...new Map([...keys].map(([table, key]) => [key, table]))];
   const largeTables = new Map<string, Table>();

@@ -11,6 +11,8 @@ import { type Loaded, Reloading } from "./reloading.js";
 
 /** Each takes about 3 MiB while its streams are idle, and twice that while they are not. */
 export const MAX_RETIRED_PROFILES = 24;
+/** V8's own choice for young objects would be most of what a reload takes. */
+const COMPILER_HEAP = { maxYoungGenerationSizeMb: 6 };
 
 /** A policy as jobs get it. */
 export interface Edition {
@@ -38,7 +40,10 @@ async function compile(
   log: Log,
 ): Promise<Loaded<SharedPolicy>> {
   const workerData = { path, earlierTables: earlier?.largeTables };
-  const thread = new Worker(new URL("./policy-thread.js", import.meta.url), { workerData });
+  const thread = new Worker(new URL("./policy-thread.js", import.meta.url), {
+    workerData,
+    resourceLimits: COMPILER_HEAP,
+  });
   try {
     const [loaded] = (await once(thread, "message")) as [Loaded<SharedPolicy>];
     if ("value" in loaded) {
@@ -80,6 +85,7 @@ export class Policies {
       pin = { name, digest, edition, retired: false, evicted: false, streams: 0 };
       this.#pins.set(digest, pin);
       this.#follow(pin);
+      this.#evictOldest();
     }
     pin.streams++;
     return pin;
@@ -102,10 +108,7 @@ export class Policies {
     this.edition = this.#editionOf(shared);
     for (const pin of this.#pins.values()) if (!pin.retired) this.#follow(pin);
     rulebook.drop();
-    for (const pin of [...this.#pins.values()].filter(({ retired }) => retired).slice(0, -MAX_RETIRED_PROFILES)) {
-      pin.evicted = true;
-      this.#remove(pin);
-    }
+    this.#evictOldest();
   }
 
   #follow(pin: Pin): void {
@@ -117,6 +120,14 @@ export class Policies {
       pin.edition = this.#editionOf({ policy: { ...policy, profiles }, digests: pin.edition.digests });
     } else {
       pin.edition = this.edition;
+    }
+  }
+
+  #evictOldest(): void {
+    const retired = [...this.#pins.values()].filter((pin) => pin.retired);
+    for (const pin of retired.slice(0, -MAX_RETIRED_PROFILES)) {
+      pin.evicted = true;
+      this.#remove(pin);
     }
   }
 

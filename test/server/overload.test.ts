@@ -85,6 +85,38 @@ test.each([
   expect((await stalled.result).code).toBe(code);
 });
 
+/** Calls whose 15 MB replies nobody reads. */
+async function leaveUnread(daemon, count) {
+  const body = frame(
+    sanitizeRequest.encode({ text: Buffer.from("secret ".repeat(590_000)), options: { secrets: ["secret"] } }),
+  );
+  const calls = Array.from({ length: count }, () => request(sessionTo(daemon), "Sanitize"));
+  // All are admitted before any is answered.
+  for (const { stream } of calls) stream.write(body);
+  await settled(daemon, "scrubd_received_bytes_total", count * (body.length - 5));
+  for (const { stream } of calls) stream.end();
+  await settled(daemon, "scrubd_requests_total", count);
+}
+
+test("small calls get past replies that overdraw the budget, and end none of them", async () => {
+  const { daemon, client } = await serve();
+  await leaveUnread(daemon, 3);
+  const buffered = await daemon.metric("scrubd_buffered_bytes");
+  expect(buffered).toBeGreaterThan(40 * MIB);
+  expect(await client.sanitize(TOKEN)).toBe("ghp_***");
+  const stream = client.open();
+  await stream.write({ text: TOKEN });
+  expect([await stream.end(), (await client.call("ListProfiles", {})).profiles.length > 0]).toEqual(["ghp_***", true]);
+  await settled(daemon, "scrubd_buffered_bytes", buffered);
+});
+
+test("unread replies cannot overdraw the budget without end", async () => {
+  const { daemon } = await serve();
+  await leaveUnread(daemon, 6);
+  expect(await daemon.metric("scrubd_buffered_bytes")).toBeLessThanOrEqual(64 * MIB);
+  expect(await daemon.metric('scrubd_requests_total{method="Sanitize",code="UNAVAILABLE"}')).toBeGreaterThan(0);
+});
+
 test("streams cannot hold back more than the budget between them", async () => {
   const { daemon, client } = await serve(TIGHT);
   const line = `["${"a".repeat(800_000)}`;

@@ -68,7 +68,6 @@ test.each(Object.entries(PLACES))("%s, reloads fail no call and open streams kee
   const callers = Array.from({ length: 4 }, async () => {
     while (loading) seen.add(await client.sanitize("db.lan.example"));
   });
-  // More versions than a worker keeps.
   for (const version of [1, 2, 3, 4]) {
     writeFileSync(path, policyOf(version));
     await expect.poll(() => seen.has(`[${version}]`), PATIENCE).toBe(true);
