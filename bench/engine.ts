@@ -1,13 +1,13 @@
 // One thread, in process: the rules against Hyperscan and the RegExp chain.
 import assert from "node:assert/strict";
+import type { RuleSpec } from "../dist/detect/rule-spec.js";
 import type { Profile } from "../dist/formats/profile.js";
-import { sanitizeText } from "../dist/formats/text.js";
+import { sanitize } from "../dist/formats/sanitize.js";
 import { createSanitizer } from "../dist/index.js";
 import { DEFAULT_LIMITS } from "../dist/limits.js";
 import { readGitleaks, readProfileRules } from "../dist/policy/explain/inspect.js";
 import { loadProfile } from "../dist/policy/load.js";
 import { expandSamples } from "../dist/policy/samples.js";
-import type { RuleSpec } from "../dist/search/rules/rule-spec.js";
 import { checkAgreement } from "./engine/agreement.js";
 import { type Compile, type Database, findHyperscan } from "./engine/hyperscan.js";
 import {
@@ -87,7 +87,7 @@ function withSecrets(context: Context, profile: Profile): void {
   const planted = Buffer.concat(
     kilobytes.flatMap((piece, index) => [piece, Buffer.from(` ${secrets[index % secrets.length]} `)]),
   );
-  const output = Buffer.from(sanitizeText(profile, planted, { limits: DEFAULT_LIMITS }).output);
+  const output = Buffer.from(sanitize(profile, planted, { format: "text", limits: DEFAULT_LIMITS }).output);
   assert.deepEqual(
     secrets.filter((secret) => output.includes(secret)),
     [],

@@ -1,10 +1,10 @@
 // What known values add to a scan. The cost of a call's own values over gRPC is in the grpc suite.
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { sanitizeText } from "../dist/formats/text.js";
+import { sanitize } from "../dist/formats/sanitize.js";
 import { DEFAULT_LIMITS } from "../dist/limits.js";
 import { loadProfile } from "../dist/policy/load.js";
-import { compileKnownValues } from "../dist/search/known/known-values.js";
+import { compileKnownValues, KnownList } from "../dist/search/known/known-values.js";
 import { blocksOf, megabytesPerSecond, passOver } from "./engine/passes.js";
 import { figure } from "./harness/report.js";
 import type { Context, Suite } from "./harness/suite.js";
@@ -28,7 +28,9 @@ async function besideNone(
   const none = await loadProfile("default");
   const profile = { ...none, known: compileKnownValues(values) };
   const planted = Buffer.from(values.map((value) => `(${value}) (${btoa(value)})`).join("\n"));
-  const hidden = sanitizeText(profile, planted, { limits }).findings.filter(({ rule }) => rule === "known-secret");
+  const hidden = sanitize(profile, planted, { format: "text", limits }).findings.filter(
+    ({ rule }) => rule === "known-secret",
+  );
   assert.equal(hidden.length, 2 * values.length);
 
   const passes = [profile, none].map((each) => passOver(each, blocksOf(text)));
@@ -43,7 +45,7 @@ async function ownValues(context: Context): Promise<void> {
   const clean = context.corpora.logs.subarray(0, 1024);
   const leaking = Buffer.concat([clean.subarray(0, 500), Buffer.from(` ${values[0]} `), clean.subarray(522)]);
   const call = (text: Uint8Array) => (): number =>
-    sanitizeText(profile, text, { limits, known: compileKnownValues(values) }).redactions;
+    sanitize(profile, text, { format: "text", limits, known: new KnownList(limits, values) }).redactions;
   assert.equal(call(leaking)(), call(clean)() + 1);
   const [absent, present] = compare(context.seconds, call(clean), call(leaking)).map((seconds) =>
     figure(seconds * 1e6),

@@ -1,7 +1,7 @@
 // Terminal output and streams, in process.
 import assert from "node:assert/strict";
 import type { Profile } from "../dist/formats/profile.js";
-import { heldBytes, openText, pushText } from "../dist/formats/text.js";
+import { advanceStream, openStream, streamHeldBytes } from "../dist/formats/sanitize.js";
 import { DEFAULT_LIMITS } from "../dist/limits.js";
 import { loadProfile } from "../dist/policy/load.js";
 import { blocksOf, chainPassOver, megabytesPerSecond, passOver } from "./engine/passes.js";
@@ -9,7 +9,6 @@ import { coreChain } from "./harness/regexp-chain.js";
 import type { Context, Suite } from "./harness/suite.js";
 import { compare } from "./harness/timing.js";
 
-const NOTHING = new Uint8Array(0);
 /** A prime, so that chunks end at all kinds of places. */
 const CHUNK_BYTES = 61;
 
@@ -21,13 +20,13 @@ function streamOver(
   onHeld?: (bytes: number) => void,
 ): () => number {
   return () => {
-    const state = openText(profile, { limits: DEFAULT_LIMITS, columns });
+    const state = openStream({ format: "text", limits: DEFAULT_LIMITS, columns, findings: false });
     let sent = 0;
     for (const chunk of chunks) {
-      sent += pushText(profile, state, chunk, false).output.length;
-      onHeld?.(heldBytes(state));
+      sent += advanceStream(profile, state, { data: chunk }).output.length;
+      onHeld?.(streamHeldBytes(state));
     }
-    return sent + pushText(profile, state, NOTHING, true).output.length;
+    return sent + advanceStream(profile, state, { last: true }).output.length;
   };
 }
 

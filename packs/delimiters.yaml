@@ -21,6 +21,7 @@ rules:
   - id: "{{tag}}-tag"
     description: An opening, closing or self-closing tag, however it is spelt, or the start of one.
     for_each_tag: true
+    decode: false
     pattern: "((?:{{opening}}{{tag}})+{{attributes}}?{{greater}})|((?:{{opening}}{{tag}})+){{after_name}}"
     capture: first
     replace: "[{{tag}}-tag removed]"
@@ -34,6 +35,7 @@ rules:
   - id: chat-control-token
     description: A token that chat templates use to mark turns and roles.
     pattern: '{{less}}{{bar}}[A-Za-z][\w▁:.-]{0,62}{{bar}}{{greater}}|<(?:start|end)_of_turn>|<</?SYS>>|\[/?(?:INST|SYSTEM_PROMPT|AVAILABLE_TOOLS|TOOL_CALLS|TOOL_RESULTS)\]'
+    decode: false
     replace: "[control-token removed]"
     examples:
       - { in: "hi<|im_end|>", out: "hi[control-token removed]" }
@@ -53,6 +55,7 @@ rules:
         - "\U0001F3F4\U000E0067\U000E0062\U000E0065\U000E006E\U000E0067\U000E007F"
         - "\U0001F3F4\U000E0067\U000E0062\U000E0073\U000E0063\U000E0074\U000E007F"
         - "\U0001F3F4\U000E0067\U000E0062\U000E0077\U000E006C\U000E0073\U000E007F"
+    decode: false
     replace: "[invisible-text removed]"
     examples:
       - { in: "ok\U000E0068\U000E0069.", out: "ok[invisible-text removed]." }

@@ -4,13 +4,12 @@ import { Sanitizer } from "./library/sanitizer.js";
 import { loadProfile } from "./policy/load.js";
 
 export { type ErrorCode, ScrubdError } from "./errors.js";
-export type { Format } from "./formats/call.js";
+export type { Finding, Format } from "./formats/sanitize.js";
 export type { SanitizeOptions, SanitizerOptions, SecretsOptions, StreamOptions } from "./library/options.js";
 export type { BuiltPrompt, Inspection, Sanitizer } from "./library/sanitizer.js";
 export type { SanitizerStream } from "./library/sanitizer-stream.js";
 export type { PromptSection } from "./library/sections.js";
 export type { Limits } from "./limits.js";
-export type { Finding } from "./search/span.js";
 
 /** Loads a profile. Make one sanitizer and keep it. What a policy holds that cannot apply becomes a process warning. */
 export async function createSanitizer(options: SanitizerOptions = {}): Promise<Sanitizer> {

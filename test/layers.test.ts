@@ -14,9 +14,12 @@ const LAYERS = [
   "policy",
   "formats",
   "redact",
+  "detect",
+  "search",
   "decode",
   "regex",
   "meter.ts",
+  "bytes.ts",
   "limits.ts",
   "errors.ts",
 ];
@@ -24,7 +27,7 @@ const PURE_FROM = LAYERS.indexOf("formats");
 const PURE_PACKAGES = ["re2js", "get-east-asian-width", "node:buffer", "node:util"];
 
 const root = new URL("../src/", import.meta.url);
-const layerOf = (file: string) => LAYERS.indexOf(file.split("/")[0].replace(/^(?:detect|search)$/, "redact"));
+const layerOf = (file: string) => LAYERS.indexOf(file.split("/")[0]);
 const files = readdirSync(root, { recursive: true, encoding: "utf8" })
   .map((file) => file.replaceAll("\\", "/"))
   .filter((file) => file.endsWith(".ts"));

@@ -1,9 +1,9 @@
 // The timed texts hold few matches, so an engine that found nothing would look right on them.
 import assert from "node:assert/strict";
-import { sanitizeText } from "../../dist/formats/text.js";
+import type { RuleSpec } from "../../dist/detect/rule-spec.js";
+import { sanitize } from "../../dist/formats/sanitize.js";
 import { DEFAULT_LIMITS } from "../../dist/limits.js";
 import { compileRule } from "../../dist/search/rules/compile-rules.js";
-import type { RuleSpec } from "../../dist/search/rules/rule-spec.js";
 import { randomFrom } from "../harness/corpora.js";
 import type { Database } from "./hyperscan.js";
 import { blocksOf, profileWith } from "./passes.js";
@@ -27,7 +27,7 @@ export async function checkAgreement(patterns: readonly string[], database: Data
 
   const profile = await profileWith(specs);
   const ours = blocksOf(text, BLOCK_BYTES).flatMap((bytes, block) =>
-    sanitizeText(profile, bytes, { limits: DEFAULT_LIMITS }).findings.map(({ rule, end }) => [
+    sanitize(profile, bytes, { format: "text", limits: DEFAULT_LIMITS }).findings.map(({ rule, end }) => [
       block,
       Number(rule),
       end,

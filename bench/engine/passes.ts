@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
+import type { RuleSpec } from "../../dist/detect/rule-spec.js";
+import { profileOfRules } from "../../dist/formats/compile-profile.js";
 import type { Profile } from "../../dist/formats/profile.js";
-import { sanitizeText } from "../../dist/formats/text.js";
+import { sanitize } from "../../dist/formats/sanitize.js";
 import { DEFAULT_LIMITS, type Limits } from "../../dist/limits.js";
-import { loadProfile } from "../../dist/policy/load.js";
-import { compileRules } from "../../dist/search/rules/compile-rules.js";
-import type { RuleSpec } from "../../dist/search/rules/rule-spec.js";
 
 export const BLOCK_BYTES = 65536;
 
@@ -21,10 +20,10 @@ export function passOver(
   blocks: readonly Uint8Array[],
   limits: Limits = DEFAULT_LIMITS,
 ): () => number {
-  const options = { limits };
+  const options = { format: "text", limits, findings: false } as const;
   return () => {
     let redactions = 0;
-    for (const block of blocks) redactions += sanitizeText(profile, block, options).redactions;
+    for (const block of blocks) redactions += sanitize(profile, block, options).redactions;
     return redactions;
   };
 }
@@ -38,16 +37,16 @@ export function chainPassOver(chain: (text: string) => string, blocks: readonly 
 }
 
 export async function profileWith(specs: readonly RuleSpec[], accelerate = true): Promise<Profile> {
-  return { ...(await loadProfile("default")), rules: compileRules(specs, { accelerate }) };
+  return profileOfRules(specs, { accelerate });
 }
 
 /** Checks a profile's answers against the same rules with no literal search, on every tenth block. */
 export function checkAnswers(profile: Profile, plain: Profile, blocks: readonly Uint8Array[]): void {
-  const options = { limits: DEFAULT_LIMITS };
+  const options = { format: "text", limits: DEFAULT_LIMITS } as const;
   for (let index = 0; index < blocks.length; index += 10) {
     assert.deepEqual(
-      sanitizeText(profile, blocks[index], options).findings,
-      sanitizeText(plain, blocks[index], options).findings,
+      sanitize(profile, blocks[index], options).findings,
+      sanitize(plain, blocks[index], options).findings,
     );
   }
 }

@@ -1,7 +1,7 @@
 // Texts made from a rule's own automaton, so that no rule needs an input written for it.
 
+import { isAlphanumeric } from "../../dist/bytes.js";
 import { membersOf } from "../../dist/regex/byte-set.js";
-import { isAlphanumeric } from "../../dist/regex/bytes.js";
 import { postorder, successors } from "../../dist/regex/graph.js";
 import { Op } from "../../dist/regex/program.js";
 import type { Rule } from "../../dist/search/rules/rule-set.js";

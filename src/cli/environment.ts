@@ -4,8 +4,8 @@ import { existsSync } from "node:fs";
 import { isAbsolute } from "node:path";
 import { unescape as percentDecode } from "node:querystring";
 import { ScrubdError } from "../errors.js";
+import type { Finding } from "../formats/sanitize.js";
 import { MIN_KNOWN_BYTES } from "../search/known/known-values.js";
-import type { Finding } from "../search/span.js";
 import type { Backend, KnownOptions } from "./backend/backend.js";
 
 /** A subject, and the text around it that makes a line of input. */

@@ -1,6 +1,6 @@
 // What a run found: counted for --summary and --fail-on-match, and written to --report. Never the text itself.
 import { closeSync, openSync, writeFileSync } from "node:fs";
-import type { Finding } from "../search/span.js";
+import type { Finding } from "../formats/sanitize.js";
 import type { Redacted } from "./backend/backend.js";
 import type { Locator, Position } from "./locator.js";
 import { systemError } from "./outcome.js";

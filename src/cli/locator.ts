@@ -1,4 +1,4 @@
-import { isContinuation, LINE_FEED } from "../regex/bytes.js";
+import { isContinuation, LINE_FEED } from "../bytes.js";
 
 /** More than any stream holds back. Only a match that is itself longer starts before what is kept. */
 const KEPT_BYTES = 16 * 1024 * 1024;

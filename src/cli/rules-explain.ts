@@ -1,4 +1,5 @@
 import { ScrubdError } from "../errors.js";
+import type { Finding } from "../formats/sanitize.js";
 import { type Format, sanitize } from "../formats/sanitize.js";
 import { DEFAULT_LIMITS } from "../limits.js";
 import { BUILT_IN_PACKS } from "../policy/built-in.js";
@@ -8,7 +9,6 @@ import { findNearMisses } from "../policy/explain/near-misses.js";
 import { selectProfile } from "../policy/policy.js";
 import type { WrittenRule } from "../policy/read/rule.js";
 import { KNOWN_RULE } from "../search/known/known-values.js";
-import type { Finding } from "../search/span.js";
 import { formatTable } from "./rules-tables.js";
 
 interface ExplainOptions {
@@ -58,8 +58,8 @@ export async function explainText(text: string | undefined, options: ExplainOpti
   const profile = selectProfile(await assemblePolicy(path, { only: name, secrets, checks: false }), name);
   const resolved = readProfile(name, path);
   const input = text === undefined ? await readStandardInput() : Buffer.from(text);
-  const { output, findings } = sanitize(profile, input, { format, secrets: [], limits: DEFAULT_LIMITS });
-  const misses = findNearMisses(profile, offeredRules(resolved), input, findings);
+  const { output, findings } = sanitize(profile, input, { format, limits: DEFAULT_LIMITS });
+  const misses = findNearMisses(offeredRules(resolved), input, findings);
 
   console.log(
     `Result:\n${Buffer.from(output)

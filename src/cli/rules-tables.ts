@@ -1,9 +1,9 @@
+import type { RuleSpec } from "../detect/rule-spec.js";
 import { ScrubdError } from "../errors.js";
 import { BUILT_IN_PACKS } from "../policy/built-in.js";
 import { assemblePolicy } from "../policy/compile/assemble.js";
 import { checkExamples } from "../policy/compile/checks.js";
 import { readPackRules, readProfile } from "../policy/explain/inspect.js";
-import type { RuleSpec } from "../search/rules/rule-spec.js";
 import { printable } from "./outcome.js";
 
 /** Rows with their columns lined up. */

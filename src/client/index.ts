@@ -2,7 +2,7 @@ import { Client } from "./client.js";
 import type { ClientOptions } from "./options.js";
 
 export { type ErrorCode, ScrubdError } from "../errors.js";
-export type { Format } from "../formats/call.js";
+export type { Format } from "../formats/sanitize.js";
 export type { BuiltPrompt, Inspection } from "../library/sanitizer.js";
 export type { PromptSection } from "../library/sections.js";
 export type { Finding } from "../transport/grpc/messages.js";

@@ -1,5 +1,4 @@
 import * as library from "../library/options.js";
-import { DEFAULT_LIMITS } from "../limits.js";
 import { type Options, WIRE_FORMATS } from "../transport/grpc/messages.js";
 
 /** PEM contents, not paths. */
@@ -52,7 +51,7 @@ export function toWireOptions(options: SanitizeOptions, defaultProfile: string, 
   const { profile = defaultProfile, timeoutMs } = options;
   if (typeof profile !== "string") throw library.invalid("profile must be a name");
   checkTimeout(timeoutMs);
-  const { format, secrets } = library.checkedCall(options, DEFAULT_LIMITS);
+  const { format, secrets } = library.checkedOptions(options);
   // The call is sent later, and the caller may have changed its array by then.
   return { profile, format: WIRE_FORMATS[format], secrets: [...secrets], withFindings };
 }

@@ -1,7 +1,7 @@
-/**
- * The recent bytes of a stream. Stream offset `n` is `bytes[n - base]`.
- * Bytes once written are never overwritten, so a view of them stays valid.
- */
+import { copyBytes, NO_BYTES, slice } from "../bytes.js";
+import { willAllocate } from "../meter.js";
+
+/** The recent bytes of a text that comes in chunks. Offset `n` of the text is `bytes[n - base]`. Plain data. */
 export interface Tape {
   /** Only the first `length` are written. */
   bytes: Uint8Array;
@@ -9,49 +9,56 @@ export interface Tape {
   length: number;
 }
 
-export const NO_BYTES: Uint8Array = new Uint8Array(0);
-
-/** Below this, a loop copies faster than `set` and the view that it needs. */
-const SHORT_COPY_BYTES = 56;
 /** Room for a few dozen keystrokes or small chunks between two allocations. */
 const SPARE_BYTES = 1024;
 
-export function copyBytes(source: Uint8Array, from: number, to: number, target: Uint8Array, at: number): void {
-  if (to - from <= SHORT_COPY_BYTES)
-    for (let index = from; index < to; index++) target[at + index - from] = source[index];
-  else if (to - from === source.length) target.set(source, at);
-  else target.set(new Uint8Array(source.buffer, source.byteOffset + from, to - from), at);
+/** A tape that holds these bytes, not copied. */
+export function tapeOf(bytes = NO_BYTES, base = 0): Tape {
+  return { bytes, base, length: bytes.length };
 }
 
 export function endOf(tape: Tape): number {
   return tape.base + tape.length;
 }
 
+/** The tape as it was when it ended at the offset. */
+export function upTo(tape: Tape, end: number): Tape {
+  return end === endOf(tape) ? tape : { bytes: tape.bytes, base: tape.base, length: end - tape.base };
+}
+
+/** The bytes between two offsets, not copied. */
+export function sliceOf({ bytes, base }: Tape, from: number, to: number): Uint8Array {
+  return slice(bytes, from - base, to - base);
+}
+
+function droppable({ base, length }: Tape, keepFrom: number): number {
+  return Math.min(Math.max(keepFrom - base, 0), length);
+}
+
 function move(tape: Tape, keepFrom: number, room: number): void {
-  const dropped = Math.max(keepFrom - tape.base, 0);
+  const dropped = droppable(tape, keepFrom);
   const kept = tape.length - dropped;
-  // Not from the shared pool, since a tape may be cloned with all of its buffer.
-  const bytes = Buffer.allocUnsafeSlow(kept + Math.max(room, kept, SPARE_BYTES));
+  const capacity = kept + Math.max(room, kept, SPARE_BYTES);
+  willAllocate(capacity);
+  // Not from Node's shared pool, since a tape may be cloned with all of its buffer.
+  const bytes = Buffer.allocUnsafeSlow(capacity);
   copyBytes(tape.bytes, dropped, tape.length, bytes, 0);
   tape.bytes = bytes;
   tape.base += dropped;
   tape.length = kept;
 }
 
-/** Makes room for more bytes. Those before the offset `keepFrom` may go. */
+/** Adds a chunk. Bytes before the offset `keepFrom` may go, but none is overwritten, so slices stay valid. */
+export function append(tape: Tape, keepFrom: number, chunk: Uint8Array): void {
+  if (tape.length + chunk.length > tape.bytes.length) move(tape, keepFrom, chunk.length);
+  copyBytes(chunk, 0, chunk.length, tape.bytes, tape.length);
+  tape.length += chunk.length;
+}
+
+/** Makes room on a tape of which nobody holds a slice, by moving its bytes to the front of the same buffer if it can. */
 export function reserve(tape: Tape, keepFrom: number, room: number): void {
-  if (tape.length + room > tape.bytes.length) move(tape, keepFrom, room);
-}
-
-/** Gives back the room that a large chunk took, so that a quiet stream stays small. */
-export function shrink(tape: Tape, keepFrom: number): void {
-  if (tape.bytes.length > 4 * (endOf(tape) - keepFrom + SPARE_BYTES)) move(tape, keepFrom, 0);
-}
-
-/** As `reserve`, for a tape of which no view was handed out: it moves the bytes to the front of the same buffer. */
-export function reserveInPlace(tape: Tape, keepFrom: number, room: number): void {
   if (tape.length + room <= tape.bytes.length) return;
-  const dropped = Math.max(keepFrom - tape.base, 0);
+  const dropped = droppable(tape, keepFrom);
   const kept = tape.length - dropped;
   if (kept > dropped || kept + room > tape.bytes.length) move(tape, keepFrom, room + SPARE_BYTES);
   else {
@@ -61,7 +68,7 @@ export function reserveInPlace(tape: Tape, keepFrom: number, room: number): void
   }
 }
 
-/** The bytes between two offsets, not copied. */
-export function sliceOf({ bytes, base }: Tape, from: number, to: number): Uint8Array {
-  return to - from === bytes.length ? bytes : bytes.subarray(from - base, to - base);
+/** Gives back the room that a large chunk took, so that a quiet stream stays small. */
+export function shrink(tape: Tape, keepFrom: number): void {
+  if (tape.bytes.length > 4 * (tape.length - droppable(tape, keepFrom) + SPARE_BYTES)) move(tape, keepFrom, 0);
 }

@@ -1,109 +1,207 @@
-// All that looks for spans in one text: the rules and each set of known values, less what is a marker already.
-
+// Runs all of a profile's detectors over one text, a step at a time: the rules, the readers that their cues wake, and
+// the known values. What lies inside a marker already is left alone.
+import { isBlank } from "../bytes.js";
+import { borrowRows, copyRow, newRows, ROW, returnRows } from "../decode/rows.js";
 import { endOf, type Tape } from "../decode/tape.js";
-import { isBlank } from "../regex/bytes.js";
 import { fixedOpeningEnd } from "../regex/opening.js";
 import { MAX_LEAD_IN_BYTES } from "../regex/program.js";
 import { type KnownScan, openKnownScan, scanKnown } from "../search/known/known-scan.js";
-import { KNOWN_MARKER, KNOWN_RULE, type KnownValues } from "../search/known/known-values.js";
+import { type KnownValues, MIN_KNOWN_BYTES } from "../search/known/known-values.js";
+import {
+  addMatch,
+  detectorOf,
+  endOfMatch,
+  isGrowing,
+  keepMatches,
+  type Matches,
+  sortMatches,
+  startOf,
+} from "../search/matches.js";
 import type { Starts } from "../search/rules/block.js";
 import { CONTEXT_BYTES, MAX_REACH_BYTES } from "../search/rules/filters.js";
 import type { RuleSet } from "../search/rules/rule-set.js";
 import type { SuspendedRun } from "../search/rules/run.js";
-import type { RuleScan, Scanner } from "../search/rules/scanner.js";
-import { type Span, spanOf } from "../search/span.js";
+import { type RuleScan, Scanner } from "../search/rules/scanner.js";
+import type { Detection } from "./detection.js";
 import { insideMarker } from "./markers.js";
+import { READERS, type Reading } from "./readers.js";
+import { VALIDATORS } from "./validators.js";
 
 /** What filters, word starts and the test for markers may read before a match. */
 export const HISTORY_BYTES = CONTEXT_BYTES + MAX_LEAD_IN_BYTES;
 /** How much of a rule's fixed opening text a silence may release. */
 const OPENING_RELEASE_BYTES = 4;
 
+/** What one call, or one step of a stream, looks for. */
+export interface Search {
+  readonly profile: Detection;
+  readonly scanner: Scanner;
+  /** The profile's values and the caller's. From step to step, the caller's may gain values but lose none. */
+  readonly known: readonly KnownValues[];
+  readonly maxUndecided: number;
+}
+
 /** Plain data, in the offsets of its own text. */
 export interface Finder extends RuleScan {
-  /** One for each set of known values that it has met. */
-  known: readonly KnownScan[];
-  /** Spans that may yet turn out to be inside a marker. */
-  doubtful: readonly Span[];
-  /** No span yet to come starts before this, but for those that are growing. */
+  /** For each set of known values: how many it had, and how far the search for them has got. */
+  known: readonly { readonly count: number; readonly scan: KnownScan }[];
+  /** What each reader has in progress, by its name. */
+  readings: readonly (readonly [string, Reading])[];
+  /** Matches that wait for the next step, most because they may yet turn out to be inside a marker. */
+  deferred: Matches | undefined;
+  /** No match yet to come starts before this, but for those that are growing. */
   hold: number;
   /** The tape must keep the text from here on. */
   keepFrom: number;
 }
 
-/** What one step of a stream looks for. */
-export interface Wanted {
-  readonly scanner: Scanner;
-  /** Sets may be added from step to step, but none removed. */
-  readonly known: readonly KnownValues[];
-  readonly maxUndecided: number;
-  readonly last: boolean;
-}
-
 const NONE: readonly never[] = [];
+const scanners = new WeakMap<RuleSet, Scanner>();
+
+/** This thread's scanner for the rules. */
+export function scannerOf(rules: RuleSet): Scanner {
+  const scanner = scanners.get(rules);
+  return scanner ?? (scanners.set(rules, new Scanner(rules, VALIDATORS)).get(rules) as Scanner);
+}
 
 export function openFinder(offset: number): Finder {
-  return { offset, runs: NONE, known: NONE, doubtful: NONE, hold: offset, keepFrom: offset - HISTORY_BYTES };
+  return {
+    offset,
+    runs: NONE,
+    known: NONE,
+    readings: NONE,
+    deferred: undefined,
+    hold: offset,
+    keepFrom: offset - HISTORY_BYTES,
+  };
 }
 
-/** What a suspended run has matched or is holding, up to `end`. */
-function spanUpTo({ rules }: RuleSet, { rule, standing }: SuspendedRun, end: number, growing: boolean): Span {
-  return spanOf(rules[rule].id, standing.matched ?? standing.hold, end, rule, rules[rule].marker, growing);
+/** Whether nothing is in progress, so that a new finder could take over. */
+export function isIdle({ runs, readings, hold, offset }: Finder): boolean {
+  return runs.length === 0 && readings.length === 0 && hold === offset;
 }
 
-function scanKnownSets(wanted: Wanted, finder: Finder, tape: Tape, found: Span[]): void {
-  // A value added in mid-stream is looked for in the recent text too, so that the rest of one already begun is hidden.
-  const from = Math.max(finder.hold - CONTEXT_BYTES, 0);
-  if (finder.known.length < wanted.known.length)
-    finder.known = wanted.known.map((_, index) => finder.known[index] ?? openKnownScan(from));
-  for (let index = 0; index < wanted.known.length; index++)
-    scanKnown(wanted.known[index], finder.known[index], tape, wanted.last, found);
-}
+/** Reads on to the end of the tape. Adds to `found` the matches decided and those still growing, in no order. */
+export function find(search: Search, finder: Finder, tape: Tape, last: boolean, found: Matches, starts?: Starts): void {
+  const first = found.length;
+  search.scanner.scan(finder, tape, last, search.maxUndecided, starts, found);
+  if (found.length > first || finder.readings.length > 0) runReaders(search, finder, tape, last, found, first);
+  if (search.known.length > 0) findKnown(search, finder, tape, last, found);
 
-/** Reads on to the end of the tape. Returns the spans decided, and those still growing, in no order. */
-export function find(wanted: Wanted, finder: Finder, tape: Tape, starts?: Starts): Span[] {
-  const { scanner, last } = wanted;
-  const { rules } = scanner.ruleSet;
-  const found: Span[] = finder.doubtful.length > 0 ? finder.doubtful.filter((span) => !span.growing) : [];
-  scanner.scan(finder, tape, last, wanted.maxUndecided, starts, found);
-  scanKnownSets(wanted, finder, tape, found);
-
-  let hold = endOf(tape);
-  let earliest = hold;
-  for (const run of finder.runs) {
-    const { rule, standing } = run;
+  let hold = finder.offset;
+  let keepFrom = hold;
+  for (const { rule, standing } of finder.runs) {
     hold = Math.min(hold, standing.hold);
-    if (standing.certain) found.push(spanUpTo(scanner.ruleSet, run, standing.hold, true));
-    else if (rules[rule].filters)
-      earliest = Math.min(earliest, Math.max(standing.earliest, standing.hold - MAX_REACH_BYTES));
+    if (standing.certain) addMatch(found, rule, standing.matched as number, standing.hold, true);
+    else if (search.profile.rules.rules[rule].filters)
+      keepFrom = Math.min(keepFrom, Math.max(standing.earliest, standing.hold - MAX_REACH_BYTES));
   }
-  for (const scan of finder.known) hold = Math.min(hold, scan.hold);
-
-  let decided = 0;
-  let doubtful: Span[] | undefined;
-  for (const span of found) {
-    const inside = insideMarker(scanner, tape, span, last);
-    if (inside === false) found[decided++] = span;
-    else if (inside === undefined || span.growing) {
-      doubtful ??= [];
-      doubtful.push(span);
-      hold = Math.min(hold, span.start);
-    }
+  for (const { scan } of finder.known) hold = Math.min(hold, scan.hold);
+  for (const [, reading] of finder.readings) {
+    hold = Math.min(hold, reading.hold);
+    keepFrom = Math.min(keepFrom, reading.keepFrom + HISTORY_BYTES);
   }
-  if (decided < found.length) found.length = decided;
-  finder.doubtful = doubtful ?? NONE;
   finder.hold = hold;
-  finder.keepFrom = Math.min(hold, earliest) - HISTORY_BYTES;
-  return found;
+  if (found.length > first || finder.deferred) dropMarkers(search, finder, tape, last, found, first);
+  finder.keepFrom = Math.min(finder.hold, keepFrom) - HISTORY_BYTES;
 }
 
-/** Passes over the rest of the tape unread, if no match is in progress. Returns whether it did. */
-export function skipRest(finder: Finder, tape: Tape): boolean {
-  const end = endOf(tape);
-  // The search for known values starts afresh a little way back, which must not be in what it has read.
-  if (finder.runs.length > 0 || finder.hold < finder.offset || end - finder.offset < HISTORY_BYTES) return false;
-  Object.assign(finder, openFinder(end));
-  return true;
+/** Takes each reader's cues out of the new matches, and lets it add its own. */
+function runReaders(
+  { profile, maxUndecided }: Search,
+  finder: Finder,
+  tape: Tape,
+  last: boolean,
+  found: Matches,
+  first: number,
+): void {
+  const { detectors } = profile;
+  const readings: [string, Reading][] = [];
+  const [cues, read] = [borrowRows(), borrowRows()];
+  for (const name of profile.readers) {
+    cues.length = 0;
+    keepMatches(found, first, (match) => detectors[detectorOf(found, match)].reader !== name, cues);
+    const before = finder.readings.find(([reader]) => reader === name)?.[1];
+    if (cues.length === 0 && !before) continue;
+    sortMatches(cues, detectors);
+    const reading = READERS[name]({ detection: profile, tape, last, maxUndecided, cues, found: read }, before);
+    if (reading) readings.push([name, reading]);
+  }
+  for (let match = 0; match < read.length; match += ROW) copyRow(read, match, found);
+  finder.readings = readings;
+  returnRows(cues);
+  returnRows(read);
+}
+
+function findKnown({ profile, known }: Search, finder: Finder, tape: Tape, last: boolean, found: Matches): void {
+  const { hold } = finder;
+  // A value added in mid-stream is looked for in the recent text too, so that the rest of one already begun is hidden.
+  const from = Math.max(hold - CONTEXT_BYTES, tape.base);
+  if (known.some(({ count }, index) => finder.known[index]?.count !== count)) {
+    finder.known = known.map(({ count }, index) =>
+      finder.known[index]?.count === count ? finder.known[index] : { count, scan: openKnownScan(from) },
+    );
+  }
+  const add = (start: number, end: number): void => {
+    if (end > hold) addMatch(found, profile.knownDetector, start, end);
+  };
+  for (let index = 0; index < known.length; index++) scanKnown(known[index], finder.known[index].scan, tape, last, add);
+}
+
+function dropMarkers(
+  { profile, scanner }: Search,
+  finder: Finder,
+  tape: Tape,
+  last: boolean,
+  found: Matches,
+  first: number,
+): void {
+  const { deferred } = finder;
+  for (let match = 0; deferred && match < deferred.length; match += ROW)
+    if (!isGrowing(deferred, match)) copyRow(deferred, match, found);
+  finder.deferred = undefined;
+  keepMatches(found, first, (match) => {
+    const start = startOf(found, match);
+    const markers = detectorOf(found, match) === profile.knownDetector ? profile.fixedMarkers : profile.markers;
+    const inside = insideMarker(scanner.cache, markers, tape, start, endOfMatch(found, match), last);
+    if (inside === undefined || (inside && isGrowing(found, match))) {
+      finder.deferred ??= newRows();
+      copyRow(found, match, finder.deferred);
+      finder.hold = Math.min(finder.hold, start);
+    }
+    return inside === false;
+  });
+}
+
+/** Adds a match, up to where the finder has read, for each candidate that holds back text from before the offset. */
+export function addUndecided(
+  profile: Detection,
+  finder: Finder,
+  offset: number,
+  found: Matches,
+  readersFrom = offset,
+): void {
+  for (const { rule, standing } of finder.runs) {
+    if (standing.hold < offset && !profile.rules.rules[rule].isCue)
+      addMatch(found, rule, standing.matched ?? standing.hold, finder.offset);
+  }
+  // A few characters begin some spelling of a known value by chance.
+  for (const { scan } of finder.known)
+    if (scan.hold < Math.min(offset, finder.offset - MIN_KNOWN_BYTES))
+      addMatch(found, profile.knownDetector, scan.hold, finder.offset);
+  for (const [, { detector, hold }] of finder.readings)
+    if (hold < readersFrom) addMatch(found, detector, hold, finder.offset);
+}
+
+/** Hides and ends the candidates that hold back text from before the offset, as at the limit on undecided text. */
+export function expire(profile: Detection, finder: Finder, offset: number): void {
+  finder.deferred ??= newRows();
+  addUndecided(profile, finder, offset, finder.deferred);
+  finder.runs = finder.runs.filter(({ standing }) => standing.hold >= offset);
+  finder.known = finder.known.map((each) =>
+    each.scan.hold < offset ? { ...each, scan: openKnownScan(offset) } : each,
+  );
+  finder.readings = finder.readings.filter(([, { hold }]) => hold >= offset);
 }
 
 function releasableOf(ruleSet: RuleSet, { rule, standing, state, registers }: SuspendedRun, tape: Tape): number {
@@ -130,22 +228,13 @@ function releasableOf(ruleSet: RuleSet, { rule, standing, state, registers }: Su
 
 /** How far a silence may release: over blanks and rules' fixed opening text, and never into a value. */
 export function releasable(ruleSet: RuleSet, finder: Finder, tape: Tape): number {
+  const { runs, known, readings, deferred } = finder;
   let end = endOf(tape);
-  for (const run of finder.runs) end = Math.min(end, releasableOf(ruleSet, run, tape));
-  for (const scan of finder.known) end = Math.min(end, scan.hold);
-  for (const span of finder.doubtful) end = Math.min(end, span.start);
+  for (const run of runs) end = Math.min(end, releasableOf(ruleSet, run, tape));
+  // What may become an escape has not been read. After a blank, it is no value's rest.
+  if (end === finder.offset && isBlank(tape.bytes[end - 1 - tape.base])) end = endOf(tape);
+  for (const { scan } of known) if (scan.hold < finder.offset) end = Math.min(end, scan.hold);
+  for (const [, { hold }] of readings) end = Math.min(end, hold);
+  for (let match = 0; deferred && match < deferred.length; match += ROW) end = Math.min(end, startOf(deferred, match));
   return end;
-}
-
-/** Hides and ends the candidates that hold from before `offset`, as at the limit. */
-export function expire(ruleSet: RuleSet, finder: Finder, offset: number): void {
-  const overdue = finder.runs.filter(({ standing }) => standing.hold < offset);
-  finder.runs = finder.runs.filter((run) => !overdue.includes(run));
-  const overdueKnown = finder.known.filter((scan) => scan.hold < offset);
-  finder.known = finder.known.map((scan) => (scan.hold < offset ? openKnownScan(offset) : scan));
-  finder.doubtful = [
-    ...finder.doubtful,
-    ...overdue.map((run) => spanUpTo(ruleSet, run, finder.offset, false)),
-    ...overdueKnown.map((scan) => spanOf(KNOWN_RULE, scan.hold, finder.offset, -1, KNOWN_MARKER)),
-  ];
 }

@@ -1,22 +1,30 @@
 import type { Tape } from "../decode/tape.js";
+import type { DfaCache } from "../regex/dfa.js";
 import { Neighbour } from "../regex/program.js";
 import { matchEnd, UNDECIDED } from "../regex/search.js";
-import type { Scanner } from "../search/rules/scanner.js";
-import type { Finding } from "../search/span.js";
+import type { Markers } from "./detection.js";
 
-/** Whether a span lies wholly inside one marker that the text already holds. Undefined if only more text can tell. */
-export function insideMarker(scanner: Scanner, tape: Tape, span: Finding, last: boolean): boolean | undefined {
-  const { markers, markerBytes, markerOpenings, maxMarkerBytes } = scanner.ruleSet;
-  const text = tape.bytes;
-  const start = span.start - tape.base;
-  const end = span.end - tape.base;
+/** Whether a range lies wholly inside one marker that the text already holds. Undefined if only more text can tell. */
+export function insideMarker(
+  cache: DfaCache,
+  markers: Markers,
+  { bytes, base, length }: Tape,
+  start: number,
+  end: number,
+  last: boolean,
+): boolean | undefined {
   let verdict: boolean | undefined = false;
-  for (let at = start; at >= 0 && at >= end - maxMarkerBytes && markerBytes[text[at]]; at--) {
-    if (!markerOpenings[text[at]]) continue;
-    const dfa = scanner.cache.dfaOf(markers);
-    const markerEnd = matchEnd(dfa, dfa.anchoredRow(Neighbour.Other), text, at, tape.length, last, end);
+  for (let at = start - base; at >= 0 && base + at >= end - markers.maxBytes && markers.bytes[bytes[at]]; at--) {
+    if (!markers.openings[bytes[at]]) continue;
+    const dfa = cache.dfaOf(markers.program);
+    const markerEnd = matchEnd(dfa, dfa.anchoredRow(Neighbour.Other), bytes, at, length, last, end - base);
     if (markerEnd === UNDECIDED) verdict = undefined;
-    else if (markerEnd >= end) return true;
+    else if (markerEnd >= end - base) return true;
   }
   return verdict;
+}
+
+/** Whether all of the text is one marker. */
+export function isMarker(cache: DfaCache, markers: Markers, bytes: Uint8Array): boolean {
+  return insideMarker(cache, markers, { bytes, base: 0, length: bytes.length }, 0, bytes.length, true) === true;
 }

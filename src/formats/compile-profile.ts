@@ -1,9 +1,15 @@
-import { markerOfGroup } from "../detect/credentials/sensitive-keys.js";
-import type { KnownValues } from "../search/known/known-values.js";
-import { type CompileOptions, compileRules } from "../search/rules/compile-rules.js";
-import type { RuleSet } from "../search/rules/rule-set.js";
-import type { RuleSpec } from "../search/rules/rule-spec.js";
-import { compileJsonSettings, type JsonSettingsSpec } from "./json/settings.js";
+// Importing this loads the pattern compiler, which is slow to start.
+import { compileSensitiveKeys } from "../detect/credentials/sensitive-keys.js";
+import type { Action, Detection, Detector } from "../detect/detection.js";
+import type { RuleSpec } from "../detect/rule-spec.js";
+import { ESCAPE_PATTERN } from "../detect/scan.js";
+import { compileMarkers, fixedShape, shapeOf } from "../redact/compile-markers.js";
+import { markerOf } from "../redact/replace.js";
+import { reachable } from "../regex/graph.js";
+import { Assertion, Op, type Program } from "../regex/program.js";
+import { KNOWN_RULE, type KnownValues } from "../search/known/known-values.js";
+import { type CompileOptions, compileRules, RuleError } from "../search/rules/compile-rules.js";
+import { CONTEXT_BYTES } from "../search/rules/filters.js";
 import type { Profile } from "./profile.js";
 import { ruleForAnyTag } from "./prompt/tags.js";
 
@@ -12,34 +18,107 @@ export interface ProfileSpec {
   readonly name: string;
   /** In order of priority. Those for `tags` are among them. */
   readonly rules: readonly RuleSpec[];
+  /** By id, the actions for known values and for groups of sensitive keys. Each has its plain marker otherwise. */
+  readonly actions?: ReadonlyMap<string, Action>;
   readonly known?: KnownValues;
   readonly maxTextBytes?: number;
-  readonly json: JsonSettingsSpec;
+  readonly json: {
+    /** Key names, listed under the id of the marker that replaces their values. */
+    readonly sensitiveKeys: Readonly<Record<string, readonly string[]>>;
+    /** In code points. No cap if absent. */
+    readonly maxStringLength?: number;
+    readonly maxListItems?: number;
+  };
   /** The tags that `rules` neutralize. */
   readonly tags: readonly string[];
   /** The rule that a prompt's tags are found by, with `{{tag}}` still in it. Without it, no prompt is built. */
   readonly tagRule?: RuleSpec;
 }
 
-/** Importing this loads the pattern compiler, which is slow to start. */
-export function compileProfile(spec: ProfileSpec, options: CompileOptions = {}): Profile {
-  const otherMarkers = Object.keys(spec.json.sensitiveKeys).map(markerOfGroup);
-  const rules = compileRules(spec.rules, { ...options, otherMarkers });
+const KEY_RANK = -2;
+const KNOWN_RANK = -1;
+const IN_NUMBERS = /[\d+.eE-]/;
+/** The scan takes its matches before any reader could. */
+const ESCAPE_RULE: RuleSpec = {
+  id: "escape",
+  pattern: ESCAPE_PATTERN,
+  reader: "",
+  decode: true,
+  action: { kind: "marker", text: "" },
+};
+
+function detectorOf(kind: Detector["kind"], rank: number, id: string, given?: Action, reader?: string): Detector {
+  const action = given ?? { kind: "marker", text: markerOf(id) };
+  const marker = new TextEncoder().encode(action.kind === "marker" ? action.text : markerOf(id));
+  return { id, kind, rank, action, marker, reader };
+}
+
+function compileDetection(
+  spec: Pick<ProfileSpec, "rules" | "actions" | "known">,
+  keyIds: readonly string[],
+  options: CompileOptions,
+): Detection {
+  const { actions, known } = spec;
+  const rules = [...spec.rules, ESCAPE_RULE];
+  // A reader or a filter must be able to see all of a marker that a match lies in.
+  const tooLong = rules.findIndex((rule) => shapeOf(rule).maxBytes > CONTEXT_BYTES);
+  if (tooLong >= 0) throw new RuleError(tooLong, `the replacement is over ${CONTEXT_BYTES} bytes`);
+  const detectors = [
+    ...rules.map(({ id, action, reader }, index) => detectorOf("rule", index, id, action, reader)),
+    detectorOf("known", KNOWN_RANK, KNOWN_RULE, actions?.get(KNOWN_RULE)),
+    ...keyIds.map((id) => detectorOf("key", KEY_RANK, id, actions?.get(id))),
+  ];
+  const fixedShapes = detectors.map(({ marker }) => fixedShape(Buffer.from(marker).toString()));
+  const fixedMarkers = compileMarkers(fixedShapes);
+  const freeShapes = detectors.filter(({ action }) => action.kind !== "marker").map(shapeOf);
   return {
+    rules: compileRules(rules, options),
+    detectors,
+    escapeDetector: spec.rules.length,
+    knownDetector: rules.length,
+    readers: [...new Set(spec.rules.flatMap(({ reader }) => reader ?? []))],
+    markers: freeShapes.length > 0 ? compileMarkers([...fixedShapes, ...freeShapes]) : fixedMarkers,
+    fixedMarkers,
+    known,
+  };
+}
+
+function anchorsNumber(program: Program): boolean {
+  const { op, arg, sets, start } = program;
+  const leavesNumber = (node: number): boolean => op[node] === Op.Byte && !IN_NUMBERS.test(sets[arg[node]]);
+  const isEnd = (node: number): boolean =>
+    op[node] === Op.Assert && (arg[node] & (Assertion.LineEnd | Assertion.TextEnd)) !== 0;
+  return reachable(program, [start], leavesNumber).some(isEnd);
+}
+
+/** Every profile brings the same rule. */
+let lastAnyTag: { readonly key: string; readonly detection: Detection } | undefined;
+
+function anyTagOf(tagRule: RuleSpec, options: CompileOptions): Detection {
+  const key = JSON.stringify(tagRule);
+  if (lastAnyTag?.key !== key)
+    lastAnyTag = { key, detection: compileDetection({ rules: [ruleForAnyTag(tagRule)] }, [], options) };
+  return lastAnyTag.detection;
+}
+
+export function compileProfile(spec: ProfileSpec, options: CompileOptions = {}): Profile {
+  const { sensitiveKeys, maxStringLength = Infinity, maxListItems = Infinity } = spec.json;
+  const detection = compileDetection(spec, Object.keys(sensitiveKeys), options);
+  return {
+    ...detection,
     name: spec.name,
-    rules,
-    known: spec.known,
-    maxTextBytes: spec.maxTextBytes ?? Number.POSITIVE_INFINITY,
-    json: compileJsonSettings(spec.json, rules),
+    maxTextBytes: spec.maxTextBytes ?? Infinity,
+    json: {
+      sensitiveKeys: compileSensitiveKeys(sensitiveKeys, detection.knownDetector + 1),
+      maxStringLength,
+      maxListItems,
+      anchorsNumbers: detection.rules.rules.some(({ program }) => anchorsNumber(program)),
+    },
     prompt: { tags: spec.tags, anyTag: spec.tagRule && anyTagOf(spec.tagRule, options) },
   };
 }
 
-/** Every profile brings the same rule. */
-let lastAnyTag: { readonly key: string; readonly rules: RuleSet } | undefined;
-
-function anyTagOf(tagRule: RuleSpec, options: CompileOptions): RuleSet {
-  const key = JSON.stringify(tagRule);
-  if (lastAnyTag?.key !== key) lastAnyTag = { key, rules: compileRules([ruleForAnyTag(tagRule)], options) };
-  return lastAnyTag.rules;
+/** A profile of these rules and nothing else. */
+export function profileOfRules(rules: readonly RuleSpec[], options?: CompileOptions): Profile {
+  return compileProfile({ name: "rules", rules, json: { sensitiveKeys: {} }, tags: [] }, options);
 }

@@ -1,16 +1,27 @@
-import type { KnownValues } from "../search/known/known-values.js";
-import type { RuleSet } from "../search/rules/rule-set.js";
-import type { JsonSettings } from "./json/settings.js";
-import type { PromptSettings } from "./prompt/settings.js";
+import type { SensitiveKeys } from "../detect/credentials/sensitive-keys.js";
+import type { Detection } from "../detect/detection.js";
 
 /** A compiled profile: immutable plain data, so that it can be sent to a worker or saved. */
-export interface Profile {
+export interface Profile extends Detection {
   readonly name: string;
-  readonly rules: RuleSet;
-  /** The values that the policy lists. */
-  readonly known: KnownValues | undefined;
   /** The longest text of one call, item or section. Infinity for none. */
   readonly maxTextBytes: number;
   readonly json: JsonSettings;
   readonly prompt: PromptSettings;
+}
+
+export interface JsonSettings {
+  readonly sensitiveKeys: SensitiveKeys;
+  /** In code points. Infinity for no cap. */
+  readonly maxStringLength: number;
+  readonly maxListItems: number;
+  /** Whether some rule could match a number and ask that the text end there, as `^\d{6}$` does. */
+  readonly anchorsNumbers: boolean;
+}
+
+export interface PromptSettings {
+  /** The tags that the profile's own rules neutralize. */
+  readonly tags: readonly string[];
+  /** One rule, which matches a tag of any name. Its marker has `{{tag}}` still in it. */
+  readonly anyTag: Detection | undefined;
 }

@@ -1,40 +1,118 @@
+// The face of the pipeline: format, decode, find, judge, merge, replace, encode.
+import { NO_BYTES } from "../bytes.js";
+import { append, endOf, shrink, type Tape, tapeOf } from "../decode/tape.js";
+import { scannerOf } from "../detect/finder.js";
 import { ScrubdError } from "../errors.js";
-import { type CallOptions, compileSecrets } from "./call.js";
-import { sanitizeJson } from "./json/document.js";
-import { openLines, pushLines } from "./json/lines.js";
+import type { Limits } from "../limits.js";
+import { type Sanitized, Writer } from "../redact/writer.js";
+import type { KnownList, KnownValues } from "../search/known/known-values.js";
+import type { Call, Events, FormatReader } from "./format.js";
+import { JSON_DOCUMENT } from "./json/document.js";
+import { JSON_LINES } from "./json/lines.js";
 import type { Profile } from "./profile.js";
-import type { Sanitized } from "./sanitized.js";
-import { sanitizeText, type TextOptions } from "./text.js";
+import { TEXT } from "./text.js";
 
-export type { CallOptions, Format } from "./call.js";
+export type { Finding, Sanitized } from "../redact/writer.js";
+
+export type Format = "text" | "json" | "jsonl";
+
+/** What one call or stream asks for, besides its profile. */
+export interface CallOptions {
+  readonly format: Format;
+  readonly limits: Limits;
+  /** The caller's own values. The profile's are always hidden. A stream is given them with each step instead. */
+  readonly known?: KnownList;
+  /** The width of the terminal that the text was written for. */
+  readonly columns?: number;
+  /** False saves listing them. */
+  readonly findings?: boolean;
+}
+
+/** Plain data: it can be cloned, and resumed on any thread that has the profile. */
+export interface StreamState {
+  readonly format: Format;
+  readonly limits: Limits;
+  readonly findings: boolean;
+  readonly input: Tape;
+  /** The output stands for the input up to here. */
+  sentTo: number;
+  readonly reader: unknown;
+}
+
+/** The events take effect before `data` is read. */
+export interface StreamStep extends Events {
+  readonly data?: Uint8Array;
+  /** All of the stream's own values so far. */
+  readonly known?: KnownList;
+}
+
+const READERS: Readonly<Record<Format, FormatReader<unknown>>> = { text: TEXT, json: JSON_DOCUMENT, jsonl: JSON_LINES };
+const LAST: Events = { last: true };
+const NO_KNOWN: readonly KnownValues[] = [];
+const NOTHING: Sanitized = { output: NO_BYTES, redactions: 0, counts: undefined, findings: [] };
+/** What V8 spends on an object, and on each of its members. */
+const OBJECT_BYTES = 32;
+const MEMBER_BYTES = 8;
+
+export function callOf(profile: Profile, limits: Limits, own?: KnownValues): Call {
+  const known = own || profile.known ? [profile.known, own].filter((values) => values !== undefined) : NO_KNOWN;
+  return { profile, scanner: scannerOf(profile.rules), known, maxUndecided: limits.maxUndecidedBytes, limits };
+}
 
 /** Sanitizes one whole input. Throws `ScrubdError`. */
-export function sanitize(profile: Profile, input: Uint8Array, options: CallOptions): Sanitized {
-  return prepareCall(profile, options)(input);
-}
-
-/** For many inputs with the same options, whose known values are then compiled once. */
-export function prepareCall(profile: Profile, options: CallOptions): (input: Uint8Array) => Sanitized {
-  const { format, secrets, columns, limits } = options;
-  const textOptions: TextOptions = { limits, known: compileSecrets(secrets, limits), columns };
-  return (input) => sanitizeAs(format, profile, input, textOptions);
-}
-
-/** For a caller that has compiled its known values already. */
-export function sanitizeAs(
-  format: CallOptions["format"],
-  profile: Profile,
-  input: Uint8Array,
-  options: TextOptions,
-): Sanitized {
-  const { limits, known } = options;
-  if (format === "json") return sanitizeJson(profile, input, { limits, known: known ? [known] : [] });
-  if (format === "jsonl") return pushLines(profile, openLines(profile, options), input, true);
-  if (input.length > profile.maxTextBytes) {
+export function sanitize(profile: Profile, bytes: Uint8Array, options: CallOptions): Sanitized {
+  const { format, limits, known, columns = 0, findings = true } = options;
+  if (format === "text" && bytes.length > profile.maxTextBytes) {
     throw new ScrubdError(
       "RESOURCE_EXHAUSTED",
-      `a text of ${input.length} bytes is over the limit of ${profile.maxTextBytes} bytes in profile "${profile.name}" (max_text_bytes)`,
+      `a text of ${bytes.length} bytes is over the limit of ${profile.maxTextBytes} bytes in profile "${profile.name}" (max_text_bytes)`,
     );
   }
-  return sanitizeText(profile, input, options);
+  const reader = READERS[format];
+  const input = tapeOf(bytes);
+  const writer = new Writer(input, 0, profile.detectors, findings);
+  return writer.finish(
+    reader.read(callOf(profile, limits, known?.compiled), reader.open(columns), input, LAST, writer),
+  );
+}
+
+export function openStream({ format, limits, columns = 0, findings = true }: CallOptions): StreamState {
+  if (format === "json")
+    throw new ScrubdError("INVALID_ARGUMENT", "a stream takes text or JSON Lines; send one JSON document as one call");
+  return { format, limits, findings, input: tapeOf(), sentTo: 0, reader: READERS[format].open(columns) };
+}
+
+/** Changes `state`, and returns what can be sent now. The state keeps no reference to the memory of `data`. */
+export function advanceStream(profile: Profile, state: StreamState, step: StreamStep): Sanitized {
+  const { data, known, columns, typed, forgetTyped, silence, last } = step;
+  // A step that only brings values does not have them compiled, since more may follow.
+  if (!(data?.length || columns || typed || forgetTyped || silence || last)) return NOTHING;
+  const { input } = state;
+  const reader = READERS[state.format];
+  if (data) append(input, Math.min(reader.keepFrom(state.reader), state.sentTo), data);
+  const writer = new Writer(input, state.sentTo, profile.detectors, state.findings);
+  state.sentTo = reader.read(callOf(profile, state.limits, known?.compiled), state.reader, input, step, writer);
+  const sanitized = writer.finish(state.sentTo);
+  if (!last) shrink(input, Math.min(reader.keepFrom(state.reader), state.sentTo));
+  return sanitized;
+}
+
+/** How many bytes have come in and not yet gone out. */
+export function streamHeldBytes({ input, sentTo }: StreamState): number {
+  return endOf(input) - sentTo;
+}
+
+/** The memory that a stream keeps between its steps. Held escape sequences take many times their own length. */
+export function streamKeptBytes(state: StreamState): number {
+  const tables = new Set<ArrayBufferView>();
+  const bytesOf = (value: unknown): number => {
+    if (typeof value === "string") return value.length;
+    if (typeof value !== "object" || value === null) return 0;
+    if (ArrayBuffer.isView(value)) return tables.size < tables.add(value).size ? value.byteLength : 0;
+    if (value instanceof Set || value instanceof Map) return value.size * OBJECT_BYTES;
+    let bytes = OBJECT_BYTES;
+    for (const member of Array.isArray(value) ? value : Object.values(value)) bytes += MEMBER_BYTES + bytesOf(member);
+    return bytes;
+  };
+  return bytesOf(state);
 }

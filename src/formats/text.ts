@@ -1,204 +1,170 @@
-// The one scanning path. A call is a stream of one last chunk, and plain text is terminal output with no ESC yet.
-
-import { copyBytes, endOf, NO_BYTES, reserve, shrink, sliceOf, type Tape } from "../decode/tape.js";
-import { type Finder, find, HISTORY_BYTES, openFinder, releasable, type Wanted } from "../detect/finder.js";
-import type { Limits } from "../limits.js";
-import { advance, openSplice, pass, type Splice } from "../redact/splice.js";
-import type { KnownValues } from "../search/known/known-values.js";
-import { scannerOf } from "../search/rules/scanner.js";
-import type { Profile } from "./profile.js";
-import type { Sanitized } from "./sanitized.js";
+// Text is one field, and plain text is terminal output that has had no ESC yet. The other formats scan their fields here too.
+import { ESC, findByte } from "../bytes.js";
+import { borrowRows, returnRows } from "../decode/rows.js";
+import { endOf, sliceOf, type Tape, tapeOf, upTo } from "../decode/tape.js";
+import { HISTORY_BYTES } from "../detect/finder.js";
+import { holdOf, isScanIdle, keepFromOf, openScan, releasableIn, type Scan, scanTape } from "../detect/scan.js";
+import { hide, isDropping, openSplice, type Splice } from "../redact/splice.js";
+import type { Sink } from "../redact/writer.js";
+import type { Matches } from "../search/matches.js";
+import type { Call, FormatReader } from "./format.js";
 import { echoIn, withKeystroke } from "./terminal/echo.js";
-import { indexOfEscape } from "./terminal/parser.js";
-import { survivorsOf } from "./terminal/survivors.js";
+import { layoutOf } from "./terminal/layout.js";
 import {
   expireBefore,
   forgetBefore,
+  isTerminalIdle,
   openTerminal,
   pieceLists,
-  readTerminal,
-  releasableIn,
-  type Seen,
+  releasableInTerminal,
+  scanTerminal,
   setColumns,
   shrinkTerminal,
   type Terminal,
 } from "./terminal/terminal.js";
 
-export interface TextOptions {
-  readonly limits: Limits;
-  /** The call's own values. The profile's are always hidden. */
-  readonly known?: KnownValues;
-  /** The terminal's width, if it is known. */
-  readonly columns?: number;
-  /** Gains three numbers for each range replaced: its start, its end and the length of what took its place. */
-  readonly edits?: number[];
-}
-
-/** Lets a format that is built on text change each step's spans, or hold back more, before they are hidden. */
-export type Revise = (seen: Seen) => Seen;
-
-/** Plain data: any thread with the same profile can go on from it. */
-export interface TextState {
-  readonly input: Tape;
+/** Plain data. */
+export interface Text {
   /** Reads the input itself until there is a terminal, and its visible view from then on. */
-  readonly finder: Finder;
+  readonly scan: Scan;
   readonly splice: Splice;
-  readonly maxUndecided: number;
-  known: readonly KnownValues[];
+  readTo: number;
+  /** The terminal's width, or 0. */
+  columns: number;
   terminal: Terminal | undefined;
   /** Keystrokes that await their echo. */
   typed: string;
 }
 
+/** Lets a format that is built on text change each step's matches, and return another hold, before they are hidden. */
+export type Revise = (matches: Matches, input: Tape, hold: number, last: boolean) => number;
+
+/** A large chunk is read in strides, so that its matches and views stay small and their memory is reused. */
+const PLAIN_STRIDE_BYTES = 65536;
+const TERMINAL_STRIDE_BYTES = 16384;
 /** The limit on undecided text counts visible bytes. With their escape sequences, they may take this many times more. */
 const ESCAPED_LIMIT_FACTOR = 32;
-const STRIDE_BYTES = 16384;
-const NO_KNOWN: readonly KnownValues[] = [];
 
-export function openText(_profile: Profile, { limits, known, columns, edits }: TextOptions): TextState {
-  const state: TextState = {
-    input: { bytes: NO_BYTES, base: 0, length: 0 },
-    finder: openFinder(0),
-    splice: openSplice(edits),
-    maxUndecided: limits.maxUndecidedBytes,
-    known: known ? [known] : NO_KNOWN,
+export function openText(offset: number, columns = 0): Text {
+  return {
+    scan: openScan(offset),
+    splice: openSplice(offset),
+    readTo: offset,
+    columns,
     terminal: undefined,
     typed: "",
   };
-  if (columns) resizeTerminal(state, columns);
-  return state;
 }
 
-export function sanitizeText(profile: Profile, input: Uint8Array, options: TextOptions): Sanitized {
-  return pushText(profile, openText(profile, options), input, true);
+export function isTextIdle({ scan, splice, terminal }: Text, input: Tape): boolean {
+  return splice.done === endOf(input) && (terminal ? isTerminalIdle(terminal) : isScanIdle(scan, input));
 }
 
-function wantedOf(profile: Profile, state: TextState, last: boolean): Wanted {
-  const known = profile.known ? [profile.known, ...state.known] : state.known;
-  return { scanner: scannerOf(profile.rules), known, maxUndecided: state.maxUndecided, last };
-}
-
-function keepFrom({ splice, finder, terminal }: TextState): number {
+export function keepTextFrom({ scan, splice, terminal }: Text): number {
   return terminal
-    ? Math.min(splice.done, terminal.exposed.view.readTo) - HISTORY_BYTES
-    : Math.min(splice.done, finder.keepFrom);
+    ? Math.min(splice.done, terminal.exposed.decoded.readTo) - HISTORY_BYTES
+    : Math.min(splice.done, keepFromOf(scan));
 }
 
-/** Scans to the end of the input, and sends what is decided. */
-function step(profile: Profile, state: TextState, last: boolean, silence: boolean, revise?: Revise): Sanitized {
-  const { input, finder, splice, terminal } = state;
-  const wanted = wantedOf(profile, state, last);
-  const own = terminal
-    ? readTerminal(terminal, input, wanted, splice)
-    : { spans: find(wanted, finder, input), hold: finder.hold };
-  const seen = revise ? revise(own) : own;
-  let sendTo = seen.hold;
-  if (silence)
-    sendTo = Math.max(
-      sendTo,
-      terminal ? releasableIn(terminal, profile.rules, seen) : releasable(profile.rules, finder, input),
-    );
-  if (!terminal) return advance(splice, input, seen.spans, seen.hold, sendTo);
-  const survivors = survivorsOf(input, pieceLists(terminal));
-  const result = advance(splice, input, seen.spans, seen.hold, sendTo, survivors);
-  if (!last) forgetBefore(terminal, splice.done);
-  return result;
+/** Opens the terminal if the input up to `end` needs one. */
+function watchForTerminal(call: Call, text: Text, input: Tape, end: number): void {
+  const { bytes, base } = input;
+  if (!text.terminal && (text.columns > 0 || findByte(bytes, ESC, text.readTo - base, end - base) < end - base))
+    text.terminal = openTerminal(input, text.readTo, text.scan, call.maxUndecided);
+  if (text.terminal && text.columns > 0) setColumns(text.terminal, input, text.columns);
 }
 
-/**
- * Steps through terminal output from `from` in short strides, so that the views stay small and are reused.
- * At fixed offsets, it ends the candidates that have held too much.
- */
-function stride(
-  profile: Profile,
-  state: TextState,
-  terminal: Terminal,
-  from: number,
-  last: boolean,
-  revise?: Revise,
-): Sanitized {
-  const { input, splice } = state;
-  const interval = state.maxUndecided * ESCAPED_LIMIT_FACTOR;
+function scanStride(call: Call, text: Text, input: Tape, last: boolean, matches: Matches): number {
+  text.readTo = endOf(input);
+  if (text.terminal) return scanTerminal(call, text.terminal, input, last, matches, text.splice);
+  scanTape(call, text.scan, input, last, matches);
+  return holdOf(text.scan);
+}
+
+/** Scans on to the end of the input in one stride, fills `matches`, and returns the hold. */
+export function scanText(call: Call, text: Text, input: Tape, last: boolean, matches: Matches): number {
+  watchForTerminal(call, text, input, endOf(input));
+  const hold = scanStride(call, text, input, last, matches);
+  call.select?.(matches, input);
+  return hold;
+}
+
+export function hideText(
+  call: Call,
+  text: Text,
+  input: Tape,
+  matches: Matches,
+  hold: number,
+  sink: Sink,
+  sendTo = hold,
+): void {
+  const { splice, terminal } = text;
+  hide(call, splice, { input, matches, hold, layout: terminal && layoutOf(input, pieceLists(terminal)) }, sink, sendTo);
+  matches.length = 0;
+  if (terminal) forgetBefore(terminal, splice.done);
+}
+
+/** All the matches of a whole text, in no order. */
+export function findInText(call: Call, bytes: Uint8Array, matches: Matches): Text {
+  const text = openText(0);
+  scanText(call, text, tapeOf(bytes), true, matches);
+  return text;
+}
+
+/** Scans on to the end of the input, and hides what is decided. */
+export function readText(call: Call, text: Text, input: Tape, last: boolean, sink: Sink, revise?: Revise): void {
   const end = endOf(input);
-  const sentFrom = splice.done;
-  const results: Sanitized[] = [];
-  let at = from;
+  const interval = call.maxUndecided * ESCAPED_LIMIT_FACTOR;
+  const matches = borrowRows();
   do {
-    if (at % interval === 0 && at < end && splice.done < at - interval)
-      expireBefore(terminal, profile.rules, at - interval);
-    at = Math.min(at + STRIDE_BYTES, at + interval - (at % interval), end);
-    input.length = at - input.base;
-    results.push(step(profile, state, last && at === end, false, revise));
-  } while (at < end);
-  if (!last) shrinkTerminal(terminal);
-  if (results.length === 1) return results[0];
-  const untouched = splice.hiddenTo <= sentFrom;
-  return {
-    output: untouched ? sliceOf(input, sentFrom, splice.done) : Buffer.concat(results.map((result) => result.output)),
-    redactions: results.reduce((sum, result) => sum + result.redactions, 0),
-    findings: results.flatMap((result) => result.findings),
-  };
+    const from = text.readTo;
+    let to = Math.min(from + PLAIN_STRIDE_BYTES, end);
+    watchForTerminal(call, text, input, to);
+    if (text.terminal) {
+      // At fixed offsets, so that where the chunks end makes no difference.
+      if (from % interval === 0 && from < end && text.splice.done < from - interval)
+        expireBefore(call.profile, text.terminal, from - interval);
+      to = Math.min(from + TERMINAL_STRIDE_BYTES, from + interval - (from % interval), end);
+    }
+    const stride = upTo(input, to);
+    const hold = scanStride(call, text, stride, last && to === end, matches);
+    hideText(call, text, stride, matches, revise ? revise(matches, stride, hold, last && to === end) : hold, sink);
+  } while (text.readTo < end);
+  returnRows(matches);
+  if (text.terminal && !last) shrinkTerminal(text.terminal);
 }
 
 /** Whether the chunk is all echo, with no held or hidden byte just before it. */
-function takeEcho(state: TextState, chunk: Uint8Array): boolean {
-  const echo = echoIn(state.typed, chunk);
-  state.typed = echo === undefined ? "" : state.typed.slice(echo.length);
-  return Boolean(echo) && heldBytes(state) === 0 && !state.splice.dropping;
+function takeEcho(text: Text, chunk: Uint8Array): boolean {
+  const echo = echoIn(text.typed, chunk);
+  text.typed = echo === undefined ? "" : text.typed.slice(echo.length);
+  return Boolean(echo) && text.splice.done === text.readTo && !isDropping(text.splice);
 }
 
-/** Takes the next chunk. The state keeps no reference to its memory, and the output may be the last chunk itself. */
-export function pushText(
-  profile: Profile,
-  state: TextState,
-  chunk: Uint8Array,
-  last: boolean,
-  revise?: Revise,
-): Sanitized {
-  const { input } = state;
-  const from = endOf(input);
-  const isEcho = state.typed !== "" && takeEcho(state, chunk);
-  if (from === 0 && last) input.bytes = chunk;
-  else {
-    reserve(input, keepFrom(state), chunk.length);
-    copyBytes(chunk, 0, chunk.length, input.bytes, input.length);
-  }
-  input.length += chunk.length;
-  if (!state.terminal && indexOfEscape(chunk) >= 0) state.terminal = openTerminal(input, from, state.finder);
-
-  const echo = isEcho ? pass(state.splice, input, endOf(input)) : undefined;
-  const result = state.terminal
-    ? stride(profile, state, state.terminal, from, last, revise)
-    : step(profile, state, last, false, revise);
-  if (!last) shrink(input, keepFrom(state));
-  return echo ? { ...result, output: echo } : result;
+/** A silence on a live terminal lets go of held blanks, and of the first bytes of a rule's own opening text. */
+function release(call: Call, text: Text, input: Tape, sink: Sink): void {
+  const { scan, terminal } = text;
+  const matches = borrowRows();
+  const hold = scanStride(call, text, input, false, matches);
+  const sendTo = terminal
+    ? releasableInTerminal(call.profile, terminal, input)
+    : releasableIn(call.profile, scan, input);
+  hideText(call, text, input, matches, hold, sink, Math.max(sendTo, hold));
+  returnRows(matches);
 }
 
-/** What a silence on a live terminal lets go: held blanks, and the first bytes of a rule's own opening text. */
-export function releaseOnSilence(profile: Profile, state: TextState): Sanitized {
-  return step(profile, state, false, true);
-}
+export const TEXT: FormatReader<Text> = {
+  open: (columns) => openText(0, columns),
 
-export function addKnownValues(state: TextState, known: KnownValues): void {
-  state.known = [...state.known, known];
-}
+  read(call, text, input, { columns, typed, forgetTyped, silence, last = false }, sink) {
+    if (columns) text.columns = columns;
+    if (forgetTyped) text.typed = "";
+    if (typed) text.typed = withKeystroke(text.typed, typed);
+    if (text.typed !== "" && takeEcho(text, sliceOf(input, text.readTo, endOf(input)))) text.splice.done = endOf(input);
+    readText(call, text, input, last, sink);
+    if (silence && !last) release(call, text, input, sink);
+    return text.splice.done;
+  },
 
-/** Zero columns means unknown, and changes nothing. */
-export function resizeTerminal(state: TextState, columns: number): void {
-  if (columns <= 0) return;
-  state.terminal ??= openTerminal(state.input, endOf(state.input), state.finder);
-  setColumns(state.terminal, state.input, columns);
-}
-
-/** Notes one input event from the keyboard, so that its echo is not held. */
-export function noteTyped(state: TextState, event: Uint8Array): void {
-  state.typed = withKeystroke(state.typed, event);
-}
-
-export function forgetTyped(state: TextState): void {
-  state.typed = "";
-}
-
-export function heldBytes(state: TextState): number {
-  return endOf(state.input) - state.splice.done;
-}
+  keepFrom: keepTextFrom,
+};

@@ -1,10 +1,12 @@
 // Objects are sanitized as JSON text, so that one code path serves both.
+
+import { tapeOf } from "../decode/tape.js";
 import { ScrubdError } from "../errors.js";
 import { depthError } from "../formats/json/fault.js";
-import { readJson } from "../formats/json/reader.js";
-import { type Edit, splice } from "../formats/json/splice.js";
+import { lexDocument } from "../formats/json/lexer.js";
 import { Kind, type Tokens, withTokens } from "../formats/json/tokens.js";
 import { DEFAULT_LIMITS } from "../limits.js";
+import { Writer } from "../redact/writer.js";
 
 const decoder = new TextDecoder();
 
@@ -21,10 +23,11 @@ export function stringifyObject(value: unknown): string {
 /** As `JSON.parse`, but keys that sanitizing has made equal gain ` (2)`, ` (3)` and so on, and no member is lost. */
 export function parseObject(json: string): unknown {
   const bytes = Buffer.from(json);
-  const edits = withTokens((tokens) =>
-    readJson(bytes, tokens, Number.POSITIVE_INFINITY) ? [] : numberRepeatedKeys(bytes, tokens),
-  );
-  return JSON.parse(edits.length === 0 ? json : decoder.decode(splice(bytes, edits)));
+  const repeated = withTokens((tokens) => (lexDocument(bytes, tokens) ? [] : repeatedKeys(bytes, tokens)));
+  if (repeated.length === 0) return JSON.parse(json);
+  const writer = new Writer(tapeOf(bytes), 0, [], false);
+  for (const { end, use } of repeated) writer.edit(end, end, Buffer.from(` (${use})`));
+  return JSON.parse(decoder.decode(writer.finish(bytes.length).output));
 }
 
 function watchfulReplacer(): (this: unknown, key: string, value: unknown) => unknown {
@@ -41,8 +44,9 @@ function watchfulReplacer(): (this: unknown, key: string, value: unknown) => unk
   };
 }
 
-function numberRepeatedKeys(bytes: Buffer, tokens: Tokens): Edit[] {
-  const edits: Edit[] = [];
+/** In order, where each repeated key ends, and the number that it is to gain. */
+function repeatedKeys(bytes: Buffer, tokens: Tokens): { end: number; use: number }[] {
+  const repeated: { end: number; use: number }[] = [];
   for (let object = 0; object < tokens.count; object++) {
     if (tokens.kinds[object] !== Kind.Object) continue;
     const uses = new Map<string, number>();
@@ -53,10 +57,10 @@ function numberRepeatedKeys(bytes: Buffer, tokens: Tokens): Edit[] {
       if (use > 1) {
         while (uses.has(`${name} (${use})`)) use++;
         uses.set(`${name} (${use})`, 1);
-        edits.push({ start: end, end, text: Buffer.from(` (${use})`) });
+        repeated.push({ end, use });
       }
       uses.set(name, use);
     }
   }
-  return edits.sort((one, other) => one.start - other.start);
+  return repeated.sort((one, other) => one.end - other.end);
 }

@@ -1,6 +1,6 @@
 // JavaScript callers have no compiler to stop them, and an option that is misread lets a secret through.
 import { ScrubdError } from "../errors.js";
-import type { CallOptions, Format } from "../formats/call.js";
+import type { Format } from "../formats/sanitize.js";
 import { DEFAULT_LIMITS, type Limits } from "../limits.js";
 
 export interface SanitizerOptions {
@@ -52,13 +52,16 @@ export function checkedLimits(given: Partial<Limits> = {}): Limits {
   return { ...DEFAULT_LIMITS, ...Object.fromEntries(set) };
 }
 
-export function checkedCall({ format = "text", secrets, columns }: SanitizeOptions, limits: Limits): CallOptions {
+export function checkedOptions({ format = "text", secrets, columns }: SanitizeOptions): {
+  format: Format;
+  secrets: readonly string[];
+  columns: number | undefined;
+} {
   if (!FORMATS.includes(format)) throw invalid(`format must be one of ${FORMATS.join(", ")}`);
   return {
     format,
     secrets: secrets === undefined ? NO_SECRETS : checkedSecrets(secrets),
     columns: columns === undefined ? undefined : checkedColumns(columns),
-    limits,
   };
 }
 

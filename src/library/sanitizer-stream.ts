@@ -1,7 +1,8 @@
 import { Transform, type TransformCallback } from "node:stream";
-import type { CallOptions } from "../formats/call.js";
 import type { Profile } from "../formats/profile.js";
-import { advanceStream, openStream, type StreamState, type StreamStep, streamHeldBytes } from "../formats/stream.js";
+import type { CallOptions } from "../formats/sanitize.js";
+import { advanceStream, openStream, type StreamState, type StreamStep, streamHeldBytes } from "../formats/sanitize.js";
+import { KnownList } from "../search/known/known-values.js";
 import { checkedColumns, checkedSecrets, checkInput } from "./options.js";
 import { encodeString, PieceEncoder } from "./strings.js";
 import { TerminalClock } from "./terminal-clock.js";
@@ -13,6 +14,7 @@ import { TerminalClock } from "./terminal-clock.js";
 export class SanitizerStream extends Transform {
   readonly #profile: Profile;
   readonly #state: StreamState;
+  readonly #known: KnownList;
   readonly #encoder = new PieceEncoder();
   readonly #clock: TerminalClock | undefined;
   #open = true;
@@ -21,13 +23,14 @@ export class SanitizerStream extends Transform {
   constructor(profile: Profile, options: CallOptions, live: boolean) {
     super({ decodeStrings: false });
     this.#profile = profile;
-    this.#state = openStream(profile, options);
+    this.#state = openStream(options);
+    this.#known = options.known ?? new KnownList(options.limits);
     this.#clock = live ? new TerminalClock((step) => this.#onClock(step)) : undefined;
   }
 
   /** Hides these values too from now on. Throws for one that is too short. */
   addSecrets(secrets: readonly string[]): void {
-    this.#advance({ secrets: checkedSecrets(secrets) });
+    this.#known.add(checkedSecrets(secrets));
   }
 
   resize(columns: number): void {
@@ -43,7 +46,7 @@ export class SanitizerStream extends Transform {
   }
 
   override _transform(chunk: string | Buffer, encoding: BufferEncoding, done: TransformCallback): void {
-    const piece = typeof chunk === "string" && encoding !== "utf8" ? Buffer.from(chunk, encoding) : chunk;
+    const piece = typeof chunk === "string" && !/^utf-?8$/i.test(encoding) ? Buffer.from(chunk, encoding) : chunk;
     const error = this.#attempt({ data: this.#encoder.encode(piece) });
     if (this.#open) this.#clock?.sawOutput(streamHeldBytes(this.#state));
     done(error);
@@ -81,9 +84,8 @@ export class SanitizerStream extends Transform {
 
   #advance(step: StreamStep): void {
     if (!this.#open) return;
-    const { output, redactions, findings } = advanceStream(this.#profile, this.#state, step);
-    if (redactions + findings.length > 0 && this.listenerCount("redacted") > 0)
-      this.emit("redacted", { redactions, findings: findings.map(({ rule, start, end }) => ({ rule, start, end })) });
+    const { output, redactions, findings } = advanceStream(this.#profile, this.#state, { ...step, known: this.#known });
+    if (redactions + findings.length > 0) this.emit("redacted", { redactions, findings });
     if (output.length > 0) this.push(output);
   }
 

@@ -1,13 +1,12 @@
-import type { CallOptions } from "../formats/call.js";
 import type { Profile } from "../formats/profile.js";
 import { buildPrompt } from "../formats/prompt/build-prompt.js";
-import { sanitize } from "../formats/sanitize.js";
-import { advanceStream, openStream } from "../formats/stream.js";
+import type { CallOptions, Finding } from "../formats/sanitize.js";
+import { advanceStream, openStream, sanitize } from "../formats/sanitize.js";
 import type { Limits } from "../limits.js";
-import type { Finding } from "../search/span.js";
+import { KnownList } from "../search/known/known-values.js";
 import { parseObject, stringifyObject } from "./object-json.js";
 import {
-  checkedCall,
+  checkedOptions,
   checkInput,
   checkNames,
   type SanitizeOptions,
@@ -56,13 +55,13 @@ export class Sanitizer {
 
   /** If nothing is hidden, the result is the input itself. */
   sanitize<Input extends string | Uint8Array>(input: Input, options?: SanitizeOptions): Like<Input> {
-    return this.#run(input, options).output;
+    return this.#run(input, options, false).output;
   }
 
   /** As `sanitize`, and also says which rules matched where. */
   inspect<Input extends string | Uint8Array>(input: Input, options?: SanitizeOptions): Inspection<Like<Input>> {
-    const { output, redactions, findings } = this.#run(input, options);
-    return { output, redactions, findings: findings.map(({ rule, start, end }) => ({ rule, start, end })) };
+    const { output, redactions, findings } = this.#run(input, options, true);
+    return { output, redactions, findings: [...findings] };
   }
 
   /** A sanitized copy of the value as `JSON.stringify` sees it. Null and undefined give `{}`. */
@@ -90,7 +89,7 @@ export class Sanitizer {
   }
 
   createStream(options: StreamOptions = NO_OPTIONS): SanitizerStream {
-    const call = this.#call(options, STREAM_OPTIONS, options?.terminal?.columns);
+    const call = this.#call(options, STREAM_OPTIONS, options?.terminal?.columns, true);
     return new SanitizerStream(this.#profile, call, options.terminal !== undefined);
   }
 
@@ -99,12 +98,13 @@ export class Sanitizer {
     source: AsyncIterable<Input> | Iterable<Input>,
     options: Omit<StreamOptions, "terminal"> = NO_OPTIONS,
   ): AsyncGenerator<Like<Input>, void> {
-    const state = openStream(this.#profile, this.#call(options, ITERABLE_OPTIONS));
+    const call = this.#call(options, ITERABLE_OPTIONS);
+    const state = openStream(call);
     const encoder = new PieceEncoder();
     const decoder = new PieceDecoder();
     let strings: boolean | undefined;
     const step = (data: Uint8Array, last: boolean): Like<Input> => {
-      const { output } = advanceStream(this.#profile, state, { data, last });
+      const { output } = advanceStream(this.#profile, state, { data, last, known: call.known });
       return (strings ? decoder.decode(output, last) : output) as Like<Input>;
     };
     for await (const piece of source) {
@@ -117,18 +117,31 @@ export class Sanitizer {
     if (rest.length > 0) yield rest;
   }
 
-  #call(options: SanitizeOptions, names: readonly string[], columns?: number): CallOptions {
+  #call(options: SanitizeOptions, names: readonly string[], width?: number, findings = false): CallOptions {
     checkNames(options, names);
-    return checkedCall(columns === undefined ? options : { ...options, columns }, this.#limits);
+    const { format, secrets, columns } = checkedOptions(width === undefined ? options : { ...options, columns: width });
+    const limits = this.#limits;
+    return {
+      format,
+      limits,
+      known: secrets.length > 0 ? new KnownList(limits, secrets) : undefined,
+      columns,
+      findings,
+    };
   }
 
   #run<Input extends string | Uint8Array>(
     input: Input,
     options: SanitizeOptions = NO_OPTIONS,
+    withFindings: boolean,
   ): { output: Like<Input>; redactions: number; findings: readonly Finding[] } {
     checkInput(input, "the input");
     const bytes = typeof input === "string" ? encodeString(input) : input;
-    const { output, redactions, findings } = sanitize(this.#profile, bytes, this.#call(options, CALL_OPTIONS));
+    const { output, redactions, findings } = sanitize(
+      this.#profile,
+      bytes,
+      this.#call(options, CALL_OPTIONS, undefined, withFindings),
+    );
     const result = output === bytes ? input : typeof input === "string" ? decodeString(output) : output;
     return { output: result as Like<Input>, redactions, findings };
   }

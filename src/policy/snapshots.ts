@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { deserialize, serialize } from "node:v8";
 import type { Profile } from "../formats/profile.js";
 import type { CompiledRule } from "../search/rules/compile-rules.js";
-import type { RuleSpec } from "../search/rules/rule-spec.js";
+import type { MatchSpec } from "../search/rules/match-spec.js";
 import type { PackConfig } from "./read/schema.js";
 
 const FOLDER = new URL("./snapshots/", import.meta.url);
@@ -23,7 +23,7 @@ interface Parts {
   readonly rules: Map<string, CompiledRule>;
 }
 
-export function keyOfSpec(spec: RuleSpec): string {
+export function keyOfSpec(spec: MatchSpec): string {
   return JSON.stringify(spec);
 }
 

@@ -1,3 +1,4 @@
+import { spend } from "../meter.js";
 import { Closure, NO_TAGS, type Tags } from "./closure.js";
 import { type DfaState, END_OF_TEXT, neighbourBefore, type Outlook, outlookOf, stateOf, step } from "./dfa-state.js";
 import { Neighbour, type Program } from "./program.js";
@@ -26,6 +27,8 @@ const IDLE_ROWS = Neighbour.Edge + 1;
 const STATE_BYTES = 400;
 const THREAD_BYTES = 120;
 const MOVE_BYTES = 200;
+const MOVE_STEPS = 2000;
+const THREAD_STEPS = 200;
 
 const FAILURE: Move = {
   next: 0,
@@ -207,6 +210,7 @@ export class Dfa {
   }
 
   private moveFrom(from: DfaState, byte: number, mayStart: boolean): Move {
+    spend(MOVE_STEPS + from.threads.length * THREAD_STEPS);
     const { state, sources, match, takers, starts } = step(this.program, this.closure, from, byte, mayStart);
     const next = this.rowOf(state);
     return {

@@ -1,6 +1,7 @@
 // A rough prior for logs, code and prose. It only ranks literals: a wrong guess costs time, never a match.
+
+import { SPACE } from "../bytes.js";
 import { type ByteSet, byteRange, membersOf } from "./byte-set.js";
-import { SPACE } from "./bytes.js";
 
 const LETTERS_BY_USE = "etaoinsrlcdhumpfgbvywkxjqz";
 const RUN_POWER = 0.3;

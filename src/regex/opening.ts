@@ -1,5 +1,5 @@
+import { isBlank } from "../bytes.js";
 import { membersOf } from "./byte-set.js";
-import { isBlank } from "./bytes.js";
 import { reachable } from "./graph.js";
 import { Op, type Program } from "./program.js";
 

@@ -1,5 +1,5 @@
+import { ESC, isAlphanumeric, isContinuation, LINE_FEED } from "../bytes.js";
 import type { ByteSet } from "./byte-set.js";
-import { ESC, isAlphanumeric, isContinuation, LINE_FEED } from "./bytes.js";
 
 /** A group's number or name; or the first group that is not empty, and failing that the whole match. */
 export type Capture = number | string | { readonly firstNonEmpty: true };

@@ -1,12 +1,14 @@
 // What the daemon can do, in no wire format. A transport's codec decodes a request, calls these, and encodes the
 // result. That happens on whichever thread the pool chose, so a large message is decoded on a worker too.
+
+import { ruleIdsOf } from "../detect/detection.js";
 import type { Profile } from "../formats/profile.js";
 import { buildPrompt, type Prompt, type Section } from "../formats/prompt/build-prompt.js";
-import { prepareCall } from "../formats/sanitize.js";
-import type { Sanitized } from "../formats/sanitized.js";
+import { type Sanitized, sanitize } from "../formats/sanitize.js";
 import type { Limits } from "../limits.js";
 import { type Policy, selectProfile } from "../policy/policy.js";
 import { ABANDON, type Codec, type Job } from "../pool/job.js";
+import { KnownList } from "../search/known/known-values.js";
 
 import {
   advanceSession,
@@ -85,22 +87,24 @@ export class Operations {
   }
 
   /** For any number of inputs with these options. */
-  sanitizer({ profile, format = "text", secrets }: Options, columns?: number): (input: Uint8Array) => Sanitized {
+  sanitizer(
+    { profile, format = "text", secrets, findings }: Options,
+    columns?: number,
+  ): (input: Uint8Array) => Sanitized {
     if (secrets.length > 0) this.needWorker();
-    const sanitize = prepareCall(this.#select(profile || "default"), {
-      format,
-      secrets,
-      columns: columns || undefined,
-      limits: this.limits,
-    });
-    return (input) => this.#count(sanitize(input));
+    const selected = this.#select(profile || "default");
+    const known = secrets.length > 0 ? new KnownList(this.limits, secrets) : undefined;
+    const options = { format, known, columns, findings, limits: this.limits };
+    return (input) => this.#count(sanitize(selected, input, options));
   }
 
   buildPrompt(sections: readonly Section[], { profile, secrets }: Pick<Options, "profile" | "secrets">): Prompt {
     this.needWorker();
-    const built = buildPrompt(this.#select(profile || "prompt"), sections, { secrets, limits: this.limits });
-    this.#count({ ...built, output: built.prompt });
-    return built;
+    const built = buildPrompt(this.#select(profile || "prompt"), sections, {
+      known: new KnownList(this.limits, secrets),
+      limits: this.limits,
+    });
+    return this.#count(built);
   }
 
   listProfiles(): ProfileList {
@@ -108,7 +112,7 @@ export class Operations {
     const list = [...profiles].map(([name, profile]) => ({
       name,
       description: descriptions.get(name),
-      rules: [...new Set(profile.rules.rules.map((rule) => rule.id))],
+      rules: ruleIdsOf(profile),
     }));
     return { profiles: list, policyHash: hash };
   }
@@ -132,11 +136,11 @@ export class Operations {
     return profile;
   }
 
-  #count(sanitized: Sanitized): Sanitized {
-    for (const { rule } of sanitized.findings) {
+  #count<Result extends Pick<Sanitized, "counts">>(result: Result): Result {
+    for (const [rule, count] of result.counts ?? []) {
       this.report.matches ??= new Map();
-      this.report.matches.set(rule, (this.report.matches.get(rule) ?? 0) + 1);
+      this.report.matches.set(rule, (this.report.matches.get(rule) ?? 0) + count);
     }
-    return sanitized;
+    return result;
   }
 }

@@ -1,11 +1,11 @@
 // A stream between its steps, and one step of it. This is the part of a stream that runs on any thread.
 import { serialize } from "node:v8";
 import { ScrubdError } from "../errors.js";
-import type { Format } from "../formats/call.js";
 import type { Profile } from "../formats/profile.js";
-import type { Sanitized } from "../formats/sanitized.js";
-import { advanceStream, openStream, type StreamState, streamHeldBytes } from "../formats/stream.js";
+import type { Format, Sanitized } from "../formats/sanitize.js";
+import { advanceStream, openStream, type StreamState, streamHeldBytes } from "../formats/sanitize.js";
 import type { Limits } from "../limits.js";
+import { KnownList } from "../search/known/known-values.js";
 
 /** What a call or a stream asks for. */
 export interface Options {
@@ -39,6 +39,7 @@ export interface Session {
   readonly format: Format;
   readonly findings: boolean;
   readonly state: StreamState;
+  secrets: readonly string[];
   live: boolean;
   /** For the codec's own use. */
   encoder: unknown;
@@ -56,12 +57,13 @@ export interface Progress {
 
 export function openSession(profile: Profile, { options, columns }: Piece, limits: Limits): Session {
   const format = options?.format ?? "text";
-  const state = openStream(profile, { format, secrets: [], columns: columns || undefined, limits });
+  const state = openStream({ format, columns, findings: options?.findings ?? false, limits });
   return {
     profile: profile.name,
     format,
     findings: options?.findings ?? false,
     state,
+    secrets: [],
     live: false,
     encoder: undefined,
   };
@@ -81,17 +83,20 @@ export function advanceSession(
   { silence, forgetTyped, last }: Step,
 ): { released: Sanitized[]; progress: Progress } {
   const { state } = session;
+  const known = new KnownList(state.limits, session.secrets);
   const sawOutput = pieces.some(({ data }) => data.length > 0);
   const sawTyping = pieces.some(({ typed }) => typed !== undefined);
   const released = pieces.map(({ data, options, columns, typed }, at) => {
     if (options) checkUnchanged(session, options);
     session.live ||= columns !== undefined;
-    const secrets = options?.secrets.length ? options.secrets : undefined;
-    return advanceStream(profile, state, { data, secrets, columns, typed, forgetTyped: forgetTyped && at === 0 });
+    known.add(options?.secrets ?? []);
+    return advanceStream(profile, state, { data, known, columns, typed, forgetTyped: forgetTyped && at === 0 });
   });
   const ending = { last, silence: silence && !sawOutput, forgetTyped: forgetTyped && pieces.length === 0 };
-  if (ending.last || ending.silence || ending.forgetTyped) released.push(advanceStream(profile, state, ending));
+  if (ending.last || ending.silence || ending.forgetTyped)
+    released.push(advanceStream(profile, state, { ...ending, known }));
   const heldBytes = streamHeldBytes(state);
-  const keptBytes = state.secretCount > 0 && !last ? serialize(state).length : heldBytes;
+  session.secrets = known.values;
+  const keptBytes = known.size > 0 && !last ? serialize(known.compiled).length + heldBytes : heldBytes;
   return { released, progress: { session, sawOutput, sawTyping, heldBytes, keptBytes } };
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { advanceStream, openStream, streamHeldBytes } from "../../src/formats/stream.js";
+import { advanceStream, openStream, streamHeldBytes } from "../../src/formats/sanitize.js";
 import { loadProfile } from "../../src/policy/load.js";
 import { expandSamples } from "../../src/policy/samples.js";
 import { call, failureOf, optionsOf, profileWith, streamLines } from "../support/formats.js";
@@ -14,9 +14,12 @@ function lines(input, profile = standard, more?) {
 }
 
 function feeder(more?) {
-  const state = openStream(standard, optionsOf("jsonl", more));
-  const feed = (text, step = {}) =>
-    Buffer.from(advanceStream(standard, state, { data: Buffer.from(text), ...step }).output).toString();
+  const { known, ...options } = optionsOf("jsonl", more);
+  const state = openStream(options);
+  const feed = (text, { secrets = [] } = {}) => {
+    known.add(secrets);
+    return Buffer.from(advanceStream(standard, state, { data: Buffer.from(text), known }).output).toString();
+  };
   return { state, feed };
 }
 
@@ -48,8 +51,8 @@ test("a private key goes whole, even if one of its lines is a JSON number", () =
 });
 
 test.each([
-  ['{"a":"plum"}\notter-7391', '"[REDACTED:known-secret]"\n[REDACTED:known-secret]'],
-  ['otter-7391\n{"a":"plum"}', "[REDACTED:known-secret]"],
+  ['{"a":"plum"}\notter-7391', '{"a":"[REDACTED:known-secret]"}\n[REDACTED:known-secret]'],
+  ['otter-7391\n{"a":"plum"}', '[REDACTED:known-secret]\n{"a":"[REDACTED:known-secret]"}'],
   ['{\n  "a": [\n    "plum"\n  ]\n}', "[REDACTED:known-secret]"],
 ])("the known value %j goes from every line", (secret, wanted) => {
   expect(lines(`[1]\n${secret}\n[2]\n`, standard, { secrets: [secret] }).output).toBe(`[1]\n${wanted}\n[2]\n`);
@@ -73,7 +76,7 @@ test("a line over the limit is not held, and its sensitive values still go", () 
   const line = (key, list, number, token) =>
     `{"a":"${padding}","p\\u0061ssword":"${key}","cookie" : ${list},"secret":${number},"api_key":"${token}","token":null}\n`;
   const input = line(`\\"${padding}`, '["}]",{}]', "-1.5", expandSamples("sk-{{A24}}"));
-  const wanted = line(CREDENTIAL, `"${CREDENTIAL}"`, `"${CREDENTIAL}"`, "sk-***");
+  const wanted = line(CREDENTIAL, `"${CREDENTIAL}"`, `"${CREDENTIAL}"`, CREDENTIAL);
   expect(lines(input + input, standard, more).output).toBe(wanted + wanted);
   expect(lines(wanted, standard, more).output).toBe(wanted);
 
@@ -105,5 +108,5 @@ test("values added in mid-stream apply to the held line, and count towards the l
 });
 
 test("a stream of one JSON document is refused", () => {
-  expect(failureOf(() => openStream(standard, optionsOf("json"))).code).toBe("INVALID_ARGUMENT");
+  expect(failureOf(() => openStream(optionsOf("json"))).code).toBe("INVALID_ARGUMENT");
 });

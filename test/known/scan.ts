@@ -1,6 +1,5 @@
 import { openKnownScan, scanKnown } from "../../src/search/known/known-scan.js";
 import { compileKnownValues } from "../../src/search/known/known-values.js";
-import type { Span } from "../../src/search/span.js";
 
 /** Scans `input` cut at `cuts`, on a tape that keeps no more than the matcher is promised. */
 export function scanPieces(values: string[], input: Uint8Array, cuts: number[] = [], options = { clone: false }) {
@@ -12,9 +11,9 @@ export function scanPieces(values: string[], input: Uint8Array, cuts: number[] =
     if (options.clone) state = structuredClone(state);
     const { hold } = state.scan;
     const base = Math.max(0, hold - 256);
-    const found: Span[] = [];
+    const found = [];
     const tape = { bytes: input.subarray(base), base, length: end - base };
-    scanKnown(state.known, state.scan, tape, index === ends.length - 1, found);
+    scanKnown(state.known, state.scan, tape, index === ends.length - 1, (start, end) => found.push({ start, end }));
     if (state.scan.hold < hold) throw new Error("the hold moved back");
     for (const span of found) {
       if (span.start < hold) throw new Error(`a span starts at ${span.start}, before the hold at ${hold}`);

@@ -1,6 +1,6 @@
 // A rule that could start at any word would make every terminal lag. The built-in ones wait only on their own prefixes.
 import { expect, test } from "vitest";
-import { heldBytes, openText, pushText, releaseOnSilence } from "../../src/formats/text.js";
+import { advanceStream, openStream, streamHeldBytes } from "../../src/formats/sanitize.js";
 import { loadProfile } from "../../src/policy/load.js";
 import { OPTIONS } from "../support/engine.js";
 
@@ -27,24 +27,24 @@ const PROMPTS = [
 
 test("a pause after a prompt or after any one character leaves nothing held", () => {
   const held = [...PROMPTS, ...PRINTABLE.map((character) => `done ${character}`)].filter((text) => {
-    const state = openText(profile, OPTIONS);
-    pushText(profile, state, Buffer.from(text), false);
-    releaseOnSilence(profile, state);
-    return heldBytes(state) > 0;
+    const state = openStream(OPTIONS);
+    advanceStream(profile, state, { data: Buffer.from(text) });
+    advanceStream(profile, state, { silence: true });
+    return streamHeldBytes(state) > 0;
   });
   expect(held).toEqual([]);
 });
 
 test("two dots in a row end what might have been a mailbox", async () => {
   const pii = await loadProfile("pii");
-  const state = openText(pii, OPTIONS);
-  pushText(pii, state, Buffer.from("Loading..."), false);
-  releaseOnSilence(pii, state);
-  expect(heldBytes(state)).toBe(0);
+  const state = openStream(OPTIONS);
+  advanceStream(pii, state, { data: Buffer.from("Loading...") });
+  advanceStream(pii, state, { silence: true });
+  expect(streamHeldBytes(state)).toBe(0);
 });
 
 test("a key with a kept prefix is certain before its end", () => {
-  const state = openText(profile, OPTIONS);
-  const { output } = pushText(profile, state, Buffer.from("use sk-abcdef"), false);
-  expect([Buffer.from(output).toString(), heldBytes(state)]).toEqual(["use sk-***", 0]);
+  const state = openStream(OPTIONS);
+  const { output } = advanceStream(profile, state, { data: Buffer.from("use sk-abcdef") });
+  expect([Buffer.from(output).toString(), streamHeldBytes(state)]).toEqual(["use sk-***", 0]);
 });

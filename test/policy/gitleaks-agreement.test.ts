@@ -5,6 +5,7 @@ import { resolve } from "node:path";
 import fc from "fast-check";
 import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
+import { ruleIdsOf } from "../../src/detect/detection.js";
 import { readGitleaks } from "../../src/policy/explain/inspect.js";
 import { expandSamples } from "../../src/policy/samples.js";
 import { Code, parse, rangesOf } from "../../src/regex/parse.js";
@@ -68,7 +69,7 @@ function comparable(findings) {
 
 test("every rule that needs no path loads", async () => {
   const { profile } = await load(profileWith(`use: [${JSON.stringify(file)}]`));
-  expect(profile.rules.rules.map(({ id }) => id)).toEqual(oracle.rules.map(({ id }) => id));
+  expect(ruleIdsOf(profile)).toEqual(oracle.rules.map(({ id }) => id));
 });
 
 test.each(oracle.rules)("$id agrees with re2js, whole and streamed", ({ id, regex, keywords = [] }) => {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { ruleIdsOf } from "../../src/detect/detection.js";
 import { expandSamples } from "../../src/policy/samples.js";
 import { streamed } from "../support/engine.js";
 import { load, profileWith, scrub } from "./support.js";
@@ -190,7 +191,7 @@ test("a number in quotes, a lone text and an empty item are taken", () =>
 test("an extended file is looked for in the working directory, if there is none beside", async () => {
   const path = "test/policy/fixtures/gitleaks.toml";
   const text = toml("[extend]", `path = '${path}'`);
-  const idsOf = async (others) => (await loadToml(text, others)).profile.rules.rules.map(({ id }) => id);
+  const idsOf = async (others) => ruleIdsOf((await loadToml(text, others)).profile);
   expect(await idsOf({})).toContain("otter-ticket");
   expect(await idsOf({ [path]: regexRule("abc") })).toEqual(["r"]);
 });

@@ -41,6 +41,6 @@ export async function load(policy: string | Uint8Array, others = {}) {
 }
 
 export function scrub(profile, text: string, format = "text"): string {
-  const { output } = sanitize(profile, Buffer.from(text), { format, secrets: [], limits: DEFAULT_LIMITS });
+  const { output } = sanitize(profile, Buffer.from(text), { format, limits: DEFAULT_LIMITS });
   return Buffer.from(output).toString();
 }

@@ -3,6 +3,7 @@ import { buildPrompt } from "../../src/formats/prompt/build-prompt.js";
 import { DEFAULT_LIMITS } from "../../src/limits.js";
 import { loadProfile } from "../../src/policy/load.js";
 import { expandSamples } from "../../src/policy/samples.js";
+import { knownOf } from "../support/engine.js";
 import { call, failureOf, profileWith } from "../support/formats.js";
 
 const profile = await loadProfile("prompt");
@@ -10,7 +11,7 @@ const text = (tag, content) => ({ tag, format: "text", content: Buffer.from(cont
 const json = (tag, value) => ({ tag, format: "json", content: Buffer.from(JSON.stringify(value)) });
 
 function build(sections, using = profile, secrets = []) {
-  const built = buildPrompt(using, sections, { secrets, limits: DEFAULT_LIMITS });
+  const built = buildPrompt(using, sections, { known: knownOf(...secrets), limits: DEFAULT_LIMITS });
   return { ...built, prompt: Buffer.from(built.prompt).toString() };
 }
 
@@ -87,7 +88,7 @@ describe("the exact prompt", () => {
 
   test("no prompt is built if a tag cannot be removed", () => {
     const { anyTag } = profile.prompt;
-    const noMarker = { ...anyTag, rules: [{ ...anyTag.rules[0], marker: new Uint8Array(0) }] };
+    const noMarker = { ...anyTag, detectors: anyTag.detectors.map((each) => ({ ...each, marker: new Uint8Array(0) })) };
     const stubborn = { ...profile, prompt: { tags: [], anyTag: noMarker } };
     expect(failureOf(() => build([text("doc", `${"<d".repeat(9)}${"oc>".repeat(9)}`)], stubborn)).code).toBe(
       "INTERNAL",
@@ -111,7 +112,7 @@ describe("a call's tags", () => {
   });
 
   test("no finding carries a caller's name", () => {
-    expect(build([text("mine", "<mine>")]).findings.map(({ rule }) => rule)).toEqual(["section-tag"]);
+    expect([...build([text("mine", "<mine>")]).counts.keys()]).toEqual(["section-tag"]);
   });
 
   test.each([

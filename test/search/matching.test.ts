@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { RE2JS } from "re2js";
 import { describe, expect, test } from "vitest";
+import { newRows, ROW } from "../../src/decode/rows.js";
 import { compileRules } from "../../src/search/rules/compile-rules.js";
 import { Scanner } from "../../src/search/rules/scanner.js";
 import { limitedTo, profileOf, scrub, streamed, unary } from "../support/engine.js";
@@ -171,8 +172,8 @@ test("a DFA cache that keeps overflowing changes no result", () => {
   const { rules } = profileOf([{ pattern: "[ab]*a([ab]{6})c", capture: 1, keywords: ["bb"] }, "b+a"]);
   const bytes = Buffer.from(Array.from({ length: 3000 }, (_, index) => "abbac"[((index * index) % 101) % 5]).join(""));
   const spansWith = (cacheBytes?) => {
-    const found = [];
-    new Scanner(rules, cacheBytes).scan(
+    const found = newRows();
+    new Scanner(rules, {}, cacheBytes).scan(
       { offset: 0, runs: [] },
       { bytes, base: 0, length: bytes.length },
       true,
@@ -180,9 +181,9 @@ test("a DFA cache that keeps overflowing changes no result", () => {
       undefined,
       found,
     );
-    return found;
+    return [...found.numbers.subarray(0, found.length)];
   };
-  expect(spansWith().filter((span) => span.rule === "r0").length).toBeGreaterThan(5);
+  expect(spansWith().filter((number, column) => column % ROW === 0 && number === 0).length).toBeGreaterThan(5);
   expect(spansWith(2000)).toEqual(spansWith());
 });
 

@@ -10,6 +10,13 @@ const [HEAD, REST] = [TOKEN.slice(0, 20), TOKEN.slice(20)];
 const VALUE = "plum&Otter-7391-vex";
 const known = { secrets: [VALUE] };
 
+test.each([
+  ["XML entities", VALUE.replace("&", "&amp;")],
+  ["percent-encoding twice", encodeURIComponent(encodeURIComponent(VALUE))],
+])("a known value is hidden in %s", (_name, text) => {
+  expect(sanitizer.sanitize(text, known)).toBe("[REDACTED:known-secret]");
+});
+
 describe("passes through", () => {
   test("a secret with no format or context, until it is known", () => {
     expect(sanitizer.sanitize(VALUE)).toBe(VALUE);
@@ -27,9 +34,7 @@ describe("passes through", () => {
     ["a reversed token", [...TOKEN].reverse().join("")],
     ["a spaced-out value", [...VALUE].join(" ")],
     ["a zero-width character", TOKEN.replace("h", "h\u200b")],
-    ["HTML entities", VALUE.replace("&", "&amp;")],
     ["base64 twice", btoa(btoa(VALUE))],
-    ["percent-encoding twice", encodeURIComponent(encodeURIComponent(VALUE))],
     ["a hex dump", Buffer.from(VALUE).toString("hex").replace(/..../g, "$& ")],
     ["part of a known value", VALUE.slice(0, -1)],
     ["UTF-16", Buffer.from(TOKEN, "utf16le").toString()],

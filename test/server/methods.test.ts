@@ -40,7 +40,11 @@ describe.each(Object.entries(PLACES))("%s", (_place, args) => {
     ["an unknown format", { format: 9 }, invalid("unknown format")],
     ["invalid JSON", { format: 2 }, invalid(/JSON.*\d/)],
     ["a short known value", { secrets: ["abc"] }, invalid("6 bytes")],
-    ["too many known values", { secrets: Array(1001).fill(TOKEN) }, exhausted("1000")],
+    [
+      "too many known values",
+      { secrets: Array.from({ length: 1001 }, (_, index) => `${TOKEN}${index}`) },
+      exhausted("1000"),
+    ],
   ])("refuses %s, quoting nothing", async (_name, options, wanted) => {
     const error = await shared.client.sanitize(`{${TOKEN}`, options).catch((caught) => caught);
     expect(error).toMatchObject(wanted);

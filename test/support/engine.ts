@@ -1,15 +1,20 @@
 // Profiles made of a few rules, and ways to feed them.
 
+import type { RuleSpec } from "../../src/detect/rule-spec.js";
+import { profileOfRules } from "../../src/formats/compile-profile.js";
 import type { Profile } from "../../src/formats/profile.js";
-import { openText, pushText, sanitizeText, type TextOptions } from "../../src/formats/text.js";
+import { advanceStream, type CallOptions, openStream, sanitize } from "../../src/formats/sanitize.js";
 import { DEFAULT_LIMITS } from "../../src/limits.js";
-import { compileRules } from "../../src/search/rules/compile-rules.js";
-import type { RuleSpec } from "../../src/search/rules/rule-spec.js";
+import { KnownList } from "../../src/search/known/known-values.js";
 
-export const OPTIONS: TextOptions = { limits: DEFAULT_LIMITS };
+export const OPTIONS: CallOptions = { format: "text", limits: DEFAULT_LIMITS };
 
-export function limitedTo(maxUndecidedBytes: number): TextOptions {
-  return { limits: { ...DEFAULT_LIMITS, maxUndecidedBytes } };
+export function knownOf(...values: string[]) {
+  return new KnownList(DEFAULT_LIMITS, values);
+}
+
+export function limitedTo(maxUndecidedBytes: number): CallOptions {
+  return { ...OPTIONS, limits: { ...DEFAULT_LIMITS, maxUndecidedBytes } };
 }
 
 /** Rule `n` is named `rn`, and its marker is `«n»`. */
@@ -19,14 +24,14 @@ export function profileOf(rules: (string | Partial<RuleSpec>)[], accelerate = tr
     action: { kind: "marker", text: `«${index}»` },
     ...(typeof rule === "string" ? { pattern: rule } : rule),
   }));
-  return { rules: compileRules(specs as RuleSpec[], { accelerate }) } as Profile;
+  return profileOfRules(specs as RuleSpec[], { accelerate });
 }
 
 const placesOf = (findings) => findings.map(({ rule, start, end }) => ({ rule, start, end }));
 
 /** Outputs are Latin-1 strings, so that any bytes compare exactly. */
 export function unary(profile: Profile, input: string | Uint8Array, options = OPTIONS) {
-  const { output, redactions, findings } = sanitizeText(profile, Buffer.from(input), options);
+  const { output, redactions, findings } = sanitize(profile, Buffer.from(input), options);
   return { output: Buffer.from(output).toString("latin1"), redactions, findings: placesOf(findings).sort(byPlace) };
 }
 
@@ -46,15 +51,15 @@ export function streamed(
   moves = false,
 ) {
   const bytes = Buffer.from(input);
-  let state = openText(profile, options);
+  let state = openStream(options);
   const results = [];
   for (let at = 0, turn = 0; at < bytes.length; turn++) {
     const size = sizes[turn % sizes.length];
-    results.push(pushText(profile, state, bytes.subarray(at, at + size), false));
+    results.push(advanceStream(profile, state, { data: bytes.subarray(at, at + size), known: options.known }));
     if (moves) state = structuredClone(state);
     at += size;
   }
-  results.push(pushText(profile, state, new Uint8Array(0), true));
+  results.push(advanceStream(profile, state, { last: true, known: options.known }));
   return {
     output: Buffer.concat(results.map((result) => result.output)).toString("latin1"),
     redactions: results.reduce((sum, result) => sum + result.redactions, 0),

@@ -1,9 +1,9 @@
 // Profiles and calls for the tests of formats. Results are plain strings and offsets, so that they compare exactly.
 import { compileProfile } from "../../src/formats/compile-profile.js";
-import { type CallOptions, sanitize } from "../../src/formats/sanitize.js";
-import { advanceStream, openStream } from "../../src/formats/stream.js";
+import { advanceStream, type CallOptions, openStream, sanitize } from "../../src/formats/sanitize.js";
 import { DEFAULT_LIMITS } from "../../src/limits.js";
 import { loadProfile } from "../../src/policy/load.js";
+import { KnownList } from "../../src/search/known/known-values.js";
 import { byPlace } from "./engine.js";
 
 const { prompt } = await loadProfile("secrets");
@@ -23,7 +23,8 @@ export function profileWith(rules, json = {}, accelerate = true) {
 }
 
 export function optionsOf(format, more = {}): CallOptions {
-  return { format, secrets: more.secrets ?? [], limits: { ...DEFAULT_LIMITS, ...more.limits } };
+  const limits = { ...DEFAULT_LIMITS, ...more.limits };
+  return { format, known: new KnownList(limits, more.secrets), limits };
 }
 
 function joined(results) {
@@ -44,15 +45,16 @@ export function call(profile, format, input, more?) {
 /** Chunks take the sizes in turn, and the state is cloned between them, as on its way to a worker. */
 export function streamLines(profile, input, sizes: number[], more?) {
   const bytes = Buffer.from(input);
-  let state = openStream(profile, optionsOf("jsonl", more));
+  const { known, ...options } = optionsOf("jsonl", more);
+  let state = openStream(options);
   const results = [];
   for (let at = 0, turn = 0; at < bytes.length; turn++) {
     const size = sizes[turn % sizes.length];
-    results.push(advanceStream(profile, state, { data: bytes.subarray(at, at + size) }));
+    results.push(advanceStream(profile, state, { data: bytes.subarray(at, at + size), known }));
     if (turn % 7 === 0) state = structuredClone(state);
     at += size;
   }
-  results.push(advanceStream(profile, state, { last: true }));
+  results.push(advanceStream(profile, state, { last: true, known }));
   return joined(results);
 }
 

@@ -2,10 +2,9 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { buildPrompt } from "../../src/formats/prompt/build-prompt.js";
-import { DEFAULT_LIMITS } from "../../src/limits.js";
 import { loadProfile } from "../../src/policy/load.js";
 import { expandSamples } from "../../src/policy/samples.js";
-import { call, profileWith, streamLines } from "./formats.js";
+import { call, optionsOf, profileWith, streamLines } from "./formats.js";
 import {
   cleanTexts,
   damagedDocuments,
@@ -225,7 +224,7 @@ export const JSON_PROPERTIES = {
     fc.tuple(sectionOf("rule"), sectionOf("note")),
     fc.constantFrom(prompt, tightlyCapped, standard),
     (sections, profile) => {
-      const built = Buffer.from(buildPrompt(profile, sections, { secrets, limits: DEFAULT_LIMITS }).prompt).toString();
+      const built = Buffer.from(buildPrompt(profile, sections, optionsOf("text", { secrets })).prompt).toString();
       const plain = built.normalize("NFKC").replaceAll("\u200b", "");
       assert.deepEqual(plain.match(/<\s*\/?\s*(?:rule|note)(?=[\s/<>["…]|$)/gi), [
         "<rule",

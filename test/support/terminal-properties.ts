@@ -3,8 +3,7 @@ import assert from "node:assert/strict";
 import xterm from "@xterm/headless";
 import fc from "fast-check";
 import { expandSamples } from "../../src/policy/samples.js";
-import { compileKnownValues } from "../../src/search/known/known-values.js";
-import { limitedTo, OPTIONS, profileOf, scrub, streamed, unary } from "./engine.js";
+import { knownOf, limitedTo, OPTIONS, profileOf, scrub, streamed, unary } from "./engine.js";
 import { sizes } from "./pattern-properties.js";
 
 const profile = profileOf([
@@ -128,7 +127,7 @@ const FRAGMENTS = [
   ],
 ];
 const noise = fc.array(fc.constantFrom(...FRAGMENTS), { maxLength: 40, size: "max" }).map((parts) => parts.join(""));
-const known = compileKnownValues(["plum-otter"]);
+const known = knownOf("plum-otter");
 
 export const anyEscapesAtAnySplit = fc.property(
   noise,

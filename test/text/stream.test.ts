@@ -1,7 +1,6 @@
 import { describe, expect, test } from "vitest";
-import * as text from "../../src/formats/text.js";
-import { compileKnownValues } from "../../src/search/known/known-values.js";
-import { OPTIONS, profileOf } from "../support/engine.js";
+import { advanceStream, openStream, streamHeldBytes } from "../../src/formats/sanitize.js";
+import { knownOf, OPTIONS, profileOf } from "../support/engine.js";
 
 const profile = profileOf([
   { pattern: "sk-\\w{6,}", wordStart: true },
@@ -13,19 +12,21 @@ const profile = profileOf([
   "note-\\w+\\.md",
 ]);
 
-function open(options = OPTIONS) {
-  const state = text.openText(profile, options);
-  const shown = (result) => Buffer.from(result.output).toString();
-  const print = (chunk) => shown(text.pushText(profile, state, Buffer.from(chunk), false));
+function open(options = OPTIONS, rules = profile) {
+  const state = openStream(options);
+  const known = options.known ?? knownOf();
+  const step = (events) => Buffer.from(advanceStream(rules, state, { ...events, known }).output).toString();
   return {
     state,
-    print,
-    pause: () => shown(text.releaseOnSilence(profile, state)),
-    close: () => shown(text.pushText(profile, state, new Uint8Array(0), true)),
-    type: (keys) => text.noteTyped(state, Buffer.from(keys)),
+    known,
+    step,
+    print: (chunk) => step({ data: Buffer.from(chunk) }),
+    pause: () => step({ silence: true }),
+    close: () => step({ last: true }),
+    type: (keys) => step({ typed: Buffer.from(keys) }),
     echo(keys) {
       this.type(keys);
-      return print(keys);
+      return this.print(keys);
     },
   };
 }
@@ -53,7 +54,7 @@ describe("holding back", () => {
     const stream = open({ ...OPTIONS, columns: unit === "\r" ? 10 : 0 });
     stream.print(head);
     for (let turn = 0; turn < 300; turn++) stream.print(unit.repeat(1000));
-    expect(text.heldBytes(stream.state)).toBe(0);
+    expect(streamHeldBytes(stream.state)).toBe(0);
     expect(process.getBuiltinModule("v8").serialize(stream.state).length).toBeLessThan(50_000);
   });
 });
@@ -85,7 +86,7 @@ describe("a silence", () => {
   });
 
   test("releases nothing of a known value", () => {
-    const stream = open({ ...OPTIONS, known: compileKnownValues(["sk-plum"]) });
+    const stream = open({ ...OPTIONS, known: knownOf("sk-plum") });
     expect([stream.print("sk-p"), stream.pause(), stream.print("lum"), stream.close()].join("|")).toMatch(
       /^\|\|.*known-secret/,
     );
@@ -124,7 +125,7 @@ describe("typing", () => {
     expect(stream.print("123")).toBe("");
     expect(stream.print(" ")).toBe("123 ");
     stream.type("1");
-    text.forgetTyped(stream.state);
+    stream.step({ forgetTyped: true });
     expect(stream.print("1")).toBe("");
   });
 });
@@ -132,24 +133,19 @@ describe("typing", () => {
 test("a resize moves the margin", () => {
   const stream = open({ ...OPTIONS, columns: 80 });
   expect(stream.print("a sk-abc\r\ndef\r\n")).toBe("a sk-abc\r\ndef\r\n");
-  text.resizeTerminal(stream.state, 8);
+  stream.step({ columns: 8 });
   expect(stream.print("a sk-abc\r\ndef\r\n")).toBe("a «0»\r\n\r\n");
 });
 
 test("a known value added in mid-stream hides the rest of itself", () => {
   const stream = open();
   expect(stream.print("id plum-")).toBe("id plum-");
-  text.addKnownValues(stream.state, compileKnownValues(["plum-otter"]));
+  stream.known.add(["plum-otter"]);
   expect(stream.print("otter, plum-otter, ")).toBe("[REDACTED:known-secret], [REDACTED:known-secret], ");
 });
 
 test("a prefix that a silence released is not written again by the marker", () => {
   const keepsPrefix = profileOf([{ pattern: "sk-\\w{6,}", action: { kind: "marker", text: "sk-***" } }]);
-  const state = text.openText(keepsPrefix, OPTIONS);
-  const results = [
-    text.pushText(keepsPrefix, state, Buffer.from("sk-a"), false),
-    text.releaseOnSilence(keepsPrefix, state),
-    text.pushText(keepsPrefix, state, Buffer.from("bcdef"), true),
-  ];
-  expect(results.map((result) => Buffer.from(result.output).toString())).toEqual(["", "sk-", "***"]);
+  const stream = open(OPTIONS, keepsPrefix);
+  expect([stream.print("sk-a"), stream.pause(), stream.print("bcdef") + stream.close()]).toEqual(["", "sk-", "***"]);
 });

@@ -5,7 +5,7 @@ import { expectOutput, readCases } from "../support/cases.js";
 import { limitedTo, OPTIONS, profileOf, scrub, streamed, unary } from "../support/engine.js";
 import { anyEscapesAtAnySplit, secretGoneFromScreen } from "../support/terminal-properties.js";
 
-const builtIn = await loadProfile("default");
+const builtIn = await loadProfile("agent");
 
 test.each(readCases("terminal"))("$name, at every split", (example) => {
   const options = { ...OPTIONS, columns: example.columns };

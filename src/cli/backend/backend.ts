@@ -1,8 +1,7 @@
 // Where `filter` and `exec` get their text sanitized: in this process, or by a daemon.
 import { pipeline, type Transform } from "node:stream";
 import type { Profile } from "../../formats/profile.js";
-import type { Format } from "../../formats/sanitize.js";
-import type { Sanitized } from "../../formats/sanitized.js";
+import type { Format, Sanitized } from "../../formats/sanitize.js";
 
 export interface BackendFlags {
   readonly profile: string;
@@ -15,7 +14,7 @@ export interface BackendFlags {
   readonly maxMessageBytes?: number;
 }
 
-export type Redacted = Omit<Sanitized, "output">;
+export type Redacted = Pick<Sanitized, "redactions" | "findings">;
 
 export interface KnownOptions {
   readonly secrets: readonly string[];
@@ -41,7 +40,7 @@ export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 export interface Backend {
   /** In process only. Another thread can make the same backend from it. */
   readonly profile?: Profile;
-  sanitizeDocument(json: Uint8Array, known: KnownOptions): Promise<Sanitized>;
+  sanitizeDocument(json: Uint8Array, known: KnownOptions): Promise<Redacted & Pick<Sanitized, "output">>;
   /** The memory of a chunk, given or yielded, may be reused once the next is asked for. */
   sanitizeChunks(chunks: Chunks, options: StreamOptions): AsyncIterable<Uint8Array>;
   createStream(options: LiveOptions): LiveStream;

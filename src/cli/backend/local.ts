@@ -1,8 +1,8 @@
 import type { Profile } from "../../formats/profile.js";
-import { sanitize } from "../../formats/sanitize.js";
-import { advanceStream, openStream, type StreamStep } from "../../formats/stream.js";
+import { advanceStream, openStream, type StreamStep, sanitize } from "../../formats/sanitize.js";
 import { SanitizerStream } from "../../library/sanitizer-stream.js";
 import { DEFAULT_LIMITS } from "../../limits.js";
+import { KnownList } from "../../search/known/known-values.js";
 import type { Backend, BackendFlags } from "./backend.js";
 
 export function localBackend(profile: Profile, flags: BackendFlags): Backend {
@@ -10,12 +10,14 @@ export function localBackend(profile: Profile, flags: BackendFlags): Backend {
   return {
     profile,
 
-    sanitizeDocument: async (json, known) => sanitize(profile, json, { ...known, format: "json", limits }),
+    sanitizeDocument: async (json, { secrets }) =>
+      sanitize(profile, json, { known: new KnownList(limits, secrets), format: "json", limits }),
 
-    async *sanitizeChunks(chunks, { onRedacted, ...options }) {
-      const state = openStream(profile, { ...options, limits });
+    async *sanitizeChunks(chunks, { onRedacted, secrets, ...options }) {
+      const state = openStream({ ...options, limits });
+      const known = new KnownList(limits, secrets);
       const advance = (step: StreamStep): Uint8Array => {
-        const sanitized = advanceStream(profile, state, step);
+        const sanitized = advanceStream(profile, state, { ...step, known });
         onRedacted?.(sanitized);
         return sanitized.output;
       };
@@ -23,10 +25,10 @@ export function localBackend(profile: Profile, flags: BackendFlags): Backend {
       yield advance({ last: true });
     },
 
-    createStream({ terminal, onRedacted, ...options }) {
+    createStream({ terminal, onRedacted, secrets, ...options }) {
       const stream = new SanitizerStream(
         profile,
-        { ...options, columns: terminal?.columns, limits },
+        { ...options, known: new KnownList(limits, secrets), columns: terminal?.columns, limits },
         terminal !== undefined,
       );
       return onRedacted ? stream.on("redacted", onRedacted) : stream;

@@ -1,8 +1,9 @@
 // `::add-mask::VALUE` at the start of a line is how a step tells GitHub's runner to mask a value from then on.
 import { Transform, type TransformCallback } from "node:stream";
 import { finished } from "node:stream/promises";
-import { CARRIAGE_RETURN, LINE_FEED } from "../../regex/bytes.js";
-import { KNOWN_MARKER } from "../../search/known/known-values.js";
+import { CARRIAGE_RETURN, LINE_FEED } from "../../bytes.js";
+import { markerOf } from "../../redact/replace.js";
+import { KNOWN_RULE } from "../../search/known/known-values.js";
 import type { LiveStream } from "../backend/backend.js";
 import { isLongEnough } from "../environment.js";
 import { latin1 } from "../unreadable.js";
@@ -114,7 +115,7 @@ export class MaskPassingStream extends Transform {
   async #pass({ raw }: Mask): Promise<void> {
     await finished(this.#sanitizer.end());
     // If a rule hid the command itself, the runner would print the value.
-    this.push(ENDS_IN_COMMAND.test(this.#recentOutput) ? raw : KNOWN_MARKER);
+    this.push(ENDS_IN_COMMAND.test(this.#recentOutput) ? raw : Buffer.from(markerOf(KNOWN_RULE)));
     this.#offset += raw.length;
     this.#recentOutput = "";
     this.#sanitizer = this.#start();

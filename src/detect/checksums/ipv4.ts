@@ -1,5 +1,5 @@
 // Some logs hold an address in every line, so these checks read bytes, and make strings only for low numbers.
-import { isAlphanumeric, isDigit } from "../../regex/bytes.js";
+import { isAlphanumeric, isDigit } from "../../bytes.js";
 import { anyOf, ending, leadOf, spanOf } from "../validator.js";
 
 const [ZERO, DOT, SLASH, HYPHEN, EQUALS, TILDE] = Buffer.from("0./-=~");

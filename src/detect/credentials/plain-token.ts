@@ -1,6 +1,6 @@
 // Most secrets are one generated run of letters and digits. Such a span is known from its bytes in one pass, which
 // spares it the many tests that tell an odd value from code, a placeholder or a word.
-import { isAlphanumeric, isDigit } from "../../regex/bytes.js";
+import { isAlphanumeric, isDigit } from "../../bytes.js";
 
 const LEAST_LENGTH = 16;
 const JUDGED_BYTES = 64;

@@ -1,15 +1,9 @@
 // Every key of every document is looked up, so the names form a trie that is walked from the key's last byte.
 // Most keys leave it within two steps, and none is decoded to a string.
 
-/** What hides the values under a group of key names. */
-export interface KeyGroup {
-  /** Findings report this as their rule. */
-  readonly id: string;
-  readonly marker: Uint8Array;
-}
-
 export interface SensitiveKeys {
-  readonly groups: readonly KeyGroup[];
+  /** The detector of the first group of names. The others follow it. */
+  readonly firstDetector: number;
   /** Each byte's column in `next`. Both cases of a letter share one. */
   readonly columns: Uint8Array;
   readonly width: number;
@@ -24,7 +18,10 @@ const IN_NO_NAME = 0;
 const SEPARATOR = 1;
 const encoder = new TextEncoder();
 
-export function compileSensitiveKeys(namesById: Readonly<Record<string, readonly string[]>>): SensitiveKeys {
+export function compileSensitiveKeys(
+  namesById: Readonly<Record<string, readonly string[]>>,
+  firstDetector: number,
+): SensitiveKeys {
   const names = Object.values(namesById).flatMap((list, group) =>
     list.flatMap(casings).map((name) => ({ group, bytes: encoder.encode(name) })),
   );
@@ -52,16 +49,11 @@ export function compileSensitiveKeys(namesById: Readonly<Record<string, readonly
     }
     groupAt[node] = group;
   }
-  const groups = Object.keys(namesById).map((id) => ({ id, marker: encoder.encode(markerOfGroup(id)) }));
-  return { groups, columns, width, next: Uint32Array.from(next), groupAt: Int32Array.from(groupAt) };
+  return { firstDetector, columns, width, next: Uint32Array.from(next), groupAt: Int32Array.from(groupAt) };
 }
 
-export function markerOfGroup(id: string): string {
-  return `[REDACTED:${id}]`;
-}
-
-/** The group of the longest name that the decoded key `bytes[start, end)` ends with. */
-export function groupOfKey(keys: SensitiveKeys, bytes: Uint8Array, start: number, end: number): KeyGroup | undefined {
+/** The detector for the longest name that the decoded key `bytes[start, end)` ends with. */
+export function detectorOfKey(keys: SensitiveKeys, bytes: Uint8Array, start: number, end: number): number | undefined {
   const { columns, width, next, groupAt } = keys;
   let group = -1;
   let node = 0;
@@ -72,7 +64,7 @@ export function groupOfKey(keys: SensitiveKeys, bytes: Uint8Array, start: number
     if (node === 0) break;
     if (groupAt[node] >= 0) group = groupAt[node];
   }
-  return group < 0 ? undefined : keys.groups[group];
+  return group < 0 ? undefined : keys.firstDetector + group;
 }
 
 const CASE_BIT = 0x20;

@@ -1,7 +1,8 @@
-import { BACKSLASH, isContinuation, slice } from "./characters.js";
-import { escapeSize } from "./escapes.js";
-import type { JsonSettings } from "./settings.js";
-import type { Edit } from "./splice.js";
+import { BACKSLASH, isContinuation, slice } from "../../bytes.js";
+import { readEscape } from "../../decode/escapes.js";
+import type { Sink } from "../../redact/writer.js";
+import type { JsonSettings } from "../profile.js";
+import type { Document } from "./field.js";
 import { Kind, type Tokens } from "./tokens.js";
 
 const ELLIPSIS = Buffer.from("…");
@@ -11,9 +12,8 @@ export function hasCaps({ maxStringLength, maxListItems }: JsonSettings): boolea
   return Number.isFinite(maxStringLength) || Number.isFinite(maxListItems);
 }
 
-/** The edits that cut long strings and lists short. What an earlier pass has cut needs none. */
-export function findCuts(bytes: Uint8Array, tokens: Tokens, settings: JsonSettings): Edit[] {
-  const cuts: Edit[] = [];
+/** Cuts long strings and lists short, but for those that an earlier pass has cut. */
+export function cutToCaps({ bytes, tokens }: Document, settings: JsonSettings, sink: Sink): void {
   // The surplus items of the lists that we are in, the innermost last.
   const surpluses: Surplus[] = [];
   let token = 0;
@@ -23,21 +23,19 @@ export function findCuts(bytes: Uint8Array, tokens: Tokens, settings: JsonSettin
       const start = tokens.starts[first];
       const end = tokens.ends[last];
       if (count > 1 || !LIST_NOTE.test(Buffer.from(slice(bytes, start, end)).toString())) {
-        cuts.push({ start, end, text: Buffer.from(`"… (${count} more)"`) });
+        sink.edit(start, end, Buffer.from(`"… (${count} more)"`));
       }
       token = tokens.after(last);
       continue;
     }
     if (tokens.isString(token)) {
-      const cut = stringCut(bytes, tokens.contentStart(token), tokens.contentEnd(token), settings.maxStringLength);
-      if (cut) cuts.push(cut);
+      cutString(bytes, tokens.contentStart(token), tokens.contentEnd(token), settings.maxStringLength, sink);
     } else if (tokens.kinds[token] === Kind.Array) {
       const surplus = surplusOf(tokens, token, settings.maxListItems);
       if (surplus) surpluses.push(surplus);
     }
     token++;
   }
-  return cuts;
 }
 
 /** The items of a list that are past the cap. */
@@ -60,17 +58,16 @@ function surplusOf(tokens: Tokens, list: number, maxItems: number): Surplus | un
   return items > maxItems ? { first, last, count: items - maxItems } : undefined;
 }
 
-function stringCut(bytes: Uint8Array, start: number, end: number, maxLength: number): Edit | undefined {
-  if (end - start <= maxLength) return undefined;
+function cutString(bytes: Uint8Array, start: number, end: number, maxLength: number, sink: Sink): void {
+  if (end - start <= maxLength) return;
   let at = start;
   for (let length = 0; length < maxLength && at < end; length++) at = characterEnd(bytes, at);
-  if (at === end || ELLIPSIS.equals(slice(bytes, at, end))) return undefined;
-  return { start: at, end, text: ELLIPSIS };
+  if (at < end && !ELLIPSIS.equals(slice(bytes, at, end))) sink.edit(at, end, ELLIPSIS);
 }
 
 /** A byte that is part of no UTF-8 character counts as one of its own. */
 function characterEnd(bytes: Uint8Array, start: number): number {
-  if (bytes[start] === BACKSLASH) return start + escapeSize(bytes, start);
+  if (bytes[start] === BACKSLASH) return start + readEscape(bytes, start, bytes.length);
   const limit = start + Math.min(4, Math.clz32(~(bytes[start] << 24)));
   let at = start + 1;
   while (at < limit && isContinuation(bytes[at])) at++;

@@ -1,133 +1,110 @@
-// What text mode would hide must go too, though it may need a key or a neighbour as context, or span many values.
-// But a rule that ends in `\S+` or `.*` is meant to stop with its string, and in the raw text runs on over the rest
-// of the document. Such an *overrun* is told from a deliberate long match here, and yields to the string's own match.
-import type { Span } from "../../search/span.js";
-import { BACKSLASH, QUOTE, SPACE, slice } from "./characters.js";
-import { holdsMarker } from "./hidden-values.js";
-import { moved, type Parsed, placed, scalarAt, spansInText } from "./parsed.js";
+// What text mode would hide must go too, though a rule may need a key or a neighbour as its context, or span many values.
+// So the document's raw text is scanned as well. But a rule that ends in `\S+` or `.*` is meant to stop with its string:
+//
+//   {"a":"t=1","b":"x"}      `t=\S+` would take `t=1","b":"x"}`. Such an *overrun* is cut short at the quote.
+//   ["BEGIN","x","END"]      `BEGIN[\s\S]*?END` does not match up to that quote, so it is no overrun.
+import { slice } from "../../bytes.js";
+import { borrowRows, ROW, returnRows } from "../../decode/rows.js";
+import {
+  addMatch,
+  detectorOf,
+  endOfMatch,
+  keepMatches,
+  type Matches,
+  moveMatches,
+  sortMatches,
+  startOf,
+} from "../../search/matches.js";
+import { CONTEXT_BYTES } from "../../search/rules/filters.js";
+import type { Call } from "../format.js";
+import { findInText } from "../text.js";
+import type { Document } from "./field.js";
 import { Kind } from "./tokens.js";
 
-/** What a scalar's own scan found. */
-export interface OwnSpans {
-  readonly spans: readonly Span[];
-  /** Whether the scalar is a string that holds a JSON document. */
-  readonly nested: boolean;
+const NO_TOKEN = -1;
+const FIRST_STRETCH_BYTES = 64;
+
+/** One detector's matches in a stretch of the raw text, in order, as offsets of the document. */
+function rangesIn(call: Call, { bytes }: Document, detector: number, from: number, to: number): [number, number][] {
+  const matches = borrowRows();
+  findInText(call, slice(bytes, from, to), matches);
+  keepMatches(matches, 0, (match) => detectorOf(matches, match) === detector);
+  sortMatches(matches, call.profile.detectors);
+  const ranges: [number, number][] = [];
+  for (let match = 0; match < matches.length; match += ROW)
+    ranges.push([from + startOf(matches, match), from + endOfMatch(matches, match)]);
+  returnRows(matches);
+  return ranges;
 }
 
-/** Looks up the match that a rule has in a scalar on its own. */
-export class Twins {
-  readonly #own: ReadonlyMap<number, OwnSpans>;
-  readonly #byRank = new Map<number, Map<number, Span[]>>();
-
-  constructor(own: ReadonlyMap<number, OwnSpans>) {
-    this.#own = own;
-  }
-
-  /** In order. */
-  get tokens(): Iterable<number> {
-    return this.#own.keys();
-  }
-
-  isNested(token: number): boolean {
-    return this.#own.get(token)?.nested ?? false;
-  }
-
-  /** The first match of the span's rule in the token that overlaps the span. */
-  of(token: number, span: Span): Span | undefined {
-    const candidates = this.#ranksOf(token)?.get(span.rank) ?? [];
-    let low = 0;
-    for (let high = candidates.length; low < high; ) {
-      const middle = (low + high) >>> 1;
-      if (candidates[middle].end <= span.start) low = middle + 1;
-      else high = middle;
-    }
-    return low < candidates.length && candidates[low].start < span.end ? candidates[low] : undefined;
-  }
-
-  #ranksOf(token: number): Map<number, Span[]> | undefined {
-    const own = this.#own.get(token);
-    if (own === undefined || this.#byRank.has(token)) return this.#byRank.get(token);
-    const ranks = new Map<number, Span[]>();
-    for (const span of own.spans) {
-      if (!ranks.get(span.rank)?.push(span)) ranks.set(span.rank, [span]);
-    }
-    this.#byRank.set(token, ranks);
-    return ranks;
-  }
-}
-
-/** Adds to `found` the parts of values that the raw text's spans cover. Returns those that overran their string. */
-export function applyRawSpans(parsed: Parsed, twins: Twins, rawSpans: readonly Span[], found: Span[]): Span[] {
-  const overruns = rawSpans.filter((span) => !applyUnlessOverrun(parsed, twins, span, found));
-  if (overruns.length === 0) return overruns;
-  // An overrun may have passed over another match of its rule. In stretches that end with a string, none can happen.
-  const { bytes, tokens } = parsed;
-  let from = 0;
-  for (const to of [...Array.from(twins.tokens, (token) => tokens.ends[token]), bytes.length]) {
-    for (const span of spansInText(parsed, slice(bytes, from, to))) {
-      applyUnlessOverrun(parsed, twins, moved(span, from + span.start, from + span.end), found);
-    }
-    from = to;
-  }
-  return overruns;
-}
-
-/** For spans that were found with the escapes undone, and so with context that neither other scan has. */
-export function applyUnescapedSpans(parsed: Parsed, twins: Twins, spans: readonly Span[], found: Span[]): void {
-  for (const span of spans) {
-    const token = scalarAt(parsed, span.start);
-    if (token >= 0 && span.end <= parsed.tokens.contentEnd(token) && !twins.of(token, span)) cover(parsed, span, found);
-  }
-}
-
-/** False if the span overran the end of its string. */
-function applyUnlessOverrun(parsed: Parsed, twins: Twins, span: Span, found: Span[]): boolean {
-  const { bytes, tokens, unescaped } = parsed;
-  const token = scalarAt(parsed, span.start);
-  const twin = token >= 0 && span.rank >= 0 ? twins.of(token, span) : undefined;
-  if (twin?.start === span.start && twin.end === span.end) return true;
-  const stopsByItself = bytes[span.end] === QUOTE || bytes[span.end] === BACKSLASH;
-  if (twin !== undefined && span.end > twin.end && !stopsByItself) {
-    if (span.end > tokens.contentEnd(token)) {
-      if (takesWhatFollows(parsed, token, span.rank)) return false;
-    } else if (twins.isNested(token) || unescaped.bytes[tokens.escapes.fromRaw(twin.end)] < SPACE) {
-      // It ran over an escaped line end, or out of a string inside the string.
-      return true;
-    }
-  }
-  cover(parsed, span, found);
-  return true;
-}
-
-/** Whether a rule's match would take the byte after the scalar even if the text ended there. */
-function takesWhatFollows(parsed: Parsed, token: number, rank: number): boolean {
-  const text = slice(parsed.bytes, parsed.tokens.starts[token], parsed.tokens.contentEnd(token) + 1);
-  return spansInText(parsed, text).some((span) => span.rank === rank && span.end === text.length);
+/** The string that the match overruns, if it does: its rule would take the closing quote even if the text ended there. */
+function overrunString(call: Call, document: Document, detector: number, start: number, end: number): number {
+  const { tokens } = document;
+  const token = tokens.scalarAt(start);
+  if (token < 0 || !tokens.isString(token) || end <= tokens.contentEnd(token)) return NO_TOKEN;
+  if (call.profile.detectors[detector].kind !== "rule") return NO_TOKEN;
+  const matchesUpTo = (from: number, to: number): boolean =>
+    rangesIn(call, document, detector, from, to).at(-1)?.[1] === to;
+  // From a key, a match is more likely after its value.
+  const overruns =
+    tokens.kinds[token] === Kind.Key
+      ? matchesUpTo(tokens.starts[token], tokens.ends[token]) &&
+        matchesUpTo(tokens.starts[token], tokens.contentEnd(token))
+      : matchesUpTo(Math.max(tokens.starts[token] - CONTEXT_BYTES, 0), tokens.ends[token]);
+  return overruns ? token : NO_TOKEN;
 }
 
 /**
- * Hides the span's part of each scalar, and each list or object that it covers whole. Punctuation stays.
- * A rule that runs on from a string is after values, so there the keys and records on its way stay too.
+ * Finds the matches that an overrun passed over, from `from` to `to`. Each may overrun in turn, so the stretch that is
+ * scanned starts short, and doubles until it holds the next overrun.
  */
-function cover(parsed: Parsed, span: Span, found: Span[]): void {
-  const { tokens } = parsed;
-  let token = Math.max(tokens.at(span.start), 0);
-  const onlyValues = span.rank >= 0 && tokens.kinds[token] === Kind.String && span.start < tokens.contentEnd(token);
-  while (token < tokens.count && tokens.starts[token] < span.end) {
-    if (onlyValues && (tokens.kinds[token] === Kind.Key || !tokens.isScalar(token)) && tokens.ends[token] <= span.end) {
-      token++;
+function findPassedOver(
+  call: Call,
+  document: Document,
+  detector: number,
+  first: number,
+  to: number,
+  found: Matches,
+): void {
+  const { tokens, bytes } = document;
+  for (let from = first, length = FIRST_STRETCH_BYTES; from < to; ) {
+    const cut = tokens.scalarAt(from + length);
+    const end = Math.min(cut < 0 ? from + length : tokens.ends[cut], bytes.length);
+    const ranges = rangesIn(call, document, detector, from, end);
+    const overruns = ranges.map((range) => overrunString(call, document, detector, ...range));
+    const last = overruns.findIndex((token) => token !== NO_TOKEN);
+    const overrun = overruns[last] ?? NO_TOKEN;
+    if (overrun === NO_TOKEN && end < bytes.length && end < 2 * to - from) {
+      length *= 2;
       continue;
     }
-    const start = Math.max(span.start, tokens.contentStart(token));
-    const end = Math.min(span.end, tokens.contentEnd(token));
-    const whole = start === tokens.starts[token] && end === tokens.ends[token];
-    const hides = tokens.isScalar(token)
-      ? start < end && !holdsMarker(parsed, token)
-      : whole && tokens.kinds[token] !== Kind.Literal && tokens.after(token) > token + 1;
-    if (hides) {
-      const from = tokens.escapes.fromRaw(start);
-      found.push(placed(parsed, token, moved(span, from, Math.max(tokens.escapes.fromRaw(end - 1) + 1, from + 1))));
-    }
-    token = hides ? tokens.after(token) : token + 1;
+    for (const [start, rangeEnd] of last < 0 ? ranges : ranges.slice(0, last))
+      addMatch(found, detector, start, rangeEnd);
+    if (overrun === NO_TOKEN) return;
+    addMatch(found, detector, ranges[last][0], tokens.contentEnd(overrun));
+    from = tokens.ends[overrun];
+    length = FIRST_STRETCH_BYTES;
   }
+}
+
+/** Cuts short the overruns among the raw text's matches. `onOverrun` hears of each that ran to the document's end. */
+export function cutOverruns(
+  call: Call,
+  document: Document,
+  matches: Matches,
+  onOverrun?: (detector: number) => void,
+): void {
+  const { tokens, bytes } = document;
+  const cut = borrowRows();
+  keepMatches(matches, 0, (match) => {
+    const [detector, start, end] = [detectorOf(matches, match), startOf(matches, match), endOfMatch(matches, match)];
+    const token = overrunString(call, document, detector, start, end);
+    if (token === NO_TOKEN) return true;
+    addMatch(cut, detector, start, tokens.contentEnd(token));
+    findPassedOver(call, document, detector, tokens.ends[token], Math.min(end, bytes.length), cut);
+    if (end >= bytes.length) onOverrun?.(detector);
+    return false;
+  });
+  moveMatches(cut, matches);
+  returnRows(cut);
 }

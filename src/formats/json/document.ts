@@ -1,69 +1,68 @@
+// One JSON document. All that is not hidden or capped stays byte for byte.
+import { borrowRows, returnRows } from "../../decode/rows.js";
+import { endOf, sliceOf, tapeOf } from "../../decode/tape.js";
 import { ScrubdError } from "../../errors.js";
-import { advance, openSplice } from "../../redact/splice.js";
-import type { Span } from "../../search/span.js";
-import type { Profile } from "../profile.js";
-import type { Sanitized } from "../sanitized.js";
-import { findCuts, hasCaps } from "./caps.js";
+import { type Sink, Writer } from "../../redact/writer.js";
+import type { Call, FormatReader } from "../format.js";
+import { cutToCaps, hasCaps } from "./caps.js";
 import { errorOfFault } from "./fault.js";
-import { findSpans } from "./find-spans.js";
-import { type JsonOptions, type Parsed, parsedOf } from "./parsed.js";
-import { readJson } from "./reader.js";
-import { splice } from "./splice.js";
+import type { Document } from "./field.js";
+import { hideDocument } from "./fields.js";
+import { lexDocument } from "./lexer.js";
 import { MAX_DOCUMENT_BYTES, withTokens } from "./tokens.js";
 
-/** Sanitizes one document. All that is not hidden or capped stays byte for byte. Throws `ScrubdError`. */
-export function sanitizeJson(profile: Profile, input: Uint8Array, options: JsonOptions): Sanitized {
-  const { limits } = options;
-  if (input.length > MAX_DOCUMENT_BYTES) {
-    throw new ScrubdError("RESOURCE_EXHAUSTED", "a JSON document is over the limit of 2 GiB; use JSON Lines");
+export const JSON_DOCUMENT: FormatReader<undefined> = {
+  open: () => undefined,
+
+  read(call, _state, input, { last }, sink) {
+    if (!last) return 0;
+    const bytes = sliceOf(input, 0, endOf(input));
+    const { maxJsonDepth } = call.limits;
+    if (bytes.length > MAX_DOCUMENT_BYTES)
+      throw new ScrubdError("RESOURCE_EXHAUSTED", "a JSON document is over the limit of 2 GiB; use JSON Lines");
+    withTokens((tokens) => {
+      const fault = lexDocument(bytes, tokens, maxJsonDepth);
+      if (fault) throw errorOfFault(bytes, fault, maxJsonDepth);
+      const document = { bytes, tokens };
+      withCaps(call, document, sink, (inner) => hideAlone(call, document, inner));
+    });
+    return bytes.length;
+  },
+
+  keepFrom: () => 0,
+};
+
+function hideAlone(call: Call, document: Document, sink: Sink): void {
+  const outside = borrowRows();
+  hideDocument(call, document, outside, sink);
+  returnRows(outside);
+}
+
+/** Runs `hide`, and applies the profile's caps to its result, so that they never cut a secret in half. This uses up the tokens. */
+export function withCaps(call: Call, document: Document, sink: Sink, hide: (sink: Sink) => void): void {
+  const { json } = call.profile;
+  if (!hasCaps(json)) {
+    hide(sink);
+    return;
   }
-  return withTokens((tokens) => {
-    const fault = readJson(input, tokens, limits.maxJsonDepth);
-    if (fault) throw errorOfFault(input, fault, limits.maxJsonDepth);
-    const parsed = parsedOf(profile, options, input, tokens);
-    return rewrite(parsed, findSpans(parsed).spans);
-  });
+  const hidden = edited(call, document, (writer) =>
+    hide({ edit: writer.edit.bind(writer), redacted: sink.redacted.bind(sink), found: sink.found.bind(sink) }),
+  );
+  let capped = edited(call, hidden, (writer) => cutToCaps(hidden, json, writer));
+  if (capped !== hidden) {
+    // A cut can make a match, as when `<rules` ends up as `<rule…`.
+    const again = edited(call, capped, (writer) => hideAlone(call, capped, writer));
+    capped = edited(call, again, (writer) => cutToCaps(again, json, writer));
+  }
+  if (capped !== document) sink.edit(0, document.bytes.length, capped.bytes);
 }
 
-/** Hides the spans, and then applies the caps. This uses up the document's tokens. */
-export function rewrite(parsed: Parsed, spans: Span[]): Sanitized {
-  const { output, redactions, findings } = hide(parsed.bytes, spans);
-  return {
-    output: hasCaps(parsed.profile.json) ? capped(parsed, output) : output,
-    redactions,
-    findings: findings.length > 1 ? findings.filter((span, index) => !isRepeat(span, findings[index - 1])) : findings,
-  };
-}
-
-function hide(bytes: Uint8Array, spans: Span[]): ReturnType<typeof advance> {
-  if (spans.length === 0) return { output: bytes, redactions: 0, findings: spans };
-  return advance(openSplice(undefined), { bytes, base: 0, length: bytes.length }, spans, bytes.length, bytes.length);
-}
-
-/** A sensitive key and a rule may go by the same id. */
-function isRepeat(span: Span, previous: Span | undefined): boolean {
-  return span.rule === previous?.rule && span.start === previous.start && span.end === previous.end;
-}
-
-function capped(parsed: Parsed, sanitized: Uint8Array): Uint8Array {
-  const cut = withCuts(parsed, sanitized);
-  if (cut === sanitized) return cut;
-  // A cut can make a match, as when `<rules` ends up as `<rule…`.
-  const again = reread(parsed, cut);
-  return withCuts(again, hide(cut, findSpans(again).spans).output);
-}
-
-/** `bytes` is the parsed document, or what sanitizing made of it. */
-function withCuts(parsed: Parsed, bytes: Uint8Array): Uint8Array {
-  if (bytes !== parsed.bytes) readAgain(parsed, bytes);
-  return splice(bytes, findCuts(bytes, parsed.tokens, parsed.profile.json));
-}
-
-function reread(parsed: Parsed, bytes: Uint8Array): Parsed {
-  readAgain(parsed, bytes);
-  return parsedOf(parsed.profile, parsed.options, bytes, parsed.tokens);
-}
-
-function readAgain({ tokens }: Parsed, bytes: Uint8Array): void {
-  if (readJson(bytes, tokens, Number.POSITIVE_INFINITY)) throw new ScrubdError("INTERNAL", "sanitizing broke the JSON");
+/** The document itself if `edit` changes nothing. A changed one takes over its tokens. */
+function edited({ profile }: Call, document: Document, edit: (writer: Sink) => void): Document {
+  const writer = new Writer(tapeOf(document.bytes), 0, profile.detectors, false);
+  edit(writer);
+  const { output } = writer.finish(document.bytes.length);
+  if (output === document.bytes) return document;
+  if (lexDocument(output, document.tokens)) throw new ScrubdError("INTERNAL", "sanitizing broke the JSON");
+  return { bytes: output, tokens: document.tokens };
 }

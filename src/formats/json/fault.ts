@@ -1,6 +1,6 @@
+import { isContinuation, LINE_FEED } from "../../bytes.js";
 import { ScrubdError } from "../../errors.js";
-import { isContinuation, LF } from "./characters.js";
-import type { Fault } from "./reader.js";
+import type { Fault } from "./lexer.js";
 
 /** Says where the fault is and what should be there, never what is there. */
 export function errorOfFault(bytes: Uint8Array, { offset, expected }: Fault, maxDepth: number): ScrubdError {
@@ -24,7 +24,7 @@ function positionOf(bytes: Uint8Array, offset: number): string {
   let line = 1;
   let column = 1;
   for (let at = 0; at < offset; at++) {
-    if (bytes[at] === LF) {
+    if (bytes[at] === LINE_FEED) {
       line++;
       column = 1;
     } else if (!isContinuation(bytes[at])) column++;

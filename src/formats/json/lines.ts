@@ -1,85 +1,205 @@
-// JSON Lines is a text stream whose spans are revised, line by line, before they are hidden.
+// JSON Lines. A line that is valid JSON is a *record*, and is sanitized as a document. Other lines are text.
+//
+// A secret may go on over several lines of either kind, so one scan of the raw text runs through them all. In a record,
+// its matches only say which values to hide. A finished record never waits: what the scan has not decided by the
+// record's end is hidden, and the scan carries its state on to the next.
+import { findByte, LINE_FEED } from "../../bytes.js";
+import { borrowRows, ROW, returnRows } from "../../decode/rows.js";
+import { endOf, sliceOf, type Tape, upTo } from "../../decode/tape.js";
+import { addUndecided, HISTORY_BYTES } from "../../detect/finder.js";
+import { addUndecidedIn } from "../../detect/scan.js";
+import type { Sink } from "../../redact/writer.js";
+import {
+  addMatch,
+  addMoved,
+  detectorOf,
+  endOfMatch,
+  isGrowing,
+  type Matches,
+  moveMatches,
+  startOf,
+} from "../../search/matches.js";
+import type { Call, FormatReader } from "../format.js";
+import { viewsOf } from "../terminal/terminal.js";
+import { hideText, isTextIdle, keepTextFrom, openText, readText, scanText, type Text } from "../text.js";
+import { cutOverruns } from "./context.js";
+import { withCaps } from "./document.js";
+import { type Document, quoted } from "./field.js";
+import { hideFields } from "./fields.js";
+import { endLexer, isBeforeValue, type Lexer, lex, lexDocument, openLexer } from "./lexer.js";
+import { type LongLine, openLongLine, readLongLine } from "./long-line.js";
+import { markSuspects } from "./suspects.js";
+import { type Tokens, withTokens } from "./tokens.js";
 
-import { copyBytes, endOf, NO_BYTES, reserve, type Tape } from "../../decode/tape.js";
-import type { KnownValues } from "../../search/known/known-values.js";
-import type { Finding, Span } from "../../search/span.js";
-import type { Profile } from "../profile.js";
-import type { Sanitized } from "../sanitized.js";
-import { addKnownValues, heldBytes, openText, pushText, type TextOptions, type TextState } from "../text.js";
-import { LF } from "./characters.js";
-import { type Cursor, LINE_RANK, LineWalk, openCursor, type RewrittenLine } from "./line-walk.js";
-import { withTokens } from "./tokens.js";
-
-/** Plain data. */
-export interface LinesState {
-  readonly limits: TextOptions["limits"];
-  readonly text: TextState;
-  readonly cursor: Cursor;
-  /** More of an undecided line, which the text layer has not been given yet. */
-  unread: Tape;
+/** Plain data, in offsets of the stream. */
+interface Lines {
+  readonly columns: number;
+  /** The scan of the raw text. There is none between records that leave nothing in progress. */
+  text: Text | undefined;
+  /** Where the last record ended. */
+  recordEnd: number;
+  /** Where values of a long line start whose markers will need quotes. */
+  readonly unquoted: Set<number>;
+  lineStart: number;
+  /** The line has been read up to here. */
+  readTo: number;
+  line:
+    | { readonly kind: "open"; readonly lexer: Lexer }
+    | { readonly kind: "text" }
+    | { readonly kind: "long"; readonly long: LongLine };
 }
 
-/** An undecided line is read again with each chunk up to this length, and after that only when it has doubled. */
-const EAGER_BYTES = 1024;
-const NOTHING: Sanitized = { output: NO_BYTES, redactions: 0, findings: [] };
+const TEXT_LINE = { kind: "text" } as const;
+const LINE_BREAK = Uint8Array.of(LINE_FEED);
+/** Depth has no limit here, since one line must not end a stream. */
+const ANY_DEPTH = 2 ** 30;
 
-export function openLines(profile: Profile, options: TextOptions): LinesState {
-  return { limits: options.limits, text: openText(profile, options), cursor: openCursor(), unread: emptyTape() };
-}
+export const JSON_LINES: FormatReader<Lines> = {
+  open: (columns) => ({
+    columns,
+    text: undefined,
+    recordEnd: 0,
+    unquoted: new Set(),
+    lineStart: 0,
+    readTo: 0,
+    line: { kind: "open", lexer: openLexer() },
+  }),
 
-export function pushLines(profile: Profile, state: LinesState, chunk: Uint8Array, last: boolean): Sanitized {
-  const waits = !last && canWait(state, chunk);
-  if (!waits && state.unread.length === 0) return readLines(profile, state, chunk, last);
-  const { unread } = state;
-  reserve(unread, 0, chunk.length);
-  copyBytes(chunk, 0, chunk.length, unread.bytes, unread.length);
-  unread.length += chunk.length;
-  if (waits) return NOTHING;
-  state.unread = emptyTape();
-  return readLines(profile, state, unread.bytes.subarray(0, unread.length), last);
-}
-
-export function addLinesKnownValues(state: LinesState, known: KnownValues): void {
-  addKnownValues(state.text, known);
-}
-
-export function linesHeldBytes(state: LinesState): number {
-  return heldBytes(state.text) + state.unread.length;
-}
-
-function emptyTape(): Tape {
-  return { bytes: NO_BYTES, base: 0, length: 0 };
-}
-
-function canWait({ limits, text, cursor, unread }: LinesState, chunk: Uint8Array): boolean {
-  const read = endOf(text.input) - cursor.lineStart;
-  const length = read + unread.length + chunk.length;
-  const undecided = cursor.line.kind === "undecided" && read > EAGER_BYTES;
-  return undecided && length < 2 * read && length <= limits.maxMessageBytes && !chunk.includes(LF);
-}
-
-function readLines(profile: Profile, state: LinesState, chunk: Uint8Array, last: boolean): Sanitized {
-  const { limits, text, cursor } = state;
-  const { input, splice } = text;
-  const end = endOf(input) + chunk.length;
-  const rewritten: RewrittenLine[] = [];
-  const result = withTokens((tokens) => {
-    const setting = { profile, options: { limits, known: text.known }, cursor, input, tokens, rewritten };
-    return pushText(profile, text, chunk, last, ({ spans, hold }) => {
-      // The spans that the last walk did not reach have waited here.
-      const all = splice.waiting.concat(spans);
-      splice.waiting = [];
-      return new LineWalk(setting, all).run(hold, last && endOf(input) === end);
+  read(call, lines, input, { last = false }, sink) {
+    const end = endOf(input);
+    withTokens((tokens) => {
+      while (lines.readTo < end || (last && lines.lineStart < end)) {
+        const feed = input.base + findByte(input.bytes, LINE_FEED, lines.readTo - input.base, input.length);
+        readLine(call, lines, upTo(input, Math.min(feed + 1, end)), feed, feed < end || last, tokens, sink);
+      }
     });
-  });
-  if (rewritten.length === 0) return result;
+    const decidedTo = lines.line.kind === "open" ? lines.lineStart : end;
+    if (lines.text || decidedTo > lines.recordEnd) readTextLines(call, lines, upTo(input, decidedTo), last, sink);
+    return lines.text?.splice.done ?? lines.recordEnd;
+  },
 
-  const findings: Finding[] = (result.findings as readonly Span[]).filter((span) => span.rank !== LINE_RANK);
-  let redactions = result.redactions - rewritten.length;
-  for (const line of rewritten) {
-    redactions += line.redactions;
-    for (const { rule, start, end } of line.findings)
-      findings.push({ rule, start: line.start + start, end: line.start + end });
+  keepFrom: ({ text, recordEnd }) => (text ? keepTextFrom(text) : recordEnd - HISTORY_BYTES),
+};
+
+/** Goes on with the line, whose content reaches to `end` so far. The input ends with it, or with its line feed. */
+function readLine(
+  call: Call,
+  lines: Lines,
+  input: Tape,
+  end: number,
+  complete: boolean,
+  tokens: Tokens,
+  sink: Sink,
+): void {
+  const { lineStart, readTo, line } = lines;
+  if (line.kind === "open") {
+    const heldTo = Math.min(end, lineStart + call.limits.maxMessageBytes);
+    const isWhole = readTo === lineStart && complete;
+    tokens.clear();
+    if (lex(line.lexer, sliceOf(input, readTo, heldTo), ANY_DEPTH, isWhole ? tokens : undefined))
+      lines.line = TEXT_LINE;
+    else if (heldTo < end) {
+      readTextLines(call, lines, upTo(input, lineStart), false, sink);
+      lines.line = { kind: "long", long: openLongLine(lineStart) };
+    } else if (
+      complete &&
+      !endLexer(line.lexer, end - lineStart, isWhole ? tokens : undefined) &&
+      !isBeforeValue(line.lexer)
+    ) {
+      const bytes = sliceOf(input, lineStart, end);
+      if (!isWhole) lexDocument(bytes, tokens);
+      readRecord(call, lines, input, { bytes, tokens }, sink);
+    }
   }
-  return { output: result.output, redactions, findings: findings.sort((one, other) => one.start - other.start) };
+  if (lines.line.kind === "long") readTextLines(call, lines, upTo(input, end), false, sink, complete);
+  lines.readTo = endOf(input);
+  if (!complete) return;
+  lines.lineStart = lines.readTo;
+  lines.line = { kind: "open", lexer: openLexer() };
+}
+
+/** Sanitizes as text all that has come since the last record. */
+function readTextLines(call: Call, lines: Lines, input: Tape, last: boolean, sink: Sink, lineEnds = false): Text {
+  const { line, recordEnd, unquoted } = lines;
+  const long = line.kind === "long" ? line.long : undefined;
+  lines.text ??= openText(recordEnd, lines.columns);
+  const quoting: Sink = {
+    edit: (from, to, bytes) => sink.edit(from, to, unquoted.delete(from) ? quoted(bytes) : bytes),
+    redacted: () => sink.redacted(),
+    found: (detector, start, end) => sink.found(detector, start, end),
+  };
+  readText(call, lines.text, input, last, long || unquoted.size > 0 ? quoting : sink, (matches, stride, hold) => {
+    const ownHold = long ? readLongLine(call, long, stride, lineEnds && stride === input, matches, unquoted) : hold;
+    const all = borrowRows();
+    moveMatches(matches, all);
+    for (let match = 0; match < all.length; match += ROW)
+      addMoved(all, match, Math.max(startOf(all, match), recordEnd), endOfMatch(all, match), matches);
+    returnRows(all);
+    return Math.max(Math.min(hold, ownHold), recordEnd);
+  });
+  for (const start of unquoted) if (start < lines.text.splice.done) unquoted.delete(start);
+  return lines.text;
+}
+
+/** The input ends with the record's line. */
+function readRecord(call: Call, lines: Lines, input: Tape, record: Document, sink: Sink): void {
+  const { lineStart } = lines;
+  const before = upTo(input, lineStart);
+  const text = lineStart > lines.recordEnd ? readTextLines(call, lines, before, false, sink) : undefined;
+  if (text) {
+    if (isTextIdle(text, before)) lines.text = undefined;
+    // A line of a key may happen to be a number, and the last item of an indented list is a string.
+    else if (!record.tokens.isContainer(0) && (text.splice.done < lineStart || text.splice.growing)) return;
+  }
+  const inRecord = borrowRows();
+  if (markSuspects(call, record) || lines.text) scanRecord(call, lines, input, record, inRecord, sink);
+  // A span in the text before must not take the record's line from it.
+  if (text?.splice.spanEnd === lineStart) sink.edit(lineStart, lineStart, LINE_BREAK);
+  const shifted: Sink = {
+    edit: (from, to, bytes) => sink.edit(lineStart + from, lineStart + to, bytes),
+    redacted: () => sink.redacted(),
+    found: (detector, start, end) => sink.found(detector, lineStart + start, lineStart + end),
+  };
+  withCaps(call, record, shifted, (inner) => hideFields(call, record, inRecord, inner));
+  returnRows(inRecord);
+  lines.recordEnd = endOf(input);
+}
+
+/** Takes the scan through the record. What it finds in the text before is hidden, and the rest goes to `inRecord`. */
+function scanRecord(call: Call, lines: Lines, input: Tape, record: Document, inRecord: Matches, sink: Sink): void {
+  const { profile } = call;
+  const { lineStart, recordEnd } = lines;
+  const end = endOf(input);
+  const text = lines.text ?? openText(lineStart);
+  const { splice } = text;
+  const [found, before] = [borrowRows(), borrowRows()];
+  // With no line feed, this is the end of the input.
+  scanText(call, text, input, end === lineStart + record.bytes.length, found);
+  moveMatches(splice.waiting, found);
+  const views = text.terminal && viewsOf(text.terminal);
+  if (views) for (const view of views) addUndecidedIn(profile, view, found, lineStart);
+  else addUndecided(profile, text.scan.finder, end, found, lineStart);
+  for (let match = 0; match < found.length; match += ROW) {
+    const [detector, start, matchEnd] = [detectorOf(found, match), startOf(found, match), endOfMatch(found, match)];
+    if (Math.max(start, recordEnd) < Math.min(matchEnd, lineStart))
+      addMatch(before, detector, Math.max(start, recordEnd), Math.min(matchEnd, lineStart));
+    if (matchEnd > lineStart)
+      addMatch(
+        inRecord,
+        detector,
+        Math.max(start - lineStart, -1),
+        (isGrowing(found, match) ? end : matchEnd) - lineStart,
+      );
+  }
+  hideText(call, text, input, before, lineStart, sink);
+  splice.done = end;
+  returnRows(found);
+  returnRows(before);
+
+  cutOverruns(call, record, inRecord, (detector) => {
+    for (const { finder } of views?.map(({ scan }) => scan) ?? [text.scan])
+      finder.runs = finder.runs.filter(({ rule }) => rule !== detector);
+  });
+  text.columns = lines.columns;
+  lines.text = isTextIdle(text, input) ? undefined : text;
 }

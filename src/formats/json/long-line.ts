@@ -1,124 +1,97 @@
-// A line too long to hold is sanitized as text. This lexer adds the values of its sensitive keys, a piece at a time.
-// It knows only strings and brackets: a key is a string before a colon, and the line need not stay valid.
+// A line too long to hold is sanitized as text. The lexer goes through it too, to add the values of its sensitive keys.
+import { COLON, findByte, isBlank, QUOTE } from "../../bytes.js";
+import { borrowDecoded, returnDecoded } from "../../decode/decoded.js";
+import { undoBackslashes } from "../../decode/escapes.js";
+import { endOf, sliceOf, type Tape, upTo } from "../../decode/tape.js";
+import { detectorOfKey } from "../../detect/credentials/sensitive-keys.js";
+import { isMarker } from "../../detect/markers.js";
+import { addMatch, type Matches } from "../../search/matches.js";
+import type { Call } from "../format.js";
+import { State } from "./grammar.js";
+import { type Lexer, lex, openLexer } from "./lexer.js";
 
-import type { Tape } from "../../decode/tape.js";
-import { groupOfKey, type KeyGroup } from "../../detect/credentials/sensitive-keys.js";
-import type { Span } from "../../search/span.js";
-import type { Profile } from "../profile.js";
-import {
-  BACKSLASH,
-  CLOSE_BRACE,
-  CLOSE_BRACKET,
-  COLON,
-  COMMA,
-  isBlank,
-  OPEN_BRACE,
-  OPEN_BRACKET,
-  QUOTE,
-  slice,
-} from "./characters.js";
-import { Escapes } from "./escape-table.js";
-import { unescapeText } from "./escapes.js";
-import { isHidden, spanOfValue, yieldsToRule } from "./hidden-values.js";
-
-/** Plain data, in stream offsets. */
+/** Plain data, in offsets of the stream. */
 export interface LongLine {
-  /** Where the text of the open string starts. */
-  stringStart: number | undefined;
-  afterBackslash: boolean;
-  /** Set from the end of a sensitive key to the start of its value. */
-  key: { readonly group: KeyGroup; afterColon: boolean } | undefined;
-  value: { readonly span: Span; readonly kind: "string" | "container" | "number"; depth: number } | undefined;
+  /** Undefined once the line has turned out not to be JSON. */
+  lexer: Lexer | undefined;
+  readTo: number;
+  keyStart: number;
+  /** The detector for the value to come, if its key is sensitive. */
+  detector: number | undefined;
+  value:
+    | { readonly detector: number; readonly start: number; readonly depth: number; readonly isString: boolean }
+    | undefined;
 }
 
-/** Only a key's end counts, and the text layer keeps this much of what it has sent. */
+/** Of a longer key only the end is read, which the text's scan keeps anyway. */
 const KEY_TAIL_BYTES = 256;
+/** A level takes a bit, and an endless line must not take endless memory. */
+const MAX_DEPTH = 2 ** 20;
 const LITERAL_INITIALS = Buffer.from("tfn");
 
-export function openLongLine(): LongLine {
-  return { stringStart: undefined, afterBackslash: false, key: undefined, value: undefined };
+export function openLongLine(offset: number): LongLine {
+  return { lexer: openLexer(), readTo: offset, keyStart: offset, detector: undefined, value: undefined };
 }
 
-/** The part of a long line that there is to read. */
-export interface Stretch {
-  readonly input: Tape;
-  readonly from: number;
-  readonly to: number;
-  /** How far it may look ahead. */
-  readonly available: number;
-  /** Whether the line ends at `available`. */
-  readonly complete: boolean;
+function detectorOf({ profile }: Call, input: Tape, start: number, end: number): number | undefined {
+  const source = upTo(input, end);
+  const key = borrowDecoded(source, Math.max(start, end - KEY_TAIL_BYTES));
+  undoBackslashes(key, source, true);
+  const detector = detectorOfKey(profile.json.sensitiveKeys, key.tape.bytes, 0, key.tape.length);
+  returnDecoded(key);
+  return detector;
 }
 
-/** Adds spans to `found`, the last perhaps growing. Returns how far it read, which may be short of `to`. */
-export function readLongLine(profile: Profile, line: LongLine, stretch: Stretch, found: Span[]): number {
-  const { input, to, available, complete } = stretch;
-  const endValue = (end: number): void => {
-    if (line.value && end > line.value.span.start) found.push({ ...line.value.span, end });
+/**
+ * Reads on to the end of the input, where the line has `ended` or not. Adds matches, and returns its hold.
+ * `unquoted` gains the starts of those that are no strings, whose markers need quotes.
+ */
+export function readLongLine(
+  call: Call,
+  line: LongLine,
+  input: Tape,
+  ended: boolean,
+  found: Matches,
+  unquoted: Set<number>,
+): number {
+  const { profile, scanner } = call;
+  const { bytes, base } = input;
+  const end = endOf(input);
+  const isShort = (start: number, to: number): boolean => to - start <= profile.markers.maxBytes;
+  const endValue = (to: number): void => {
+    const { detector, start } = line.value as NonNullable<LongLine["value"]>;
+    if (start < to && !(isShort(start, to) && isMarker(scanner.cache, profile.markers, sliceOf(input, start, to))))
+      addMatch(found, detector, start, to);
     line.value = undefined;
   };
-  let at = stretch.from;
-  for (; at < to; at++) {
-    const byte = input.bytes[at - input.base];
-    if (line.stringStart !== undefined) {
-      if (line.afterBackslash || byte !== QUOTE) {
-        line.afterBackslash = !line.afterBackslash && byte === BACKSLASH;
-        continue;
-      }
-      if (line.value === undefined) line.key = keyEndingAt(profile, input, line.stringStart, at);
-      else if (line.value.kind === "string") endValue(at);
-      line.stringStart = undefined;
-      continue;
-    }
 
-    const opens = byte === OPEN_BRACE || byte === OPEN_BRACKET;
-    const closes = byte === CLOSE_BRACE || byte === CLOSE_BRACKET;
-    if (line.value?.kind === "number") {
-      if (closes || byte === COMMA || isBlank(byte)) endValue(at);
-      continue;
+  // The lexer is given a string's text at once and all else byte by byte, and its state says where keys and values are.
+  for (let at = line.readTo, next = at; at < end && line.lexer; at = next) {
+    const { lexer, detector, value } = line;
+    const { state, depth } = lexer;
+    const byte = bytes[at - base];
+    const inString = (state === State.InKey || state === State.InString) && byte !== QUOTE;
+    next = inString ? base + findByte(bytes, QUOTE, at - base, end - base) : at + 1;
+    if (lex(lexer, sliceOf(input, at, next), MAX_DEPTH)) line.lexer = undefined;
+    else if (value) {
+      const isNumberEnd = lexer.depth < value.depth || (lexer.depth === value.depth && lexer.state === State.Key);
+      if (isNumberEnd || (lexer.depth === value.depth && lexer.state === State.AfterValue))
+        endValue(isNumberEnd || value.isString || isBlank(byte) ? at : next);
+    } else if (state === State.InKey && lexer.state === State.Colon)
+      line.detector = detectorOf(call, input, line.keyStart, at);
+    else if (state === State.Key || state === State.KeyOrClose) line.keyStart = next;
+    else if (detector !== undefined && !isBlank(byte) && byte !== COLON) {
+      line.detector = undefined;
+      if (LITERAL_INITIALS.includes(byte)) continue;
+      line.value = { detector, start: byte === QUOTE ? next : at, depth, isString: byte === QUOTE };
+      if (byte !== QUOTE) unquoted.add(at);
     }
-    if (line.value) {
-      line.value.depth += opens ? 1 : closes ? -1 : 0;
-      if (line.value.depth === 0) endValue(at + 1);
-    } else if (line.key && !isBlank(byte)) {
-      const { group, afterColon } = line.key;
-      if (afterColon && byte === QUOTE) {
-        const hidden = holdsMarker(profile, group, stretch, at + 1);
-        if (hidden === undefined) break;
-        if (!hidden) line.value = { span: spanOf(group, at + 1, true), kind: "string", depth: 0 };
-      } else if (afterColon && !closes && byte !== COMMA && !LITERAL_INITIALS.includes(byte)) {
-        line.value = { span: spanOf(group, at, false), kind: opens ? "container" : "number", depth: 1 };
-      }
-      line.key = byte === COLON && !afterColon ? { group, afterColon: true } : undefined;
-    }
-    if (byte === QUOTE) line.stringStart = at + 1;
   }
-  if (complete && at === available) endValue(at);
-  else if (line.value && at > line.value.span.start) found.push({ ...line.value.span, end: at, growing: true });
-  return at;
-}
-
-function spanOf(group: KeyGroup, start: number, quoted: boolean): Span {
-  const span = spanOfValue(group, start, start, quoted);
-  // Last in rank, so that a rule that matches from the value's first byte gives the marker.
-  return quoted && yieldsToRule(group) ? { ...span, rank: Number.MAX_SAFE_INTEGER } : span;
-}
-
-function keyEndingAt(profile: Profile, input: Tape, start: number, quoteAt: number): LongLine["key"] {
-  const from = Math.max(start, quoteAt - KEY_TAIL_BYTES) - input.base;
-  // With its quote, the tail cannot end in half an escape.
-  const tail = slice(input.bytes, from, quoteAt + 1 - input.base);
-  const bytes = tail.includes(BACKSLASH) ? unescapeText(tail, new Escapes()).bytes : tail;
-  const group = groupOfKey(profile.json.sensitiveKeys, bytes, 0, bytes.length - 1);
-  return group && { group, afterColon: false };
-}
-
-/** Whether the string whose text starts here is a marker already. Undefined if only more input can tell. */
-function holdsMarker(profile: Profile, group: KeyGroup, stretch: Stretch, start: number): boolean | undefined {
-  const { input, available, complete } = stretch;
-  const limit = start + profile.rules.maxMarkerBytes + 1;
-  const head = slice(input.bytes, start - input.base, Math.min(limit, available) - input.base);
-  const length = head.indexOf(QUOTE);
-  if (length >= 0) return length > 0 && isHidden(profile, group, head.subarray(0, length));
-  return complete || available >= limit ? false : undefined;
+  line.readTo = end;
+  if (line.value && ended) endValue(end);
+  if (!line.value) return end;
+  // A short value waits, since it may be a marker already.
+  if (isShort(line.value.start, end)) return line.value.start;
+  addMatch(found, line.value.detector, line.value.start, end, true);
+  return end;
 }

@@ -1,77 +1,63 @@
-// A scan has a fixed cost, and most strings are tiny. So the literal search runs once over the whole document,
-// and only the scalars in which it finds something get a scan of their own.
-import { scannerOf } from "../../search/rules/scanner.js";
-import type { Span } from "../../search/span.js";
-import { BACKSLASH, isBlank, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "./characters.js";
-import { type Parsed, scalarAt, textStart } from "./parsed.js";
-import { Kind } from "./tokens.js";
+// A scan has a fixed cost, and most fields are tiny. So the literal search runs once over the whole document, and only
+// the *suspects*, the scalars in which it finds a candidate, get a scan of their own.
+import { ESC, findByte, isBlank, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../../bytes.js";
+import { willAllocate } from "../../meter.js";
+import type { Call } from "../format.js";
+import { type Document, Field } from "./field.js";
+import { ESCAPED, Kind, SUSPECT } from "./tokens.js";
 
-const ESC = 0x1b;
+/** From this length on, scanning a string costs little more than searching it. */
+const LONG_BYTES = 1024;
 
-/** Where the literal search finds something, in the unescaped document. */
-export function findWindows(parsed: Parsed): number[] {
-  const { profile, unescaped } = parsed;
-  const windows: number[] = [];
-  const text = profile.json.anchorsNumbers ? withQuotedEnds(parsed) : unescaped.bytes;
-  scannerOf(profile.rules).eachWindow(text, (at) => windows.push(at));
-  return windows;
-}
-
-/** Whether that search read the raw text itself, and shows that no rule matches there. */
-export function rulesOutRawMatch({ profile, tokens }: Parsed, windows: readonly number[]): boolean {
-  const readRaw = !tokens.escaped && !profile.json.anchorsNumbers;
-  return readRaw && windows.length === 0 && profile.rules.untriggered.length === 0;
-}
-
-/** In order, every scalar that a scan might find something in. `seen` are the spans of scans of the whole document. */
-export function findSuspects(parsed: Parsed, windows: readonly number[], seen: readonly Span[]): number[] {
-  const { profile, tokens, unescaped } = parsed;
-  const suspects: number[] = [];
-  const addRange = (first: number, last: number): void => {
-    for (let token = Math.max(first, 0); token <= last; token++) if (tokens.isScalar(token)) suspects.push(token);
-  };
+/** Marks the suspects. Returns false if that shows that nothing matches in the document's raw text. */
+export function markSuspects(call: Call, document: Document): boolean {
+  const { profile, scanner, known } = call;
+  const { tokens } = document;
+  const { flags } = tokens;
   if (profile.rules.untriggered.length > 0) {
-    addRange(0, tokens.count - 1);
-    return suspects;
+    for (let token = 0; token < tokens.count; token++) if (tokens.isScalar(token)) flags[token] |= SUSPECT;
+    return true;
   }
-
-  const addAt = (unescapedOffset: number): void => {
-    const token = scalarAt(parsed, tokens.escapes.toRaw(unescapedOffset));
-    if (token >= 0 && token !== suspects.at(-1)) suspects.push(token);
-  };
-  for (const at of windows) addAt(at);
-  // Known values have a search of their own, which those scans ran.
-  for (const { rank, start, end } of seen) if (rank < 0) addRange(tokens.at(start), tokens.at(end - 1));
-  if (tokens.escaped) {
-    // Escape sequences break literals up, and so do the escapes of a document inside a string.
-    const text = Buffer.from(unescaped.bytes.buffer, unescaped.bytes.byteOffset, unescaped.bytes.length);
-    for (let at = text.indexOf(ESC); at >= 0; at = text.indexOf(ESC, at + 1)) addAt(at);
-    for (let token = 0; token < tokens.count; token++) if (mayHoldDocument(parsed, token)) suspects.push(token);
-  }
-  if (suspects.length < 2) return suspects;
-  return suspects.sort((one, other) => one - other).filter((token, index) => token !== suspects[index - 1]);
+  let mayMatch = known.length > 0 || profile.json.anchorsNumbers;
+  scanner.eachWindow(profile.json.anchorsNumbers ? withQuotedEnds(document) : document.bytes, (at) => {
+    const token = tokens.scalarAt(at);
+    if (token >= 0) flags[token] |= SUSPECT;
+    mayMatch = true;
+  });
+  for (let token = 0; token <= tokens.lastEscaped; token++)
+    if (flags[token] === ESCAPED && escapesMayHide(call, document, token)) flags[token] |= SUSPECT;
+  return mayMatch;
 }
 
-/** Whether the token is a string that opens as an object or a list does. */
-export function mayHoldDocument(parsed: Parsed, token: number): boolean {
-  const { bytes, tokens, unescaped } = parsed;
-  if (!tokens.escaped || tokens.kinds[token] !== Kind.String) return false;
-  let first = bytes[tokens.starts[token] + 1];
-  if (first === BACKSLASH || isBlank(first)) {
-    let at = textStart(parsed, token);
-    while (isBlank(unescaped.bytes[at])) at++;
-    first = unescaped.bytes[at];
+/** Whether a string may hold a match that the search could not see for its escapes. */
+function escapesMayHide({ scanner, known }: Call, document: Document, token: number): boolean {
+  if (known.length > 0 || document.tokens.ends[token] - document.tokens.starts[token] >= LONG_BYTES) return true;
+  const field = new Field(document, token);
+  const { text } = field;
+  let suspect = opensDocument(text) || findByte(text, ESC, 0, text.length) < text.length;
+  if (!suspect) {
+    scanner.eachWindow(text, () => {
+      suspect = true;
+    });
   }
-  return first === OPEN_BRACE || first === OPEN_BRACKET;
+  field.close();
+  return suspect;
 }
 
-/** The unescaped document with a quote after each number too, since the search takes a quote for a text's end. */
-function withQuotedEnds({ tokens, unescaped }: Parsed): Uint8Array {
+/** Whether a text opens as an object or a list does. */
+export function opensDocument(text: Uint8Array): boolean {
+  let at = 0;
+  while (at < text.length && isBlank(text[at])) at++;
+  return text[at] === OPEN_BRACE || text[at] === OPEN_BRACKET;
+}
+
+/** The document with a quote after each number too, since the search takes a quote for a text's end. */
+function withQuotedEnds({ bytes, tokens }: Document): Uint8Array {
   const { kinds, ends, count } = tokens;
-  const copy = Buffer.allocUnsafe(unescaped.bytes.length + 1);
-  copy.set(unescaped.bytes);
-  copy[unescaped.bytes.length] = QUOTE;
-  for (let token = 0; token < count; token++)
-    if (kinds[token] === Kind.Number) copy[tokens.escapes.fromRaw(ends[token])] = QUOTE;
+  willAllocate(bytes.length);
+  const copy = Buffer.allocUnsafe(bytes.length + 1);
+  copy.set(bytes);
+  copy[bytes.length] = QUOTE;
+  for (let token = 0; token < count; token++) if (kinds[token] === Kind.Number) copy[ends[token]] = QUOTE;
   return copy;
 }

@@ -1,13 +1,11 @@
 // A section passes through the profile, and then loses the prompt's tags until none is found,
 // because a replacement or a cap can bring the parts of a tag together. Last, each finished block is checked.
 
+import { ESC } from "../../bytes.js";
 import { ScrubdError } from "../../errors.js";
-import type { Limits } from "../../limits.js";
-import type { Finding } from "../../search/span.js";
-import { compileSecrets } from "../call.js";
-import { isBlankDocument } from "../json/reader.js";
+import { isBlankDocument } from "../json/lexer.js";
 import type { Profile } from "../profile.js";
-import { sanitizeAs } from "../sanitize.js";
+import { type CallOptions, type Finding, sanitize } from "../sanitize.js";
 import { type Neutralize, neutralizerOf } from "./neutralizer.js";
 import { TAG_NAME, TAG_NAME_HINT } from "./tags.js";
 
@@ -17,44 +15,41 @@ export interface Section {
   readonly content: Uint8Array;
 }
 
-export interface PromptOptions {
-  readonly secrets: readonly string[];
-  readonly limits: Limits;
-}
-
 export interface Prompt {
   readonly prompt: Uint8Array;
   /** A sentence for the system prompt. Empty if the prompt is. */
   readonly systemClause: string;
   readonly redactions: number;
-  /** For counting by rule: their offsets refer to no one text. */
-  readonly findings: readonly Finding[];
+  /** How often each detector matched, by its id. */
+  readonly counts: ReadonlyMap<string, number>;
 }
 
 /** Each costs several scans, however small it is. */
 const MAX_SECTIONS = 1000;
 /** A marker is no part of any tag, so the second round finds nothing unless a cap cut a marker. */
 const MAX_ROUNDS = 4;
-const ESC = 0x1b;
 const UNDERSCORE = 0x5f;
 const BLANK_LINE = Buffer.from("\n\n");
 
-export function buildPrompt(profile: Profile, sections: readonly Section[], options: PromptOptions): Prompt {
-  const { limits } = options;
+export function buildPrompt(
+  profile: Profile,
+  sections: readonly Section[],
+  options: Pick<CallOptions, "limits" | "known">,
+): Prompt {
+  const { limits, known } = options;
   const tags = sections.map(({ tag }) => tag);
   checkTags(tags);
-  const known = compileSecrets(options.secrets, limits);
   const neutralize = neutralizerOf(profile, tags, limits);
   const blocks: Uint8Array[] = [];
   const blockTags: string[] = [];
-  const findings: (readonly Finding[])[] = [];
+  const counts = new Map<string, number>();
   let redactions = 0;
   for (const [index, { tag, format, content }] of sections.entries()) {
     if (format === "json" ? isBlankDocument(content) : content.length === 0) continue;
-    let result = inSection(index, () => sanitizeAs(format, profile, content, { limits, known }));
+    let result = inSection(index, () => sanitize(profile, content, { format, limits, known, findings: false }));
     for (let round = 0; round === 0 || (result.redactions > 0 && round < MAX_ROUNDS); round++) {
       redactions += result.redactions;
-      findings.push(result.findings);
+      for (const [rule, count] of result.counts ?? []) counts.set(rule, (counts.get(rule) ?? 0) + count);
       result = neutralize(format, result.output);
     }
     blocks.push(checkedBlock(neutralize, tag, result.output));
@@ -64,7 +59,7 @@ export function buildPrompt(profile: Profile, sections: readonly Section[], opti
     prompt: Buffer.concat(blocks.flatMap((block, index) => (index === 0 ? [block] : [BLANK_LINE, block]))),
     systemClause: systemClauseOf(blockTags),
     redactions,
-    findings: findings.flat(),
+    counts,
   };
 }
 

@@ -1,4 +1,4 @@
-import type { RuleSpec } from "../../search/rules/rule-spec.js";
+import type { RuleSpec } from "../../detect/rule-spec.js";
 
 export const TAG_NAME = /^[A-Za-z][A-Za-z0-9_-]{0,63}$/;
 export const TAG_NAME_HINT = "a tag name is an ASCII letter and then up to 63 letters, digits, hyphens or underscores";

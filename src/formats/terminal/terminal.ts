@@ -1,173 +1,214 @@
-// Terminal output is read through up to three views, and the spans of all are merged.
-
-import { endOf, shrink, type Tape } from "../../decode/tape.js";
+// Terminal output is scanned in up to three views, and the matches of all are merged.
+import { SPACE } from "../../bytes.js";
+import { beginAt, type Decoded, decodedOffset, followsGap, newDecoded, shrinkDecoded } from "../../decode/decoded.js";
+import { borrowRows, forgetRows, newRows, ROW, returnRows, shrinkRows } from "../../decode/rows.js";
+import { endOf, type Tape } from "../../decode/tape.js";
+import { resizeCursor } from "../../decode/terminal/cursor.js";
+import { decodeExposed, type Exposed, mayStartExposed, NO_WORD } from "../../decode/terminal/exposed.js";
+import { State } from "../../decode/terminal/grammar.js";
+import { Kind, kindOf, type Pieces, pieceAfter, pieceAt, pieceEnd, pieceStart } from "../../decode/terminal/pieces.js";
+import { decodeUnwrapped, type Unwrapped } from "../../decode/terminal/unwrapped.js";
+import { BROKEN, decodeVisible, type Visible } from "../../decode/terminal/visible.js";
+import type { Detection } from "../../detect/detection.js";
+import { HISTORY_BYTES, isIdle, openFinder, type Search } from "../../detect/finder.js";
 import {
-  expire,
-  type Finder,
-  HISTORY_BYTES,
-  openFinder,
-  releasable,
-  skipRest,
-  type Wanted,
-} from "../../detect/finder.js";
+  expireIn,
+  isScanIdle,
+  keepFromOf,
+  openView,
+  releasableInSource,
+  type Scan,
+  scanView,
+  sourceHoldOf,
+  type View,
+} from "../../detect/scan.js";
 import type { Splice } from "../../redact/splice.js";
-import { SPACE } from "../../regex/bytes.js";
-import type { RuleSet } from "../../search/rules/rule-set.js";
-import type { Span } from "../../search/span.js";
-import { resizeCursor } from "./columns.js";
-import { type Exposed, mayStartExposed, NO_WORD, readExposed } from "./exposed.js";
-import { State } from "./grammar.js";
-import { heldFiller, type Joined, readJoined } from "./joined.js";
-import { BROKEN, type Parser, parse } from "./parser.js";
-import { Kind, PIECE, pieceAfter, pieceAt } from "./pieces.js";
-import { drop, type Rows, rowsOf, shrinkRows } from "./rows.js";
-import { type Swallowed, settle } from "./swallowed.js";
-import { findIn, followsSeam, forget, inputStart, openView, type View, viewOffset } from "./view.js";
+import { detectorOf, endOfMatch, isGrowing, keepMatches, type Matches, startOf } from "../../search/matches.js";
+import { decideSequenceMatches, openSequenceMatches, type SequenceMatches } from "./sequence-matches.js";
 
 /** Plain data. */
 export interface Terminal {
-  readonly parser: Parser;
-  readonly exposed: Exposed;
+  readonly visible: View<Visible>;
+  readonly exposed: View<Exposed>;
   /** Only while the width is known. */
-  joined: Joined | undefined;
-  readonly swallowed: Swallowed;
-}
-
-/** What one step found, in the input's offsets. No span yet to come starts before `hold`, but for those growing. */
-export interface Seen {
-  readonly spans: Span[];
-  readonly hold: number;
+  unwrapped: View<Unwrapped> | undefined;
+  readonly sequenceMatches: SequenceMatches;
+  /** Sequences after a growing match that must wait for its end start here. */
+  heldAfterGrowing: number | undefined;
 }
 
 /** The most of a whole sequence that a silence releases, though a value might start in it: `2004h`, but no card number. */
 const SEQUENCE_RELEASE_BYTES = 6;
 
-/** Takes over from a finder that has read plain text up to `offset`. */
-export function openTerminal(input: Tape, offset: number, finder: Finder): Terminal {
+function decodedFrom(input: Tape, offset: number, contextFrom = offset - HISTORY_BYTES): Decoded {
+  return beginAt(newDecoded(), input, offset, contextFrom);
+}
+
+/** Takes over from a scan that has read plain text up to `offset`. */
+export function openTerminal(input: Tape, offset: number, scan: Scan, maxInvisible: number): Terminal {
+  const pieces = newRows();
+  const visible = {
+    ...decodedFrom(input, offset, keepFromOf(scan)),
+    state: State.Ground,
+    pieces,
+    shownTo: offset,
+    maxInvisible,
+  };
   return {
-    parser: { state: State.Ground, pieces: rowsOf(PIECE), visible: openView(input, offset, finder), shownTo: offset },
-    exposed: { view: openView(input, offset, openFinder(offset)), judgedTo: offset, wordFrom: NO_WORD },
-    joined: undefined,
-    swallowed: { spans: [], hold: undefined, shownStarts: new Set(), growingFrom: new Map() },
+    visible: openView(visible, scan),
+    exposed: openView({ ...decodedFrom(input, offset), pieces, wordFrom: NO_WORD }),
+    unwrapped: undefined,
+    sequenceMatches: openSequenceMatches(),
+    heldAfterGrowing: undefined,
   };
 }
 
 export function setColumns(terminal: Terminal, input: Tape, columns: number): void {
-  const offset = terminal.parser.visible.readTo;
+  const { readTo, pieces } = terminal.visible.decoded;
   const cursor = { columns, column: 0, saved: 0, codePoint: 0, missingBytes: 0 };
-  terminal.joined ??= {
-    view: openView(input, offset, openFinder(offset)),
+  terminal.unwrapped ??= openView({
+    ...decodedFrom(input, readTo),
+    pieces,
     cursor,
     wrapping: 0,
     filler: undefined,
-    joins: rowsOf(PIECE),
-  };
-  resizeCursor(terminal.joined.cursor, columns);
+    breaks: newRows(),
+  });
+  resizeCursor(terminal.unwrapped.decoded.cursor, columns);
 }
 
-function viewsOf({ parser, exposed, joined }: Terminal): View[] {
-  return joined ? [parser.visible, exposed.view, joined.view] : [parser.visible, exposed.view];
+export function viewsOf({ visible, exposed, unwrapped }: Terminal): View[] {
+  return unwrapped ? [visible, exposed, unwrapped] : [visible, exposed];
 }
 
-function holdOf(view: View): number {
-  return inputStart(view, view.finder.hold);
+/** All the pieces that stay inside a hidden span. */
+export function pieceLists({ visible, unwrapped }: Terminal): Pieces[] {
+  return unwrapped ? [visible.decoded.pieces, unwrapped.decoded.breaks] : [visible.decoded.pieces];
+}
+
+/** Whether no sequence and no match is in progress. */
+export function isTerminalIdle(terminal: Terminal): boolean {
+  const isViewIdle = ({ scan, decoded }: View): boolean => isScanIdle(scan, decoded.tape);
+  return terminal.visible.decoded.state === State.Ground && viewsOf(terminal).every(isViewIdle);
 }
 
 /** A word starts after each sequence. */
-function findShown(view: View, wanted: Wanted): Span[] {
-  return findIn(view, wanted, (offset, byText) => byText || followsSeam(view, offset));
+function scanShown(search: Search, view: View, last: boolean, found: Matches): number {
+  scanView(search, view, last, found, (offset, byText) => byText || followsGap(view.decoded, offset));
+  return sourceHoldOf(view);
 }
 
-/** The spans that start inside a sequence. Plain text between rare sequences has none, and is not read twice. */
-function findInside(exposed: Exposed, input: Tape, pieces: Rows, wanted: Wanted): Span[] {
-  const { view } = exposed;
-  const isPlain = pieceAfter(pieces, view.readTo) === pieces.length;
-  readExposed(exposed, input, pieces, wanted.last);
-  if (isPlain && skipRest(view.finder, view.tape)) return [];
-  const spans = findIn(view, wanted, (offset, byText) => mayStartExposed(view, pieces, offset, byText));
-  return spans.filter((span) => span.rank >= 0 || pieceAt(pieces, span.start) !== undefined);
+/** Finds the matches that start inside a sequence. */
+function scanExposed(search: Search, view: View<Exposed>, input: Tape, last: boolean, inside: Matches): void {
+  const { decoded, scan } = view;
+  const { pieces, tape } = decoded;
+  const isPlain = pieceAfter(pieces, decoded.readTo) === pieces.length;
+  decodeExposed(decoded, input, last);
+  // Plain text between rare sequences is not read twice. A new search for known values looks a little way back.
+  if (isPlain && !scan.line && isIdle(scan.finder) && endOf(tape) - scan.finder.offset >= HISTORY_BYTES) {
+    scan.finder = openFinder(endOf(tape));
+    decoded.keepFrom = keepFromOf(scan);
+    return;
+  }
+  scanView(search, view, last, inside, (offset, byText) => mayStartExposed(decoded, offset, byText));
+  const { knownDetector } = search.profile;
+  keepMatches(
+    inside,
+    0,
+    (match) => detectorOf(inside, match) !== knownDetector || pieceAt(pieces, startOf(inside, match)) !== undefined,
+  );
 }
 
-/** The end of the sequence, other than a string, that the offset is inside. Else the offset itself. */
-function sequenceEnd(pieces: Rows, offset: number): number {
-  const piece = pieceAt(pieces, offset);
-  return piece !== undefined && pieces.numbers[piece + 2] !== Kind.Payload ? pieces.numbers[piece + 1] : offset;
+/** The filler, if it may yet belong to a match in progress. */
+function heldFiller({ unwrapped }: Terminal): Unwrapped["filler"] {
+  return unwrapped && !isIdle(unwrapped.scan.finder) ? unwrapped.decoded.filler : undefined;
 }
 
-/** Sequences after a growing span are sent whether or not it goes on. But a string would be emptied, and a span merged. */
-function holdAfterGrowing(pieces: Rows, spans: readonly Span[], sentTo: number): number {
-  const { numbers, length } = pieces;
-  let hold = Infinity;
-  for (const { growing, end } of spans) {
-    if (!growing) continue;
-    let piece = pieceAfter(pieces, Math.max(end, sentTo));
-    while (piece < length && (numbers[piece + 2] !== Kind.Payload || numbers[piece] < end)) piece += PIECE;
-    if (piece < length) hold = Math.min(hold, numbers[piece]);
-    for (const other of spans) if (other.start >= end) hold = Math.min(hold, other.start);
+/** Sequences after a growing match are sent whether or not it goes on. But a string would be emptied, and a match merged. */
+function holdAfterGrowing(pieces: Pieces, found: Matches, { waiting, done }: Splice): number | undefined {
+  let hold: number | undefined;
+  for (let match = 0; match < found.length; match += ROW) {
+    if (!isGrowing(found, match)) continue;
+    const end = endOfMatch(found, match);
+    let piece = pieceAfter(pieces, Math.max(end, done));
+    while (piece < pieces.length && (kindOf(pieces, piece) !== Kind.Payload || pieceStart(pieces, piece) < end))
+      piece += ROW;
+    if (piece < pieces.length) hold = Math.min(hold ?? Infinity, pieceStart(pieces, piece));
+    for (const others of [found, waiting]) {
+      for (let other = 0; other < others.length; other += ROW)
+        if (startOf(others, other) >= end) hold = Math.min(hold ?? Infinity, startOf(others, other));
+    }
   }
   return hold;
 }
 
-/** Reads on to the end of the input, of which the splice has sent a part. */
-export function readTerminal(terminal: Terminal, input: Tape, wanted: Wanted, splice: Splice): Seen {
-  const { parser, exposed, joined, swallowed } = terminal;
-  const { pieces, visible } = parser;
-  parse(parser, input, wanted.maxUndecided);
-  let spans = findShown(visible, wanted);
-  let hold = holdOf(visible);
-  if (joined) {
-    readJoined(joined, input, pieces, wanted.last);
-    spans = spans.concat(findShown(joined.view, wanted));
-    hold = Math.min(hold, holdOf(joined.view), heldFiller(joined)?.offset ?? hold);
+/** Reads on to the end of the input, fills `found`, and returns the hold. Both are in the input's offsets. */
+export function scanTerminal(
+  search: Search,
+  terminal: Terminal,
+  input: Tape,
+  last: boolean,
+  found: Matches,
+  splice: Splice,
+): number {
+  const { visible, exposed, unwrapped, sequenceMatches } = terminal;
+  const { pieces } = visible.decoded;
+  decodeVisible(visible.decoded, input);
+  let visibleHold = scanShown(search, visible, last, found);
+  if (unwrapped) {
+    decodeUnwrapped(unwrapped.decoded, input, last);
+    visibleHold = Math.min(
+      visibleHold,
+      scanShown(search, unwrapped, last, found),
+      heldFiller(terminal)?.offset ?? visibleHold,
+    );
   }
 
-  const inside = findInside(exposed, input, pieces, wanted);
-  const exposedHold = holdOf(exposed.view);
-  settle(swallowed, inside, spans, { input, pieces, shownHold: hold, last: wanted.last }, exposedHold);
-  const holdsBack = spans.some((span) => span.growing && span.start < hold)
-    ? holdAfterGrowing(pieces, splice.waiting.concat(spans), splice.done)
-    : hold;
-  return { spans, hold: Math.min(hold, exposedHold, swallowed.hold ?? hold, holdsBack) };
+  const inside = borrowRows();
+  scanExposed(search, exposed, input, last, inside);
+  const exposedHold = sourceHoldOf(exposed);
+  decideSequenceMatches(sequenceMatches, inside, found, { input, pieces, visibleHold, exposedHold, last });
+  returnRows(inside);
+  terminal.heldAfterGrowing = holdAfterGrowing(pieces, found, splice);
+  return Math.min(
+    visibleHold,
+    exposedHold,
+    sequenceMatches.hold ?? visibleHold,
+    terminal.heldAfterGrowing ?? visibleHold,
+  );
 }
 
 /** How far a silence may release. A whole sequence goes too, since the program may be waiting for the terminal's answer. */
-export function releasableIn(terminal: Terminal, ruleSet: RuleSet, seen: Seen): number {
-  const { pieces, visible, state } = terminal.parser;
-  const ends = viewsOf(terminal).map((view) => inputStart(view, releasable(ruleSet, view.finder, view.tape)));
-  const filler = terminal.joined && heldFiller(terminal.joined);
+export function releasableInTerminal(profile: Detection, terminal: Terminal, input: Tape): number {
+  const { pieces, readTo, state } = terminal.visible.decoded;
+  const ends = viewsOf(terminal).map((view) => releasableInSource(profile, view, input));
+  const filler = heldFiller(terminal);
   if (filler && filler.byte !== SPACE) ends.push(filler.offset);
   const pastSequence = (end: number): number => {
-    const after = sequenceEnd(pieces, end);
-    return (after < visible.readTo || state === State.Ground) && after - end <= SEQUENCE_RELEASE_BYTES ? after : end;
+    const piece = pieceAt(pieces, end);
+    if (piece === undefined || kindOf(pieces, piece) === Kind.Payload) return end;
+    const after = pieceEnd(pieces, piece);
+    return (after < readTo || state === State.Ground) && after - end <= SEQUENCE_RELEASE_BYTES ? after : end;
   };
-  const held = [...ends, terminal.swallowed.hold ?? visible.readTo].map(pastSequence);
-  return Math.min(...held, holdAfterGrowing(pieces, seen.spans, seen.hold));
+  const held = [...ends, terminal.sequenceMatches.hold ?? readTo].map(pastSequence);
+  return Math.min(...held, terminal.heldAfterGrowing ?? readTo);
 }
 
 /** Ends the candidates that hold back input from before the offset. */
-export function expireBefore(terminal: Terminal, ruleSet: RuleSet, offset: number): void {
+export function expireBefore(profile: Detection, terminal: Terminal, offset: number): void {
   for (const view of viewsOf(terminal)) {
-    const stuckAtEnd = view === terminal.parser.visible && terminal.parser.shownTo === BROKEN;
-    expire(ruleSet, view.finder, stuckAtEnd ? endOf(view.tape) : viewOffset(view, offset));
+    const stuckAtEnd = view === terminal.visible && terminal.visible.decoded.shownTo === BROKEN;
+    expireIn(profile, view.scan, stuckAtEnd ? endOf(view.decoded.tape) : decodedOffset(view.decoded, offset));
   }
-}
-
-/** All the pieces that survive inside a hidden span. */
-export function pieceLists({ parser, joined }: Terminal): Rows[] {
-  return joined ? [parser.pieces, joined.joins] : [parser.pieces];
 }
 
 /** Forgets what lies before the offset, up to which the input has been sent. */
 export function forgetBefore(terminal: Terminal, offset: number): void {
-  for (const view of viewsOf(terminal)) forget(view);
-  for (const pieces of pieceLists(terminal)) drop(pieces, 0, pieceAfter(pieces, offset - HISTORY_BYTES));
+  for (const pieces of pieceLists(terminal)) forgetRows(pieces, pieceAfter(pieces, offset - HISTORY_BYTES));
 }
 
 /** Gives back the room that a large chunk took. */
 export function shrinkTerminal(terminal: Terminal): void {
   for (const pieces of pieceLists(terminal)) shrinkRows(pieces);
-  for (const { tape, finder, seams } of viewsOf(terminal)) {
-    shrink(tape, finder.keepFrom);
-    shrinkRows(seams);
-  }
+  for (const { decoded } of viewsOf(terminal)) shrinkDecoded(decoded);
 }

@@ -1,12 +1,9 @@
 // Checks an operator's rules by running them, as they will run on real text.
 
-import { compileProfile } from "../../formats/compile-profile.js";
+import { profileOfRules } from "../../formats/compile-profile.js";
 import type { Profile } from "../../formats/profile.js";
-import { sanitizeText } from "../../formats/text.js";
+import { type Finding, sanitize } from "../../formats/sanitize.js";
 import { DEFAULT_LIMITS } from "../../limits.js";
-import { compileRules } from "../../search/rules/compile-rules.js";
-import type { RuleSpec } from "../../search/rules/rule-spec.js";
-import type { Finding } from "../../search/span.js";
 import { isBuiltInFile } from "../built-in.js";
 import { escapeWarning } from "../read/escape-warning.js";
 import { inQuotes } from "../read/place.js";
@@ -17,13 +14,11 @@ export function runRules(
   text: string | Uint8Array,
 ): { output: string; findings: readonly Finding[] } {
   const input = typeof text === "string" ? Buffer.from(text) : text;
-  const { output, findings } = sanitizeText(profile, input, { limits: DEFAULT_LIMITS });
+  const { output, findings } = sanitize({ ...profile, maxTextBytes: Infinity }, input, {
+    format: "text",
+    limits: DEFAULT_LIMITS,
+  });
   return { output: Buffer.from(output).toString(), findings };
-}
-
-/** The profile with these rules in place of its own, and no known values. */
-export function withOnly(profile: Profile, specs: readonly RuleSpec[]): Profile {
-  return { ...profile, rules: compileRules(specs), known: undefined };
 }
 
 function firstDifference(a: string, b: string): number {
@@ -35,7 +30,7 @@ function firstDifference(a: string, b: string): number {
 /** Runs a rule alone on its examples. No message quotes one, since people paste real secrets there. */
 export function checkExamples({ spec, examples, counterExamples }: WrittenRule): void {
   if (examples.length + counterExamples.length === 0) return;
-  const alone = compileProfile({ name: spec.id, rules: [spec], json: { sensitiveKeys: {} }, tags: [] });
+  const alone = profileOfRules([spec]);
   examples.forEach(({ in: input, out, place }, index) => {
     const { output, findings } = runRules(alone, input);
     const example = `example ${index + 1}`;
@@ -73,7 +68,7 @@ function rewriterOf(marker: string, others: readonly WrittenRule[], profile: Pro
   return others.find(
     ({ spec }) =>
       betweenWords.includes(spec.id) ||
-      (glued.includes(spec.id) && runRules(withOnly(profile, [spec]), marker).output !== marker),
+      (glued.includes(spec.id) && runRules(profileOfRules([spec]), marker).output !== marker),
   );
 }
 

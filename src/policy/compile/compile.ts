@@ -1,8 +1,9 @@
+import type { RuleSpec } from "../../detect/rule-spec.js";
 import { compileProfile } from "../../formats/compile-profile.js";
 import type { Profile } from "../../formats/profile.js";
 import { compilePattern, compileTest } from "../../regex/compile.js";
 import { type CompiledRule, compileRule, RuleError } from "../../search/rules/compile-rules.js";
-import type { RuleSpec } from "../../search/rules/rule-spec.js";
+import type { MatchSpec } from "../../search/rules/match-spec.js";
 import { BUILT_IN_PROFILES, builtInPackFile } from "../built-in.js";
 import { selectProfile } from "../policy.js";
 import { readPack } from "../read/pack.js";
@@ -27,11 +28,11 @@ function blame({ spec, patternPlace, markerPlace, allowPatterns }: WrittenRule, 
   throw (markerPlace ?? patternPlace).error(error.message);
 }
 
-function findCompiled(spec: RuleSpec): CompiledRule | undefined {
+function findCompiled(spec: MatchSpec): CompiledRule | undefined {
   return builtInParts().rules.get(keyOfSpec(spec));
 }
 
-function compileAndKeep(spec: RuleSpec): CompiledRule {
+function compileAndKeep(spec: MatchSpec): CompiledRule {
   const compiled = findCompiled(spec) ?? compileRule(spec);
   builtInParts().rules.set(keyOfSpec(spec), compiled);
   return compiled;

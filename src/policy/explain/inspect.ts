@@ -1,6 +1,6 @@
 // Rules as written, for listings, tests, docs and benchmarks. Nothing here compiles a pattern or reads a secret.
 import { resolve } from "node:path";
-import type { RuleSpec } from "../../search/rules/rule-spec.js";
+import type { RuleSpec } from "../../detect/rule-spec.js";
 import { BUILT_IN_PACKS } from "../built-in.js";
 import { selectProfile } from "../policy.js";
 import { importGitleaks } from "../read/gitleaks/import.js";

@@ -1,11 +1,11 @@
 // Finds why text was let through by running the rules again, first as loosely as they go and then with one change
 // at a time. So the engine need not record why it let a match through, and the reasons cannot drift from what it does.
 
-import type { Profile } from "../../formats/profile.js";
+import type { AllowlistSpec, RuleSpec } from "../../detect/rule-spec.js";
+import { profileOfRules } from "../../formats/compile-profile.js";
+import type { Finding } from "../../formats/sanitize.js";
 import { entropyOf } from "../../search/rules/filters.js";
-import type { AllowlistSpec, RuleSpec } from "../../search/rules/rule-spec.js";
-import type { Finding } from "../../search/span.js";
-import { runRules, withOnly } from "../compile/checks.js";
+import { runRules } from "../compile/checks.js";
 import { inQuotes } from "../read/place.js";
 import type { OfferedRule } from "./inspect.js";
 
@@ -74,10 +74,10 @@ function loose(spec: RuleSpec): RuleSpec {
 }
 
 /** Each rule's findings, apart. Ids may repeat, so the rules run under their indexes. */
-function findEach(profile: Profile, specs: readonly RuleSpec[], input: Uint8Array): Finding[][] {
+function findEach(specs: readonly RuleSpec[], input: Uint8Array): Finding[][] {
   const found = specs.map((): Finding[] => []);
   const numbered = specs.map((spec, index) => ({ ...spec, id: String(index) }));
-  for (const finding of runRules(withOnly(profile, numbered), input).findings) {
+  for (const finding of runRules(profileOfRules(numbered), input).findings) {
     found[Number(finding.rule)].push({ ...finding, rule: specs[Number(finding.rule)].id });
   }
   return found;
@@ -94,15 +94,10 @@ function touches(covered: Uint8Array, { start, end }: Finding): boolean {
   return covered.subarray(start, end).includes(1);
 }
 
-function missesOf(
-  profile: Profile,
-  { rule: { spec }, absence }: OfferedRule,
-  suspects: Finding[],
-  input: Uint8Array,
-): NearMiss[] {
+function missesOf({ rule: { spec }, absence }: OfferedRule, suspects: Finding[], input: Uint8Array): NearMiss[] {
   const conditions = conditionsOf(spec);
   const cover = (specs: RuleSpec[]): Uint8Array[] =>
-    findEach(profile, specs, input).map((found) => coverage(found, input.length));
+    findEach(specs, input).map((found) => coverage(found, input.length));
   const [whole, exact, ...passes] = cover([
     spec,
     bare(spec),
@@ -126,20 +121,18 @@ function missesOf(
 
 /** `hidden` is what the profile found in the input. */
 export function findNearMisses(
-  profile: Profile,
   offered: readonly OfferedRule[],
   input: Uint8Array,
   hidden: readonly Finding[],
 ): NearMiss[] {
   const covered = coverage(hidden, input.length);
   const found = findEach(
-    profile,
     offered.map(({ rule }) => loose(rule.spec)),
     input,
   );
   const misses = offered.flatMap((offer, index) => {
     const suspects = found[index].filter(({ start, end }) => covered.subarray(start, end).includes(0));
-    return suspects.length > 0 ? missesOf(profile, offer, suspects, input) : [];
+    return suspects.length > 0 ? missesOf(offer, suspects, input) : [];
   });
   return misses.sort((a, b) => a.start - b.start);
 }

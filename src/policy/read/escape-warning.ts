@@ -1,7 +1,7 @@
 // No rule ever reads an ESC: escape sequences are decoded first. A pattern that needs one would fail in silence.
-import { ESC } from "../../regex/bytes.js";
+import { ESC } from "../../bytes.js";
+import type { RuleSpec } from "../../detect/rule-spec.js";
 import { Code, type Instruction, parseIfValid, rangesOf, successorsOf } from "../../regex/parse.js";
-import type { RuleSpec } from "../../search/rules/rule-spec.js";
 
 /** Every way to write an ESC holds one of these, so most patterns need not be parsed. */
 const MAY_NAME_ESCAPE = /1b|33|\x1b/i;

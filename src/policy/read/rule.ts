@@ -1,6 +1,6 @@
+import type { Action, AllowlistSpec, RuleSpec } from "../../detect/rule-spec.js";
 import { ruleForTag } from "../../formats/prompt/tags.js";
 import { quote } from "../../regex/parse.js";
-import type { Action, AllowlistSpec, RuleSpec } from "../../search/rules/rule-spec.js";
 import { expandSamples } from "../samples.js";
 import type { RuleDraft } from "./pack.js";
 import { inQuotes, type Place, suggest } from "./place.js";
@@ -110,6 +110,7 @@ export function toRule(draft: RuleDraft, context: RuleContext): WrittenRule {
     pattern: expandPattern(config.pattern, definitions, place.at("pattern")),
     capture: config.capture === "first" ? { firstNonEmpty: true } : config.capture,
     wordStart: config.word_start,
+    decode: config.decode,
     keywords: config.keywords,
     entropy: config.entropy,
     validator: config.validator,

@@ -72,6 +72,7 @@ const rule = z
     capture: z
       .union([z.int().min(0), text], "must be a group's number or name, or first")
       .describe("The group to hide: its number, its name, or first for the first that is not empty."),
+    decode: z.boolean().describe("False keeps the rule from reading lines again with their escapes undone."),
     word_start: z.boolean().describe("The match may not follow an ASCII letter or digit."),
     keywords: texts.describe("One of these, in any case, must stand in the match or the 256 bytes before it."),
     entropy: z.number().min(0).lt(8).describe("Shannon entropy, in bits per byte, that the value must exceed."),

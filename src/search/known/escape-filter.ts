@@ -1,6 +1,6 @@
 // The gram search reads escapes as they stand, so it misses a head that has one. This looks again at each escape,
 // as if it were the first in some head: what precedes it is then plain, and what follows is decoded.
-import { isBlank } from "../../regex/bytes.js";
+import { isBlank } from "../../bytes.js";
 import { readUnit, type Syntax, type Unit } from "./escapes.js";
 import { hasGram, MAX_HEAD } from "./gram-filter.js";
 import type { KnownValues } from "./known-values.js";

@@ -1,7 +1,7 @@
 // Finds where a needle may start, reading one gram in every `stride` bytes. The filter holds the grams at each of a
 // needle's first `stride` positions, so one probe must land on one of them. Needles and text are both taken without
 // their blanks, which is how a wrapped encoding is found at any width.
-import { isBlank } from "../../regex/bytes.js";
+import { isBlank } from "../../bytes.js";
 import { GRAM_BLOCK_BYTES } from "../simd/gram-layout.js";
 import { GramSearch, type Probes } from "../simd/gram-search.js";
 import { ENCODED, type Needle, ROOT_COUNT } from "./spellings.js";

@@ -2,14 +2,13 @@
 // automaton. One reading would not do: a value may itself hold what looks like an escape. Lanes are slow, so they
 // sleep until a needle's head may be near: at a gram of it, at an escape, and at the end of a chunk.
 
+import { BACKSLASH, PERCENT } from "../../bytes.js";
 import type { Tape } from "../../decode/tape.js";
-import type { Span } from "../span.js";
 import { isEscapeInHead } from "./escape-filter.js";
-import { BACKSLASH, PERCENT } from "./escapes.js";
 import { findGrams } from "./gram-filter.js";
 import type { KnownValues } from "./known-values.js";
 import { type Lane, laneHold, openLane } from "./lane.js";
-import { LaneRunner } from "./lane-runner.js";
+import { type Found, LaneRunner } from "./lane-runner.js";
 import { BACKSLASHED, ENCODED, VERBATIM } from "./spellings.js";
 
 /** The search for one set of values in one stream. Plain data. */
@@ -33,10 +32,10 @@ export function openKnownScan(offset: number): KnownScan {
 }
 
 /**
- * Reads on to the tape's end, and adds the matches to `found`, in no set order. They may overlap.
+ * Reads on to the tape's end, and gives the matches to `found`, in no set order. They may overlap.
  * The tape must keep everything from 256 bytes before `scan.hold`.
  */
-export function scanKnown(known: KnownValues, scan: KnownScan, tape: Tape, last: boolean, found: Span[]): void {
+export function scanKnown(known: KnownValues, scan: KnownScan, tape: Tape, last: boolean, found: Found): void {
   const end = tape.base + tape.length;
   if (known.count > 0) search(known, scan, tape, last, found);
   scan.searched = end;
@@ -45,7 +44,7 @@ export function scanKnown(known: KnownValues, scan: KnownScan, tape: Tape, last:
   for (const lane of scan.lanes) scan.hold = Math.min(scan.hold, laneHold(lane, known.reach));
 }
 
-function search(known: KnownValues, scan: KnownScan, tape: Tape, last: boolean, found: Span[]): void {
+function search(known: KnownValues, scan: KnownScan, tape: Tape, last: boolean, found: Found): void {
   const text = Buffer.from(tape.bytes.buffer, tape.bytes.byteOffset, tape.length);
   const from = scan.searched - tape.base;
   let runner: LaneRunner | undefined;

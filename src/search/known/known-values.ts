@@ -1,11 +1,10 @@
 import { ScrubdError } from "../../errors.js";
-import { DEFAULT_LIMITS } from "../../limits.js";
+import { DEFAULT_LIMITS, type Limits } from "../../limits.js";
 import { buildGramFilter, type GramFilter } from "./gram-filter.js";
 import { addNeedles, type Needle } from "./spellings.js";
 import { buildTrie, type Trie } from "./trie.js";
 
 export const KNOWN_RULE = "known-secret";
-export const KNOWN_MARKER: Uint8Array = new TextEncoder().encode(`[REDACTED:${KNOWN_RULE}]`);
 /** Anything shorter turns up in ordinary text, and where it was hidden would give it away. */
 export const MIN_KNOWN_BYTES = 6;
 
@@ -25,21 +24,25 @@ export interface KnownValues {
   readonly reach: number;
 }
 
-/** Whitespace around a value is not part of it. `nameOf` words the error for a value that is too short. */
-export function compileKnownValues(
-  values: readonly string[],
-  nameOf: (index: number) => string = (index) => `known value ${index}`,
-): KnownValues {
+/** Words the error for a value that is too short. */
+type NameOf = (index: number) => string;
+
+const byIndex: NameOf = (index) => `known value ${index}`;
+
+/** Whitespace around a value is not part of it. */
+function checkedValue(untrimmed: string, index: number, nameOf: NameOf): string {
+  const value = untrimmed.trim();
+  if (value.length >= MIN_KNOWN_BYTES || Buffer.byteLength(value) >= MIN_KNOWN_BYTES) return value;
+  throw new ScrubdError("INVALID_ARGUMENT", `${nameOf(index)} is shorter than ${MIN_KNOWN_BYTES} bytes`);
+}
+
+export function compileKnownValues(values: readonly string[], nameOf = byIndex): KnownValues {
   const byteTables = new Uint8Array(512);
   const leads = byteTables.subarray(0, 256);
   const headBytes = byteTables.subarray(256);
   const needles: Needle[] = [];
   for (const [index, untrimmed] of values.entries()) {
-    const value = untrimmed.trim();
-    if (value.length < MIN_KNOWN_BYTES && Buffer.byteLength(value) < MIN_KNOWN_BYTES) {
-      throw new ScrubdError("INVALID_ARGUMENT", `${nameOf(index)} is shorter than ${MIN_KNOWN_BYTES} bytes`);
-    }
-    addNeedles(value, needles, leads);
+    addNeedles(checkedValue(untrimmed, index, nameOf), needles, leads);
   }
   const trie = buildTrie(needles);
   const longest = needles.reduce((length, needle) => Math.max(length, needle.text.length), 0);
@@ -51,4 +54,45 @@ export function compileKnownValues(
     headBytes,
     reach: longest * MAX_ESCAPE_GROWTH + DEFAULT_LIMITS.maxUndecidedBytes,
   };
+}
+
+/** The known values of one call or stream. They are compiled when text next needs them, so adding one costs little. */
+export class KnownList {
+  readonly #values = new Set<string>();
+  readonly #maxValues: number;
+  #compiled: KnownValues | undefined;
+
+  constructor(limits: Pick<Limits, "maxKnownValues">, values: readonly string[] = []) {
+    this.#maxValues = limits.maxKnownValues;
+    this.add(values);
+  }
+
+  /** Each once, in the order that they came. */
+  get values(): string[] {
+    return [...this.#values];
+  }
+
+  get size(): number {
+    return this.#values.size;
+  }
+
+  get compiled(): KnownValues | undefined {
+    if (this.size > (this.#compiled?.count ?? 0)) this.#compiled = compileKnownValues(this.values);
+    return this.#compiled;
+  }
+
+  /** A value that is repeated counts once. If one is too short, or they are too many, none is added. */
+  add(values: readonly string[]): void {
+    const added = new Set<string>();
+    for (const [index, untrimmed] of values.entries()) {
+      const value = checkedValue(untrimmed, index, byIndex);
+      if (!this.#values.has(value)) added.add(value);
+      if (this.size + added.size <= this.#maxValues) continue;
+      throw new ScrubdError(
+        "RESOURCE_EXHAUSTED",
+        `the known values are over the limit of ${this.#maxValues} (maxKnownValues)`,
+      );
+    }
+    for (const value of added) this.#values.add(value);
+  }
 }

@@ -1,8 +1,7 @@
-import { isBlank } from "../../regex/bytes.js";
-import type { Span } from "../span.js";
-import { BACKSLASH, ESCAPE_REACH, isBase64, PERCENT, readUnit, type Unit } from "./escapes.js";
+import { BACKSLASH, isBlank, PERCENT } from "../../bytes.js";
+import { ESCAPE_REACH, isBase64, readUnit, type Unit } from "./escapes.js";
 import { MAX_HEAD } from "./gram-filter.js";
-import { KNOWN_MARKER, KNOWN_RULE, type KnownValues } from "./known-values.js";
+import type { KnownValues } from "./known-values.js";
 import { endsInEncodedRun, type Lane, LOOSE_BREAK, MAY_LEAD, type Range, startOfMatch } from "./lane.js";
 import { HAS_LEAD, HAS_TAIL } from "./spellings.js";
 import { Automaton } from "./trie.js";
@@ -12,6 +11,9 @@ const MAX_OVERLAP_GROWTH = 4096;
 /** Old symbols are dropped in batches of at least this many. */
 const SPARE_SYMBOLS = 64;
 
+/** Takes the range of each match. */
+export type Found = (start: number, end: number) => void;
+
 /** Runs lanes over the text of one call, whose first byte is at stream offset `base`. */
 export class LaneRunner {
   private readonly known: KnownValues;
@@ -19,10 +21,10 @@ export class LaneRunner {
   private readonly text: Uint8Array;
   private readonly base: number;
   private readonly last: boolean;
-  private readonly found: Span[];
+  private readonly found: Found;
   private readonly unit: Unit = { length: 0, symbols: 0, symbolCount: 0 };
 
-  constructor(known: KnownValues, text: Uint8Array, base: number, last: boolean, found: Span[]) {
+  constructor(known: KnownValues, text: Uint8Array, base: number, last: boolean, found: Found) {
     this.known = known;
     this.automaton = Automaton.of(known.trie);
     this.text = text;
@@ -158,7 +160,7 @@ export class LaneRunner {
   }
 
   private emit(lane: Lane, { start, end }: Range): void {
-    this.found.push({ rule: KNOWN_RULE, start, end, rank: -1, marker: KNOWN_MARKER, growing: false });
+    this.found(start, end);
     lane.reportedEnd = end;
   }
 

@@ -1,4 +1,5 @@
-import { BACKSLASH, isBase64, PERCENT, type Syntax } from "./escapes.js";
+import { BACKSLASH, PERCENT } from "../../bytes.js";
+import { isBase64, type Syntax } from "./escapes.js";
 
 /** One reading of the text, run through the trie. Plain data; offsets count from the start of the stream. */
 export interface Lane {

@@ -1,4 +1,4 @@
-import { CARRIAGE_RETURN, LINE_FEED } from "../../regex/bytes.js";
+import { CARRIAGE_RETURN, LINE_FEED } from "../../bytes.js";
 import { HERE, type Tags, UNSET } from "../../regex/closure.js";
 import type { Dfa, DfaCache } from "../../regex/dfa.js";
 import type { Program } from "../../regex/program.js";

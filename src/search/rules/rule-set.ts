@@ -1,9 +1,8 @@
 // The compiled form of rules: immutable plain data, so that it can be shared between threads or saved.
 
-import type { ValidatorName } from "../../detect/validators.js";
 import type { Program } from "../../regex/program.js";
 import type { Trigger } from "../../regex/trigger.js";
-import type { Action, AllowlistSpec } from "./rule-spec.js";
+import type { AllowlistSpec } from "./match-spec.js";
 
 export interface RuleSet {
   readonly rules: readonly Rule[];
@@ -11,12 +10,6 @@ export interface RuleSet {
   readonly openings: OpeningTables;
   /** The rules with no trigger, whose automata read all the text. */
   readonly untriggered: readonly number[];
-  /** Matches what the rules put in place of a span, the longest first. */
-  readonly markers: Program;
-  /** Flags for the bytes that a marker can hold, and those that it can start with. */
-  readonly markerBytes: Uint8Array;
-  readonly markerOpenings: Uint8Array;
-  readonly maxMarkerBytes: number;
 }
 
 export interface Rule {
@@ -29,15 +22,16 @@ export interface Rule {
   readonly retries: boolean;
   /** Whether the span ends where the match does, so that a longer match can only hide more. */
   readonly spanEndsMatch: boolean;
-  readonly action: Action;
-  /** The marker. For a mask or a pseudonym, the one for a value that was too long to hold. */
-  readonly marker: Uint8Array;
+  /** Its matches go to a reader. They are reported once they are complete, even with an empty span. */
+  readonly isCue: boolean;
+  /** Whether it also reads lines again with their escapes undone. */
+  readonly decodes: boolean;
 }
 
 export interface Filters {
   readonly keywords: Program | undefined;
   readonly entropy: number | undefined;
-  readonly validator: ValidatorName | undefined;
+  readonly validator: string | undefined;
   readonly allowlists: readonly Allowlist[];
   /** Finds what entropy and allowlists judge, where that is not the span. */
   readonly judged: Program | undefined;

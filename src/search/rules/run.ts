@@ -61,7 +61,7 @@ export function standingOf(
   const best = outlook.match ? matchOf(rule, outlook.match, registers, here) : earlier;
   let hold = best ? best.spanStart : here;
   let earliest = best ? best.start : here;
-  let agreed = rule.spanEndsMatch && best !== undefined && best.spanStart < best.spanEnd;
+  let agreed = rule.spanEndsMatch && !rule.isCue && best !== undefined && best.spanStart < best.spanEnd;
   for (const { tags } of outlook.live) {
     const start = registers[tags.start];
     const spanStart = rule.program.hides !== "group" ? start : tags.open >= 0 ? registers[tags.open] : here;
@@ -70,6 +70,6 @@ export function standingOf(
     earliest = Math.min(earliest, start);
   }
   if (!best || !agreed) return { hold, earliest, matched: undefined, certain: false };
-  const certain = overlong || (rule.filters === undefined && rule.action.kind === "marker");
+  const certain = overlong || rule.filters === undefined;
   return { hold: certain ? best.end : hold, earliest, matched: best.spanStart, certain };
 }

@@ -3,13 +3,16 @@
 // Between blocks, every match in progress belongs to a suspended run. So a block only ever starts new matches within
 // itself, and no text is searched for literals twice.
 
-import { NO_BYTES, type Tape } from "../../decode/tape.js";
+import { NO_BYTES } from "../../bytes.js";
+import { newRows } from "../../decode/rows.js";
+import type { Tape } from "../../decode/tape.js";
+import { spend } from "../../meter.js";
 import { DfaCache } from "../../regex/dfa.js";
 import { WINDOW_BYTES } from "../../regex/program.js";
+import type { Matches } from "../matches.js";
 import { BLOCK_BYTES, HIT_BYTES } from "../simd/layout.js";
 import { LiteralSearch } from "../simd/literal-search.js";
-import type { Span } from "../span.js";
-import { type Block, mayStart, type Starts } from "./block.js";
+import { type Block, mayStart, type Starts, type Validators } from "./block.js";
 import { Lane } from "./lane.js";
 import { OPENING_BYTES, type RuleSet } from "./rule-set.js";
 import type { SuspendedRun } from "./run.js";
@@ -25,6 +28,8 @@ export interface RuleScan {
   runs: readonly SuspendedRun[];
 }
 
+const BLOCK_STEPS = 300;
+const HIT_STEPS = 50;
 const HIT_NUMBERS = HIT_BYTES / 4;
 const NO_RUNS: readonly SuspendedRun[] = [];
 
@@ -35,22 +40,24 @@ export class Scanner {
   private readonly literals: LiteralSearch;
   /** Made when a rule first wakes. */
   private readonly lanes: (Lane | undefined)[];
-  private readonly block: Block = {
-    text: NO_BYTES,
-    base: 0,
-    from: 0,
-    end: 0,
-    last: false,
-    maxUndecided: 0,
-    starts: undefined,
-    found: [],
-    suspended: [],
-  };
+  private readonly block: Block;
   private readonly lookBehinds: Uint8Array;
   private blockNumber = 0;
 
-  constructor(ruleSet: RuleSet, cacheBytes = DFA_CACHE_BYTES) {
+  constructor(ruleSet: RuleSet, validators: Validators, cacheBytes = DFA_CACHE_BYTES) {
     this.ruleSet = ruleSet;
+    this.block = {
+      text: NO_BYTES,
+      base: 0,
+      from: 0,
+      end: 0,
+      last: false,
+      maxUndecided: 0,
+      starts: undefined,
+      found: newRows(),
+      validators,
+      suspended: [],
+    };
     this.cache = new DfaCache(cacheBytes);
     this.literals = new LiteralSearch(ruleSet.literals.memory);
     this.lookBehinds = Uint8Array.from(ruleSet.rules, (rule) => rule.trigger?.lookBehind ?? 0);
@@ -64,7 +71,7 @@ export class Scanner {
     last: boolean,
     maxUndecided: number,
     starts: Starts | undefined,
-    found: Span[],
+    found: Matches,
   ): void {
     const block = this.block;
     block.text = tape.bytes;
@@ -102,6 +109,7 @@ export class Scanner {
 
   private scanBlock(runs: readonly SuspendedRun[]): void {
     const { text, from, end, last } = this.block;
+    spend(BLOCK_STEPS + (end - from) * (1 + 2 * this.ruleSet.untriggered.length));
     if (++this.blockNumber === BLOCK_NUMBERS) {
       this.blockNumber = 1;
       this.lanes.fill(undefined);
@@ -131,6 +139,7 @@ export class Scanner {
     const lookBehinds = this.lookBehinds;
     while (!literals.exhausted) {
       for (let hit = 0, end = literals.next() * HIT_NUMBERS; hit < end; hit += HIT_NUMBERS) {
+        spend(HIT_STEPS);
         const page = hits[hit + 1];
         const windowAt = from + hits[hit] - (page < firstOddPage ? 1 : 0);
         for (let slots = hits[hit + 2]; slots !== 0; slots &= slots - 1) {
@@ -172,16 +181,4 @@ export class Scanner {
 
 function lowestBit(bits: number): number {
   return 31 - Math.clz32(bits & -bits);
-}
-
-const scanners = new WeakMap<RuleSet, Scanner>();
-
-/** This thread's scanner for the rules. */
-export function scannerOf(ruleSet: RuleSet): Scanner {
-  let scanner = scanners.get(ruleSet);
-  if (!scanner) {
-    scanner = new Scanner(ruleSet);
-    scanners.set(ruleSet, scanner);
-  }
-  return scanner;
 }

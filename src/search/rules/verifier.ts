@@ -2,12 +2,11 @@
 //
 // Indexes such as `at` are into the block's text. Registers and matches hold stream offsets, which outlive the block.
 
-import { VALIDATORS } from "../../detect/validators.js";
-import { replacementOf } from "../../redact/actions.js";
-import { isBlank, isContinuation } from "../../regex/bytes.js";
+import { isBlank, isContinuation } from "../../bytes.js";
+import { spend } from "../../meter.js";
 import { HERE } from "../../regex/closure.js";
 import { type Dfa, type DfaCache, FAILS, type Move } from "../../regex/dfa.js";
-import { spanOf } from "../span.js";
+import { addMatch } from "../matches.js";
 import { type Block, before, mayStart } from "./block.js";
 import { MAX_REACH_BYTES, passes } from "./filters.js";
 import type { Rule } from "./rule-set.js";
@@ -22,6 +21,7 @@ const MANY_STATES = 2000;
 const HAND_BACK_BYTES = 256;
 const MAX_CONTINUATIONS = 3;
 const NOWHERE = -1;
+const MATCH_STEPS = 300;
 
 /** One thread's scratch for one rule. `attempt`, `search` and `resume` return where its next match may start. */
 export class Verifier {
@@ -226,7 +226,7 @@ export class Verifier {
       this.deadline = at + 1;
     else if (standing.matched !== undefined && !standing.certain) this.overlong = true;
     else if (this.best || !this.letBlanksGo(hold, at)) {
-      found.push(spanOf(this.rule.id, standing.matched ?? standing.hold, base + at, this.index, this.rule.marker));
+      addMatch(found, this.index, standing.matched ?? standing.hold, base + at);
       return this.restart(at, Math.max(this.until, at - 1));
     }
     return row;
@@ -261,14 +261,15 @@ export class Verifier {
 
   /** Reports a match, unless a filter objects. Returns false if the search is to go on from its next start. */
   private conclude(match: Match): boolean {
-    if (match.spanStart === match.spanEnd) return true;
     const { rule, overlong } = this;
-    const { text, base, found } = this.block;
+    if (match.spanStart === match.spanEnd && !rule.isCue) return true;
+    const { text, base, found, validators } = this.block;
+    spend(MATCH_STEPS);
     const spanStart = match.spanStart - base;
     const spanEnd = match.spanEnd - base;
     const filters = rule.filters;
     if (filters && !overlong) {
-      if (filters.validator && !VALIDATORS[filters.validator](text, spanStart, spanEnd)) return !rule.retries;
+      if (filters.validator && !validators[filters.validator](text, spanStart, spanEnd)) return !rule.retries;
       const floor = Math.max(spanStart - MAX_REACH_BYTES, 0);
       const placed = {
         floor,
@@ -280,8 +281,7 @@ export class Verifier {
       };
       if (!passes(this.cache, rule.program, filters, text, placed)) return true;
     }
-    const marker = overlong ? rule.marker : replacementOf(rule, text, spanStart, spanEnd);
-    found.push(spanOf(rule.id, match.spanStart, match.spanEnd, this.index, marker));
+    addMatch(found, this.index, match.spanStart, match.spanEnd);
     return true;
   }
 }

@@ -1,4 +1,4 @@
-import { copyBytes } from "../../decode/tape.js";
+import { copyBytes } from "../../bytes.js";
 import { GRAM_HITS, GRAM_TEXT, LARGE_FILTER, SMALL_FILTER } from "./gram-layout.js";
 import { instantiate, pagesFor } from "./instance.js";
 import { GRAMS_WASM } from "./wasm.generated.js";

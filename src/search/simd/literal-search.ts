@@ -1,4 +1,4 @@
-import { copyBytes } from "../../decode/tape.js";
+import { copyBytes } from "../../bytes.js";
 import { instantiate } from "./instance.js";
 import { FIRST_PAGES, HITS, RESUME, TEXT } from "./layout.js";
 import { SEARCH_WASM } from "./wasm.generated.js";

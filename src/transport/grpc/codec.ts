@@ -2,8 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import protobuf from "protobufjs";
 import { ScrubdError } from "../../errors.js";
-import type { Format } from "../../formats/call.js";
-import type { Sanitized } from "../../formats/sanitized.js";
+import type { Format, Sanitized } from "../../formats/sanitize.js";
 import { defineCodec, type Handler, type Operations } from "../../service/operations.js";
 import type { Options, Piece } from "../../service/session.js";
 import { type Encoding, frameOf, isCompressed, messageOf, messageTooLarge, PREFIX_BYTES } from "./frame.js";

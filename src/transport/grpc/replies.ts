@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import type { Sanitized } from "../../formats/sanitized.js";
+import type { Sanitized } from "../../formats/sanitize.js";
 import { frameOf } from "./frame.js";
 import type { Draft, Finding, SanitizeResponse } from "./messages.js";
 import { streamResponse } from "./schema.js";

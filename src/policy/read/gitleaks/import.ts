@@ -1,6 +1,6 @@
 // gitleaks scans whole files, whose paths and commits it knows. A stream has neither, so a rule that is
 // meant for certain files is skipped, and any other condition that cannot be checked is decided in favour of hiding.
-import type { AllowlistSpec } from "../../../search/rules/rule-spec.js";
+import type { AllowlistSpec } from "../../../detect/rule-spec.js";
 import { inQuotes, Place } from "../place.js";
 import { defaultAction, type WrittenRule } from "../rule.js";
 import type { Sources } from "../sources.js";

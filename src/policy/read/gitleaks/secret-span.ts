@@ -5,7 +5,7 @@
 //   acme_live_              The match is a token's prefix. The rest of the token is hidden with it.
 //
 // A part of a pattern is weighed by its *free* characters: those for which it allows three or more letters or digits.
-import { isAlphanumeric } from "../../../regex/bytes.js";
+import { isAlphanumeric } from "../../../bytes.js";
 import {
   Code,
   grouped,

@@ -1,6 +1,6 @@
 // Where the cursor is in its row.
 import { eastAsianWidth } from "get-east-asian-width";
-import { isContinuation } from "../../regex/bytes.js";
+import { BACKSPACE, isContinuation, TAB } from "../../bytes.js";
 
 /** Plain data. */
 export interface Cursor {
@@ -14,8 +14,6 @@ export interface Cursor {
 }
 
 const ZERO_WIDTH = /[\p{Mn}\p{Me}\p{Cf}]/u;
-export const BACKSPACE = 0x08;
-const TAB = 0x09;
 const TAB_STOP = 8;
 const DELETE = 0x7f;
 

@@ -1,8 +1,7 @@
-import type { ValidatorName } from "../../detect/validators.js";
 import type { Capture } from "../../regex/program.js";
 
-/** A rule as configured. `compileRules` turns a list of them into the tables that the scanner runs. */
-export interface RuleSpec {
+/** What a rule matches. `compileRules` turns a list of these into the tables that the scanner runs. */
+export interface MatchSpec {
   readonly id: string;
   /** RE2 syntax. */
   readonly pattern: string;
@@ -13,12 +12,15 @@ export interface RuleSpec {
   readonly keywords?: readonly string[];
   /** Shannon entropy, in bits per byte, that the span must exceed. */
   readonly entropy?: number;
-  readonly validator?: ValidatorName;
+  readonly validator?: string;
   /** Any one of these lets a match through. */
   readonly allowlists?: readonly AllowlistSpec[];
   /** What entropy and allowlists judge in place of the span: a capture of a pattern that matches at the same start. */
   readonly judged?: { readonly pattern: string; readonly capture: Capture };
-  readonly action: Action;
+  /** Makes each match a cue for the reader of this name, which decides what is hidden. */
+  readonly reader?: string;
+  /** False keeps the rule from reading lines again with their escapes undone. */
+  readonly decode?: boolean;
 }
 
 export interface AllowlistSpec {
@@ -31,10 +33,3 @@ export interface AllowlistSpec {
   /** Whether a pattern and a stopword must both be found, where both are given. */
   readonly requireBoth: boolean;
 }
-
-export type Action =
-  | { readonly kind: "marker"; readonly text: string }
-  /** `****` and the last characters. */
-  | { readonly kind: "mask"; readonly keepLast: number }
-  /** `[<rule id>:<16 hex digits of HMAC-SHA-256>]`. */
-  | { readonly kind: "pseudonym"; readonly key: Uint8Array };

@@ -5,10 +5,8 @@
 // - The parser takes controls that draw nothing, such as SI and NUL, for part of a sequence that they follow.
 // - BEL ends an OSC string, as in xterm.
 // - The CSI states are one, as are the DCS states, since nothing here needs their parameters checked.
-import { ESC } from "../../regex/bytes.js";
+import { BELL, ESC } from "../../bytes.js";
 import { Kind } from "./pieces.js";
-
-const BEL = 0x07;
 
 export const State = { Ground: 0, Escape: 1, EscapeIntermediate: 2, Csi: 3, Osc: 4, OtherString: 5 } as const;
 
@@ -54,4 +52,4 @@ on([State.Csi], letters("mK"), Kind.Style, State.Ground);
 on([State.Csi], letters("Ca"), Kind.Forward, State.Ground);
 on([State.Csi], letters("ABDEFGHIZ`defru"), Kind.Move, State.Ground);
 on(STRINGS, [ESC, ...CANCELS], INTERRUPTS, State.Ground);
-on([State.Osc], [BEL], INTERRUPTS, State.Ground);
+on([State.Osc], [BELL], INTERRUPTS, State.Ground);

@@ -1,0 +1,64 @@
+export const BELL = 0x07;
+export const BACKSPACE = 0x08;
+export const TAB = 0x09;
+export const LINE_FEED = 0x0a;
+export const CARRIAGE_RETURN = 0x0d;
+export const ESC = 0x1b;
+export const SPACE = 0x20;
+export const QUOTE = 0x22;
+export const PERCENT = 0x25;
+export const AMPERSAND = 0x26;
+export const COMMA = 0x2c;
+export const COLON = 0x3a;
+export const SEMICOLON = 0x3b;
+export const OPEN_BRACKET = 0x5b;
+export const BACKSLASH = 0x5c;
+export const CLOSE_BRACKET = 0x5d;
+export const OPEN_BRACE = 0x7b;
+export const CLOSE_BRACE = 0x7d;
+
+export const NO_BYTES: Uint8Array = new Uint8Array(0);
+
+/** Below this, a loop copies faster than `set` and the view that it needs. */
+const SHORT_COPY_BYTES = 56;
+
+export function isDigit(byte: number): boolean {
+  return byte >= 0x30 && byte <= 0x39;
+}
+
+export function isAlphanumeric(byte: number): boolean {
+  const lower = byte | 0x20;
+  return (lower >= 0x61 && lower <= 0x7a) || isDigit(byte);
+}
+
+/** A space, a tab or a line end. */
+export function isBlank(byte: number): boolean {
+  return byte === SPACE || (byte >= TAB && byte <= CARRIAGE_RETURN);
+}
+
+/** A byte of a UTF-8 character other than its first. */
+export function isContinuation(byte: number): boolean {
+  return (byte & 0xc0) === 0x80;
+}
+
+/** The same as `subarray`, which costs several times as much on a Buffer. */
+export function slice(bytes: Uint8Array, from: number, to: number): Uint8Array {
+  return to - from === bytes.length ? bytes : new Uint8Array(bytes.buffer, bytes.byteOffset + from, to - from);
+}
+
+export function copyBytes(source: Uint8Array, from: number, to: number, target: Uint8Array, at: number): void {
+  if (to - from <= SHORT_COPY_BYTES)
+    for (let index = from; index < to; index++) target[at + index - from] = source[index];
+  else target.set(slice(source, from, to), at);
+}
+
+/** The first place of the byte in the range, or else `to`. Buffer's search is many times faster than Uint8Array's. */
+export function findByte(bytes: Uint8Array, byte: number, from: number, to: number): number {
+  const found = Buffer.prototype.indexOf.call(slice(bytes, from, to), byte);
+  return found < 0 ? to : from + found;
+}
+
+/** One character for each byte. */
+export function latin1(bytes: Uint8Array, from: number, to: number): string {
+  return Buffer.from(bytes.buffer, bytes.byteOffset + from, to - from).toString("latin1");
+}

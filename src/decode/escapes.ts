@@ -1,0 +1,174 @@
+// The one reader of escapes, and the decoders that are built on it.
+import { AMPERSAND, BACKSLASH, isAlphanumeric, PERCENT, QUOTE, SEMICOLON } from "../bytes.js";
+import { spend } from "../meter.js";
+import { type Decoder, prepare, replaceTo } from "./decoded.js";
+
+/** What the escape that was read last stands for: up to four bytes, the first in the lowest bits. */
+export const meaning = { bytes: 0, count: 0 };
+
+/** What `readEscape` returns in place of a length. */
+export const NO_ESCAPE = 0;
+export const UNFINISHED = -1;
+
+/** A surrogate pair, `\ud83e\udd89`, is the longest. */
+export const MAX_ESCAPE_BYTES = 12;
+
+const MAX_EXTRA_BACKSLASHES = 3;
+const HASH = 0x23;
+const LETTER_U = 0x75;
+const LETTER_X = 0x78;
+const CASE_BIT = 0x20;
+const REPLACEMENT_CHARACTER = 0xfffd;
+const NOT_A_NUMBER = -2;
+const ESCAPE_STEPS = 10;
+
+const DIGITS = Uint8Array.from({ length: 256 }, (_, byte) => {
+  const digit = Number.parseInt(String.fromCharCode(byte), 16);
+  return Number.isNaN(digit) ? 0xff : digit;
+});
+/** By the letter after a backslash: the control character that the two stand for, in JSON or in the shell. */
+const CONTROLS = new Uint8Array(256);
+for (const [letter, byte] of Object.entries({ a: 7, b: 8, t: 9, n: 10, v: 11, f: 12, r: 13, e: 27, E: 27 }))
+  CONTROLS[letter.charCodeAt(0)] = byte;
+const ENTITIES = Object.entries({ amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" }).map(([name, character]) => ({
+  spelling: Buffer.from(`&${name};`),
+  byte: character.charCodeAt(0),
+}));
+
+/**
+ * Reads the escape that the byte at `at` opens, sets `meaning`, and returns its length. `UNFINISHED` says that the text
+ * ends in what may become one.
+ *
+ *   \n \" \x22 \042 \u0022     JSON's and the shell's      &quot; &#34; &#x22;     XML's
+ *   %22                        a URL's                     ""                      CSV's
+ */
+export function readEscape(text: Uint8Array, at: number, end: number): number {
+  const opener = text[at];
+  if (opener !== BACKSLASH && opener !== PERCENT && opener !== AMPERSAND && opener !== QUOTE) return NO_ESCAPE;
+  if (at + 1 === end) return UNFINISHED;
+  if (opener === BACKSLASH) return readBackslash(text, at, end);
+  if (opener === PERCENT) return meansByte(readNumber(text, at + 1, 2, 16, end), 3);
+  if (opener === AMPERSAND) return text[at + 1] === HASH ? readReference(text, at, end) : readEntity(text, at, end);
+  return text[at + 1] === QUOTE ? meansByte(QUOTE, 2) : NO_ESCAPE;
+}
+
+function readBackslash(text: Uint8Array, at: number, end: number): number {
+  const next = text[at + 1];
+  if (CONTROLS[next] !== 0) return meansByte(CONTROLS[next], 2);
+  if (!isAlphanumeric(next)) return meansByte(next, 2);
+  if (next === LETTER_U) return readUnicode(text, at, end);
+  if (next === LETTER_X) return meansByte(readNumber(text, at + 2, 2, 16, end), 4);
+  return DIGITS[next] <= 3 ? meansByte(readNumber(text, at + 1, 3, 8, end), 4) : NO_ESCAPE;
+}
+
+/** A surrogate that has no partner reads as U+FFFD. */
+function readUnicode(text: Uint8Array, at: number, end: number): number {
+  const high = readNumber(text, at + 2, 4, 16, end);
+  if (high < 0) return meansByte(high, 6);
+  if ((high & 0xf800) !== 0xd800) return meansCodePoint(high, 6);
+  const mayPair =
+    high < 0xdc00 && (at + 6 === end || (text[at + 6] === BACKSLASH && (at + 7 === end || text[at + 7] === LETTER_U)));
+  const low = mayPair ? readNumber(text, at + 8, 4, 16, end) : NOT_A_NUMBER;
+  if (low === UNFINISHED) return UNFINISHED;
+  if (low < 0xdc00 || low > 0xdfff) return meansCodePoint(REPLACEMENT_CHARACTER, 6);
+  return meansCodePoint(0x10000 + ((high & 0x3ff) << 10) + (low & 0x3ff), 12);
+}
+
+function readReference(text: Uint8Array, at: number, end: number): number {
+  const radix = at + 2 < end && (text[at + 2] | CASE_BIT) === LETTER_X ? 16 : 10;
+  let codePoint = 0;
+  for (let next = at + (radix === 16 ? 3 : 2); next < at + MAX_ESCAPE_BYTES && codePoint <= 0x10ffff; next++) {
+    if (next === end) return UNFINISHED;
+    if (text[next] === SEMICOLON && codePoint > 0) return meansCodePoint(codePoint, next + 1 - at);
+    if (DIGITS[text[next]] >= radix) break;
+    codePoint = codePoint * radix + DIGITS[text[next]];
+  }
+  return NO_ESCAPE;
+}
+
+function readEntity(text: Uint8Array, at: number, end: number): number {
+  for (const { spelling, byte } of ENTITIES) {
+    let length = 1;
+    while (length < spelling.length && at + length < end && text[at + length] === spelling[length]) length++;
+    if (length === spelling.length) return meansByte(byte, length);
+    if (at + length === end) return UNFINISHED;
+  }
+  return NO_ESCAPE;
+}
+
+function readNumber(text: Uint8Array, from: number, digits: number, radix: number, end: number): number {
+  let value = 0;
+  for (let at = from; at < from + digits; at++) {
+    if (at >= end) return UNFINISHED;
+    if (DIGITS[text[at]] >= radix) return NOT_A_NUMBER;
+    value = value * radix + DIGITS[text[at]];
+  }
+  return value;
+}
+
+/** Takes a result of `readNumber` too. */
+function meansByte(byte: number, length: number): number {
+  if (byte < 0) return byte === UNFINISHED ? UNFINISHED : NO_ESCAPE;
+  meaning.bytes = byte;
+  meaning.count = 1;
+  return length;
+}
+
+function meansCodePoint(codePoint: number, length: number): number {
+  if (codePoint < 0x80) return meansByte(codePoint, length);
+  const count = codePoint < 0x800 ? 2 : codePoint < 0x10000 ? 3 : 4;
+  let bytes = 0;
+  for (let index = 0; index < count - 1; index++) bytes = (bytes << 8) | 0x80 | ((codePoint >> (6 * index)) & 0x3f);
+  meaning.bytes = (bytes << 8) | ((0xf00 >> count) & 0xff) | (codePoint >> (6 * (count - 1)));
+  meaning.count = count;
+  return length;
+}
+
+/** Where an escape starts that the end of the text has cut short, or else `end`. It looks no further back than `from`. */
+export function unfinishedEscapeAt(text: Uint8Array, from: number, end: number): number {
+  let at = Math.max(from, end - MAX_ESCAPE_BYTES);
+  while (at < end && (text[at] === QUOTE || readEscape(text, at, end) !== UNFINISHED)) at++;
+  // Each further layer of escaping puts more backslashes before it.
+  const earliest = Math.max(from, at - MAX_EXTRA_BACKSLASHES);
+  while (at < end && at > earliest && text[at] === BACKSLASH && text[at - 1] === BACKSLASH) at--;
+  return at;
+}
+
+/** A decoder that undoes one layer of the escapes that these bytes open. What is no escape reads as itself. */
+function unescaper(...openers: number[]): Decoder {
+  const opens = new Uint8Array(256);
+  for (const opener of openers) opens[opener] = 1;
+  return (decoded, source, last) => {
+    prepare(decoded, source);
+    const { bytes, base, length } = source;
+    const { tape, seams } = decoded;
+    const text = tape.bytes;
+    const [from, seamsBefore] = [decoded.readTo - base, seams.length];
+    let written = tape.length;
+    let at = from;
+    while (at < length) {
+      const byte = bytes[at];
+      const escapeBytes = opens[byte] === 0 ? NO_ESCAPE : readEscape(bytes, at, length);
+      if (escapeBytes === UNFINISHED && !last) break;
+      if (escapeBytes <= 0) {
+        text[written++] = byte;
+        at++;
+        continue;
+      }
+      at += escapeBytes;
+      tape.length = written;
+      replaceTo(decoded, base + at, meaning.bytes, meaning.count);
+      written = tape.length;
+    }
+    tape.length = written;
+    decoded.readTo = base + at;
+    spend(at - from + (seams.length - seamsBefore) * ESCAPE_STEPS);
+  };
+}
+
+export const undoBackslashes = unescaper(BACKSLASH);
+export const undoPercents = unescaper(PERCENT);
+export const undoEntities = unescaper(AMPERSAND);
+export const undoDoubledQuotes = unescaper(QUOTE);
+/** For text that does not say how it was escaped. */
+export const undoEscapes = unescaper(BACKSLASH, PERCENT, AMPERSAND);

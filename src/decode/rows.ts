@@ -1,0 +1,93 @@
+import { willAllocate } from "../meter.js";
+
+/**
+ * A list of rows of three numbers, of which the last is the largest. Matches, seams and pieces are all kept so: there
+ * can be millions, and as objects they would take ten times the memory. Plain data.
+ */
+export interface Rows {
+  /** 32 bits serve until a stream passes 2 GiB. */
+  numbers: Int32Array | Float64Array;
+  /** How many of the numbers are in use. A row is known by the index of its first. */
+  length: number;
+}
+
+export const ROW = 3;
+
+const NO_NUMBERS = new Int32Array(0);
+/** V8 keeps a typed array of up to 64 bytes on its own heap, where making one is cheap. */
+const FIRST_CAPACITY = 5 * ROW;
+const MAX_NARROW_NUMBER = 0x7fff0000;
+/** Room that a list may keep while it is not in use. */
+const SPARE_NUMBERS = 256;
+
+export function newRows(): Rows {
+  return { numbers: NO_NUMBERS, length: 0 };
+}
+
+function resize(rows: Rows, capacity: number, wide: boolean): void {
+  const Numbers = wide ? Float64Array : Int32Array;
+  willAllocate(capacity * Numbers.BYTES_PER_ELEMENT);
+  const numbers = new Numbers(capacity);
+  if (rows.length > 0)
+    numbers.set(capacity < rows.numbers.length ? rows.numbers.subarray(0, rows.length) : rows.numbers);
+  rows.numbers = numbers;
+}
+
+function makeRoom(rows: Rows, largest: number): void {
+  const wide = rows.numbers instanceof Float64Array;
+  if (rows.length < rows.numbers.length && wide) return;
+  resize(rows, Math.max(rows.length * 2, FIRST_CAPACITY), wide || largest > MAX_NARROW_NUMBER);
+}
+
+export function addRow(rows: Rows, first: number, second: number, third: number): void {
+  const row = rows.length;
+  if (row === rows.numbers.length || third > MAX_NARROW_NUMBER) makeRoom(rows, third);
+  const { numbers } = rows;
+  numbers[row] = first;
+  numbers[row + 1] = second;
+  numbers[row + 2] = third;
+  rows.length = row + ROW;
+}
+
+export function copyRow({ numbers }: Rows, row: number, target: Rows): void {
+  addRow(target, numbers[row], numbers[row + 1], numbers[row + 2]);
+}
+
+/** In rows that are sorted by `column`, the first whose number there is over the value. With none, `length`. */
+export function firstOver({ numbers, length }: Rows, column: number, value: number): number {
+  let low = 0;
+  let high = (length / ROW) | 0;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (numbers[middle * ROW + column] > value) high = middle;
+    else low = middle + 1;
+  }
+  return low * ROW;
+}
+
+/** May drop the rows before this one. It waits until they outnumber those that would have to move. */
+export function forgetRows(rows: Rows, row: number): void {
+  if (row <= rows.length - row) return;
+  for (let at = row; at < rows.length; at++) rows.numbers[at - row] = rows.numbers[at];
+  rows.length -= row;
+}
+
+/** Gives back the room that a large chunk took. */
+export function shrinkRows(rows: Rows): void {
+  if (rows.numbers.length > rows.length * 4 + SPARE_NUMBERS)
+    resize(rows, rows.length * 2, rows.numbers instanceof Float64Array);
+}
+
+/** One large input must not leave its lists behind for good. */
+const MAX_LENT_BYTES = 1024 * 1024;
+const spares: Rows[] = [];
+
+/** An empty list for a moment's use, since allocating one costs more than scanning a short text. */
+export function borrowRows(): Rows {
+  return spares.pop() ?? newRows();
+}
+
+export function returnRows(rows: Rows): void {
+  rows.length = 0;
+  if (rows.numbers instanceof Int32Array && rows.numbers.length * 4 <= MAX_LENT_BYTES) spares.push(rows);
+}

@@ -1,0 +1,12 @@
+import type { MatchSpec } from "../search/rules/match-spec.js";
+import type { Action } from "./detection.js";
+import type { ValidatorName } from "./validators.js";
+
+export type { AllowlistSpec } from "../search/rules/match-spec.js";
+export type { Action };
+
+/** A rule as configured: what it matches, and what becomes of that. */
+export interface RuleSpec extends MatchSpec {
+  readonly validator?: ValidatorName;
+  readonly action: Action;
+}

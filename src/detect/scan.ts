@@ -1,0 +1,215 @@
+// A *scan* reads a text as it stands, and reads again each line that has an escape, with its escapes undone:
+//
+//   GET /t?dsn=postgres%3A%2F%2Fapp%3Awren5520x%40db    as it stands, no rule matches
+//   GET /t?dsn=postgres://app:wren5520x@db              decoded, one does, and its match is mapped back
+//
+// The literal search finds the escapes, so text that has none pays nothing for this.
+import { LINE_FEED, SPACE } from "../bytes.js";
+import {
+  borrowDecoded,
+  type Decoded,
+  decodedOffset,
+  returnDecoded,
+  sourceEnd,
+  sourceStart,
+} from "../decode/decoded.js";
+import { undoEscapes, unfinishedEscapeAt } from "../decode/escapes.js";
+import { borrowRows, ROW, returnRows } from "../decode/rows.js";
+import { endOf, type Tape, upTo } from "../decode/tape.js";
+import { addMoved, detectorOf, endOfMatch, isGrowing, keepMatches, type Matches, startOf } from "../search/matches.js";
+import type { Starts } from "../search/rules/block.js";
+import type { Detection } from "./detection.js";
+import { addUndecided, expire, type Finder, find, isIdle, openFinder, releasable, type Search } from "./finder.js";
+
+/**
+ * The escapes that make a line worth decoding: those of ASCII characters, which tokens and their context are made of.
+ * `\n` and `\"` are too common in source code, and only ever stand beside a token.
+ */
+export const ESCAPE_PATTERN = String.raw`\\{1,4}(?:/|(?:x|u00)[0-7][[:xdigit:]])|%[0-7][[:xdigit:]]|&(?:amp|lt|gt|quot|apos|#[xX]?[[:xdigit:]]{1,6});`;
+
+/** `%252F` takes two. */
+const MAX_LAYERS = 2;
+/** Of a long line, this much is read again before an escape, and this much after one and then on to the next space. */
+const BEFORE_ESCAPE_BYTES = 512;
+const AFTER_ESCAPE_BYTES = 256;
+
+/** Plain data. */
+export interface Scan {
+  finder: Finder;
+  /** The line that is being decoded, if the last step ended in one. */
+  line: EscapedLine | undefined;
+  /** Lines have been decoded, or looked through for their end, up to here. */
+  decodedTo: number;
+}
+
+/** A decoded text and its scan. Plain data. */
+export interface View<State extends Decoded = Decoded> {
+  readonly decoded: State;
+  readonly scan: Scan;
+  /** Where each growing match starts, here and in the source. Its seam may be long forgotten. */
+  growing: readonly (readonly [number, number])[];
+}
+
+interface EscapedLine {
+  readonly view: View;
+  readonly firstEscape: number;
+  lastEscape: number;
+}
+
+const NONE: readonly never[] = [];
+
+export function openScan(offset: number): Scan {
+  return { finder: openFinder(offset), line: undefined, decodedTo: offset };
+}
+
+export function openView<State extends Decoded>(decoded: State, scan = openScan(decoded.readTo)): View<State> {
+  return { decoded, scan, growing: NONE };
+}
+
+/** No match yet to come starts before this, but for those that are growing. */
+export function holdOf({ finder, line }: Scan): number {
+  return line ? Math.min(finder.hold, sourceHoldOf(line.view)) : finder.hold;
+}
+
+export function sourceHoldOf({ decoded, scan }: View): number {
+  return sourceStart(decoded, holdOf(scan));
+}
+
+/** The tape must keep the text from here on. */
+export function keepFromOf({ finder, decodedTo }: Scan): number {
+  return Math.min(finder.keepFrom, Math.max(decodedTo, finder.offset - BEFORE_ESCAPE_BYTES) - 1);
+}
+
+/** Whether a new scan could take over at the end of the tape. */
+export function isScanIdle({ finder, line }: Scan, tape: Tape): boolean {
+  return !line && finder.offset === endOf(tape) && isIdle(finder);
+}
+
+/** Reads on to the end of the tape. Adds to `found` the matches decided and those still growing, in no order. */
+export function scanTape(
+  search: Search,
+  scan: Scan,
+  tape: Tape,
+  last: boolean,
+  found: Matches,
+  starts?: Starts,
+  layer = 0,
+): void {
+  const { finder } = scan;
+  const { bytes, base, length } = tape;
+  // Half an escape waits, or a match in progress would end at it and be let go before the line is decoded.
+  const whole = last ? tape : upTo(tape, base + unfinishedEscapeAt(bytes, finder.offset - base, length));
+  const first = found.length;
+  find(search, finder, whole, last, found, starts);
+  if (found.length === first && !scan.line) return;
+
+  const escapes = borrowRows();
+  keepMatches(found, first, (match) => detectorOf(found, match) !== search.profile.escapeDetector, escapes);
+  for (let next = 0; layer < MAX_LAYERS && (scan.line || next < escapes.length); ) {
+    scan.line ??= openLine(scan, whole, startOf(escapes, next));
+    const { line } = scan;
+    const ended = findLineEnd(scan, line, whole, escapes, next) || last;
+    while (next < escapes.length && startOf(escapes, next) < scan.decodedTo) next += ROW;
+    scanLine(search, line, upTo(whole, scan.decodedTo), ended, found, starts, layer + 1);
+    if (!ended) break;
+    returnDecoded(line.view.decoded);
+    scan.line = undefined;
+  }
+  returnRows(escapes);
+}
+
+function openLine(scan: Scan, tape: Tape, firstEscape: number): EscapedLine {
+  const earliest = Math.max(scan.decodedTo, firstEscape - BEFORE_ESCAPE_BYTES);
+  let start = firstEscape;
+  while (start > earliest && tape.bytes[start - 1 - tape.base] !== LINE_FEED) start--;
+  scan.decodedTo = firstEscape;
+  // Up to the first escape both texts are the same, so whatever a match needs of that part is still held back.
+  // The byte before it tells the rules whether a word or a line starts.
+  return {
+    view: openView(borrowDecoded(tape, firstEscape, start - 1), openScan(start)),
+    firstEscape,
+    lastEscape: firstEscape,
+  };
+}
+
+/** Moves `decodedTo` on to the line's end, and returns whether it came before the tape's. */
+function findLineEnd(scan: Scan, line: EscapedLine, tape: Tape, escapes: Matches, firstUnread: number): boolean {
+  const { bytes, base } = tape;
+  let next = firstUnread;
+  for (let at = scan.decodedTo, end = endOf(tape); at < end; at++) {
+    const byte = bytes[at - base];
+    if (byte > SPACE) continue;
+    for (; next < escapes.length && startOf(escapes, next) < at; next += ROW) line.lastEscape = startOf(escapes, next);
+    if (byte !== LINE_FEED && at - line.lastEscape < AFTER_ESCAPE_BYTES) continue;
+    scan.decodedTo = at + 1;
+    return true;
+  }
+  if (next < escapes.length) line.lastEscape = startOf(escapes, escapes.length - ROW);
+  scan.decodedTo = endOf(tape);
+  return false;
+}
+
+function scanLine(
+  search: Search,
+  line: EscapedLine,
+  tape: Tape,
+  ended: boolean,
+  found: Matches,
+  starts: Starts | undefined,
+  layer: number,
+): void {
+  const { view, firstEscape } = line;
+  undoEscapes(view.decoded, tape, ended);
+  const first = found.length;
+  const mayStart: Starts = (offset, byText, rule) =>
+    rule.decodes && (starts ? starts(sourceStart(view.decoded, offset), byText, rule) : byText);
+  scanView(search, view, ended, found, mayStart, layer);
+  // What lies before the first escape was found in the text as it stands, and may have been sent.
+  keepMatches(found, first, (match) => endOfMatch(found, match) > firstEscape);
+}
+
+/** Scans what has been decoded, and adds the matches in the offsets of the source. */
+export function scanView(search: Search, view: View, last: boolean, found: Matches, starts: Starts, layer = 0): void {
+  const { decoded, scan } = view;
+  const own = borrowRows();
+  scanTape(search, scan, decoded.tape, last, own, starts, layer);
+  if (own.length > 0 || view.growing.length > 0) view.growing = mapBack(view, own, found);
+  decoded.keepFrom = keepFromOf(scan);
+  returnRows(own);
+}
+
+function mapBack(view: View, own: Matches, found: Matches): View["growing"] {
+  const growing: [number, number][] = [];
+  for (let match = 0; match < own.length; match += ROW) {
+    const offset = startOf(own, match);
+    const start = view.growing.find(([earlier]) => earlier === offset)?.[1] ?? sourceStart(view.decoded, offset);
+    if (isGrowing(own, match)) growing.push([offset, start]);
+    addMoved(own, match, start, sourceEnd(view.decoded, endOfMatch(own, match)), found);
+  }
+  return growing;
+}
+
+/** How far a silence may release. */
+export function releasableIn(profile: Detection, { finder, line }: Scan, tape: Tape): number {
+  const end = releasable(profile.rules, finder, tape);
+  return line ? Math.min(end, releasableInSource(profile, line.view, tape)) : end;
+}
+
+export function releasableInSource(profile: Detection, { decoded, scan }: View, source: Tape): number {
+  const end = releasableIn(profile, scan, decoded.tape);
+  return end === endOf(decoded.tape) && scan.finder.runs.length === 0 ? endOf(source) : sourceStart(decoded, end);
+}
+
+/** Hides and ends the candidates that hold back text from before the offset. */
+export function expireIn(profile: Detection, { finder, line }: Scan, offset: number): void {
+  expire(profile, finder, offset);
+  if (line) expireIn(profile, line.view.scan, decodedOffset(line.view.decoded, offset));
+}
+
+/** `addUndecided` for a view, in the offsets of its source. */
+export function addUndecidedIn(profile: Detection, view: View, found: Matches, readersFrom: number): void {
+  const own = borrowRows();
+  addUndecided(profile, view.scan.finder, endOf(view.decoded.tape), own, decodedOffset(view.decoded, readersFrom));
+  mapBack(view, own, found);
+  returnRows(own);
+}

@@ -1,0 +1,114 @@
+// The end of the pipeline. What is hidden comes as *edits*, and all other bytes are left alone.
+import { copyBytes, NO_BYTES, slice } from "../bytes.js";
+import { endOf, sliceOf, type Tape } from "../decode/tape.js";
+import type { Detector } from "../detect/detection.js";
+import { willAllocate } from "../meter.js";
+
+/** Where a detector matched, in half-open byte offsets of the input. Never the matched text. */
+export interface Finding {
+  readonly rule: string;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** The result of one call, or of one step of a stream. */
+export interface Sanitized {
+  /** May be the input itself, or a view of a larger buffer. */
+  readonly output: Uint8Array;
+  /** How many merged spans were hidden. */
+  readonly redactions: number;
+  /** How often each detector matched, by its id, if any did. */
+  readonly counts: ReadonlyMap<string, number> | undefined;
+  /** Every match, unless the caller asked for none. */
+  readonly findings: readonly Finding[];
+}
+
+/** Takes what is hidden in a text. The sink of a field encodes that, and passes it on to the sink of the text around it. */
+export interface Sink {
+  /** Puts bytes in the place of a range. Edits come in order, and do not overlap. */
+  edit(from: number, to: number, bytes: Uint8Array): void;
+  /** Counts a merged span. */
+  redacted(): void;
+  found(detector: number, start: number, end: number): void;
+}
+
+const NO_FINDINGS: readonly Finding[] = [];
+const FINDING_BYTES = 64;
+const SPARE_FACTOR = 1.125;
+const SPARE_BYTES = 64;
+
+/** The outermost sink: it writes one step's output. Until there is an edit, it copies nothing. */
+export class Writer implements Sink {
+  readonly #input: Tape;
+  readonly #detectors: readonly Detector[];
+  readonly #listsFindings: boolean;
+  readonly #from: number;
+  /** The input up to here is in the output. */
+  #copiedTo: number;
+  #output = NO_BYTES;
+  #length = 0;
+  #redactions = 0;
+  #counts: Map<string, number> | undefined;
+  #findings: Finding[] | undefined;
+  #lastRule = "";
+  #lastStart = 0;
+  #lastEnd = 0;
+
+  constructor(input: Tape, from: number, detectors: readonly Detector[], listsFindings: boolean) {
+    this.#input = input;
+    this.#from = this.#copiedTo = from;
+    this.#detectors = detectors;
+    this.#listsFindings = listsFindings;
+  }
+
+  edit(from: number, to: number, bytes: Uint8Array): void {
+    const kept = from - this.#copiedTo;
+    if (this.#length + kept + bytes.length >= this.#output.length) this.#grow(this.#length + kept + bytes.length, to);
+    const { bytes: input, base } = this.#input;
+    copyBytes(input, this.#copiedTo - base, from - base, this.#output, this.#length);
+    copyBytes(bytes, 0, bytes.length, this.#output, this.#length + kept);
+    this.#length += kept + bytes.length;
+    this.#copiedTo = to;
+  }
+
+  redacted(): void {
+    this.#redactions++;
+  }
+
+  found(detector: number, start: number, end: number): void {
+    const rule = this.#detectors[detector].id;
+    // Two detectors may go by one id, as a sensitive key and a rule do.
+    if (start === this.#lastStart && end === this.#lastEnd && rule === this.#lastRule) return;
+    this.#lastRule = rule;
+    this.#lastStart = start;
+    this.#lastEnd = end;
+    this.#counts ??= new Map();
+    this.#counts.set(rule, (this.#counts.get(rule) ?? 0) + 1);
+    if (!this.#listsFindings) return;
+    willAllocate(FINDING_BYTES);
+    this.#findings ??= [];
+    this.#findings.push({ rule, start, end });
+  }
+
+  /** The result for the input up to the offset. */
+  finish(to: number): Sanitized {
+    const edited = this.#output.length > 0;
+    if (edited) this.edit(to, to, NO_BYTES);
+    return {
+      output: edited ? slice(this.#output, 0, this.#length) : sliceOf(this.#input, this.#from, to),
+      redactions: this.#redactions,
+      counts: this.#counts,
+      findings: this.#findings ?? NO_FINDINGS,
+    };
+  }
+
+  /** Makes room for the rest of the input too, supposing that it grows as the part before `readTo` did. */
+  #grow(needed: number, readTo: number): void {
+    const growth = this.#length === 0 ? 1 : Math.max(needed / (readTo - this.#from + 1), 1);
+    const capacity = Math.ceil((needed + (endOf(this.#input) - readTo) * growth) * SPARE_FACTOR) + SPARE_BYTES;
+    willAllocate(capacity);
+    const output = Buffer.allocUnsafe(capacity);
+    copyBytes(this.#output, 0, this.#length, output, 0);
+    this.#output = output;
+  }
+}
