@@ -75,3 +75,15 @@ test("the client loads no engine and no server", () => {
   expect([...loaded].filter((file) => /^(?:service|pool|policy|detect|search|regex)\//.test(file))).toEqual([]);
   expect(loaded).toContain("errors.ts");
 });
+
+test("no file imports itself through others, not even for a type", () => {
+  const targetsOf = (file: string) =>
+    imports.filter((each) => each.file === file && each.own).map(({ target }) => target);
+  const direct = new Map(files.map((file) => [file, targetsOf(file)]));
+  const inCycle = files.filter((file) => {
+    const reached = new Set(direct.get(file));
+    for (const next of reached) for (const target of direct.get(next) ?? []) reached.add(target);
+    return reached.has(file);
+  });
+  expect(inCycle).toEqual([]);
+});

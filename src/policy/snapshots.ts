@@ -23,8 +23,9 @@ interface Parts {
   readonly rules: Map<string, CompiledRule>;
 }
 
+/** A rule compiles the same whatever its action. */
 export function keyOfSpec(spec: MatchSpec): string {
-  return JSON.stringify(spec);
+  return JSON.stringify({ ...spec, action: undefined });
 }
 
 /** Nothing when run from source, or when the build's V8 wrote a format that this one cannot read. */

@@ -22,7 +22,7 @@ function compile(files: Record<string, string>) {
   const located = selectProfile(readOutline(sources, "policy.yaml"), "p");
   const resolved = resolveProfile(sources, located, NO_SECRETS);
   const profile = compileResolved(sources, "p", located.config, resolved);
-  checkOperatorRules(resolved.rules, profile);
+  checkOperatorRules(resolved, profile);
   return profile;
 }
 

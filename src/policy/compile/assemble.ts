@@ -51,7 +51,7 @@ async function entriesOfFile(sources: Sources, path: string, options: AssembleOp
     }
     const resolved = resolveProfile(sources, located, secrets);
     const profile = compileResolved(sources, name, config, resolved);
-    if (options.checks !== false) checkOperatorRules(resolved.rules, profile);
+    if (options.checks !== false) checkOperatorRules(resolved, profile);
     const own = { config: config.known_values, place: place.at("known_values") };
     const known = own.config ? secrets.knownValues([outline.knownValues, own]) : knownToAll;
     entries.push({ profile: { ...profile, known }, config, warnings: resolved.warnings });

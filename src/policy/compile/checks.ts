@@ -1,5 +1,6 @@
 // Checks an operator's rules by running them, as they will run on real text.
 
+import type { Action } from "../../detect/rule-spec.js";
 import { profileOfRules } from "../../formats/compile-profile.js";
 import type { Profile } from "../../formats/profile.js";
 import { type Finding, sanitize } from "../../formats/sanitize.js";
@@ -7,6 +8,7 @@ import { DEFAULT_LIMITS } from "../../limits.js";
 import { isBuiltInFile } from "../built-in.js";
 import { escapeWarning } from "../read/escape-warning.js";
 import { inQuotes } from "../read/place.js";
+import type { ResolvedProfile } from "../read/resolve.js";
 import type { WrittenRule } from "../read/rule.js";
 
 export function runRules(
@@ -73,17 +75,21 @@ function rewriterOf(marker: string, others: readonly WrittenRule[], profile: Pro
 }
 
 /** Refuses a marker of the operator's that another rule would rewrite. A rule's examples show if it rewrites its own. */
-function checkMarkers(rules: readonly WrittenRule[], profile: Profile): void {
-  for (const { spec, markerPlace } of rules) {
-    if (!markerPlace || isBuiltInFile(markerPlace.file) || spec.action.kind !== "marker" || !spec.action.text) continue;
-    const others = rules.filter((other) => other.spec.id !== spec.id);
-    const rewriter = rewriterOf(spec.action.text, others, profile)?.spec.id;
-    if (rewriter) throw markerPlace.error(`rule ${inQuotes(rewriter)} would rewrite this marker; choose another`);
+function checkMarkers({ rules, actions }: ResolvedProfile, profile: Profile): void {
+  const ofRules = rules.map(({ spec, actionPlace }) => ({ id: spec.id, action: spec.action, place: actionPlace }));
+  const checked = new Set<Action>();
+  for (const { id, action, place } of [...[...actions].map(([id, given]) => ({ id, ...given })), ...ofRules]) {
+    if (!place || isBuiltInFile(place.file) || action.kind !== "marker" || !action.text || checked.has(action))
+      continue;
+    checked.add(action);
+    const others = rules.filter((other) => other.spec.id !== id);
+    const rewriter = rewriterOf(action.text, others, profile)?.spec.id;
+    if (rewriter) throw place.error(`rule ${inQuotes(rewriter)} would rewrite this marker; choose another`);
   }
 }
 
 /** The built-in rules are checked before they ship. */
-export function checkOperatorRules(rules: readonly WrittenRule[], profile: Profile): void {
-  for (const rule of rules) if (!isBuiltInFile(rule.file)) checkExamples(rule);
-  checkMarkers(rules, profile);
+export function checkOperatorRules(resolved: ResolvedProfile, profile: Profile): void {
+  for (const rule of resolved.rules) if (!isBuiltInFile(rule.file)) checkExamples(rule);
+  checkMarkers(resolved, profile);
 }

@@ -22,10 +22,10 @@ function readTagRule(sources: Sources): RuleSpec {
 }
 
 /** The engine names only the faulty rule. Compiling its patterns one by one finds the line to report. */
-function blame({ spec, patternPlace, markerPlace, allowPatterns }: WrittenRule, error: RuleError): never {
+function blame({ spec, patternPlace, actionPlace, allowPatterns }: WrittenRule, error: RuleError): never {
   patternPlace.run(() => compilePattern(spec.pattern, spec.capture));
   for (const { pattern, place } of allowPatterns) place.run(() => compileTest(pattern));
-  throw (markerPlace ?? patternPlace).error(error.message);
+  throw (actionPlace ?? patternPlace).error(error.message);
 }
 
 function findCompiled(spec: MatchSpec): CompiledRule | undefined {
@@ -51,6 +51,7 @@ export function compileResolved(
       {
         name,
         rules: resolved.rules.map(({ spec }) => spec),
+        actions: new Map([...resolved.actions].map(([id, { action }]) => [id, action])),
         maxTextBytes: config.max_text_bytes,
         json: {
           sensitiveKeys: Object.fromEntries(resolved.sensitiveKeys),

@@ -1,4 +1,6 @@
 import { extname, resolve } from "node:path";
+import type { Action } from "../../detect/rule-spec.js";
+import { KNOWN_RULE } from "../../search/known/known-values.js";
 import { BUILT_IN_PACKS, BUILT_IN_PROFILES, builtInPackFile, isBuiltInFile } from "../built-in.js";
 import { escapeWarning } from "./escape-warning.js";
 import { type GitleaksPack, importGitleaks } from "./gitleaks/import.js";
@@ -18,11 +20,18 @@ export interface PolicyOutline {
   readonly knownValues: Located<KnownValuesConfig | undefined>;
 }
 
+export interface PlacedAction {
+  readonly action: Action;
+  readonly place: Place;
+}
+
 /** A profile with its packs read, but nothing compiled. */
 export interface ResolvedProfile {
   /** In order of priority. */
   readonly rules: readonly WrittenRule[];
   readonly disabled: readonly WrittenRule[];
+  /** Those given to known values and to groups of sensitive keys, by id. */
+  readonly actions: ReadonlyMap<string, PlacedAction>;
   readonly sensitiveKeys: SensitiveKeys;
   readonly tags: readonly string[];
   readonly warnings: readonly string[];
@@ -30,6 +39,8 @@ export interface ResolvedProfile {
 
 /** The place of a built-in profile, which is written in no file. */
 export const NO_FILE = Place.atLine("(built in)", 1);
+
+const EVERY_ID = "*";
 
 type UsedPack =
   | { readonly kind: "yaml"; readonly name: string; readonly pack: Pack }
@@ -77,31 +88,34 @@ export function readOutline(sources: Sources, path: string | undefined): PolicyO
   return { profiles, knownValues: { config: config.known_values, place: place.at("known_values") } };
 }
 
-function requireRule(id: string, ids: readonly string[], place: Place): void {
+function requireId(id: string, ids: readonly string[], place: Place): void {
   if (!ids.includes(id)) throw place.error(`no pack of this profile has a rule ${inQuotes(id)}${suggest(id, ids)}`);
 }
 
-function withActions(
-  rules: readonly WrittenRule[],
+/** What `actions` says for an id, or else for "*". `ids` are those that it may name. */
+function readActions(
   { config, place }: Located<ProfileConfig>,
+  ids: readonly string[],
   secrets: Secrets,
-): WrittenRule[] {
-  const actions = new Map(Object.entries(config.actions ?? {}));
-  const ids = rules.map(({ spec }) => spec.id);
-  for (const id of actions.keys()) requireRule(id, ids, place.at("actions", id));
-  return rules.map((rule) => {
-    const { id } = rule.spec;
-    const action = actions.get(id);
-    if (!action) return rule;
-    const spot = place.at("actions", id).inRule(id);
-    return {
-      ...rule,
-      spec: { ...rule.spec, action: toAction(id, action, spot, secrets) },
-      markerPlace: action.replace === undefined ? undefined : spot,
-      // The outputs were written for the rule's own action.
-      examples: rule.examples.map((example) => ({ ...example, out: undefined })),
-    };
-  });
+): (id: string) => PlacedAction | undefined {
+  const actions = new Map<string, PlacedAction>();
+  for (const [id, written] of Object.entries(config.actions ?? {})) {
+    if (id !== EVERY_ID) requireId(id, ids, place.at("actions", id));
+    const spot = place.at("actions", id).inRule(id === EVERY_ID ? undefined : id);
+    actions.set(id, { action: toAction(id, written, spot, secrets), place: spot });
+  }
+  return (id) => actions.get(id) ?? actions.get(EVERY_ID);
+}
+
+function withAction(rule: WrittenRule, given: PlacedAction | undefined): WrittenRule {
+  if (!given) return rule;
+  return {
+    ...rule,
+    spec: { ...rule.spec, action: given.action },
+    actionPlace: given.place,
+    // The outputs were written for the rule's own action.
+    examples: rule.examples.map((example) => ({ ...example, out: undefined })),
+  };
 }
 
 export function resolveProfile(sources: Sources, profile: Located<ProfileConfig>, secrets: Secrets): ResolvedProfile {
@@ -127,11 +141,25 @@ export function resolveProfile(sources: Sources, profile: Located<ProfileConfig>
   // Ids may repeat between packs, or a rule added in a later release could stop a working policy from loading.
   const { disable = [] } = config;
   const ids = [...packRules.map(({ spec }) => spec.id), ...departures.flatMap(({ id }) => id ?? [])];
-  for (const [index, id] of disable.entries()) requireRule(id, ids, place.at("disable", index));
+  for (const [index, id] of disable.entries()) requireId(id, ids, place.at("disable", index));
   const isDisabled = ({ spec }: WrittenRule): boolean => disable.includes(spec.id);
-  const enabled = withActions(packRules, profile, secrets).filter((rule) => !isDisabled(rule));
 
-  const ownRules = toRules(ownDrafts, { ...context, pack: "" });
+  const written = toRules(ownDrafts, { ...context, pack: "" });
+  const withoutAction = written.filter(({ actionPlace }) => !actionPlace);
+  const otherIds = [KNOWN_RULE, ...sensitiveKeys.keys()];
+  const actionOf = readActions(
+    profile,
+    [...otherIds, ...[...withoutAction, ...packRules].map(({ spec }) => spec.id)],
+    secrets,
+  );
+  const ownRules = written.map((rule) => (rule.actionPlace ? rule : withAction(rule, actionOf(rule.spec.id))));
+  const enabled = packRules.flatMap((rule) => (isDisabled(rule) ? [] : withAction(rule, actionOf(rule.spec.id))));
+  const actions = new Map<string, PlacedAction>();
+  for (const id of otherIds) {
+    const given = actionOf(id);
+    if (given) actions.set(id, given);
+  }
+
   const namesakes = ownRules.flatMap(({ spec, patternPlace }) => {
     const other = enabled.find((rule) => rule.spec.id === spec.id);
     return other ? [patternPlace.describe(`pack ${other.pack} has this id too; both run unless disable lists it`)] : [];
@@ -145,6 +173,7 @@ export function resolveProfile(sources: Sources, profile: Located<ProfileConfig>
   return {
     rules,
     disabled: packRules.filter(isDisabled),
+    actions,
     sensitiveKeys,
     tags,
     warnings: [...namesakes, ...unmatchable, ...reported.map(({ message }) => message)],

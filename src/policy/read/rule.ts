@@ -1,10 +1,12 @@
 import type { Action, AllowlistSpec, RuleSpec } from "../../detect/rule-spec.js";
 import { ruleForTag } from "../../formats/prompt/tags.js";
+import { markerOf } from "../../redact/replace.js";
 import { quote } from "../../regex/parse.js";
+import { CONTEXT_BYTES } from "../../search/rules/filters.js";
 import { expandSamples } from "../samples.js";
 import type { RuleDraft } from "./pack.js";
 import { inQuotes, type Place, suggest } from "./place.js";
-import type { ActionConfig, RuleConfig } from "./schema.js";
+import { type ActionConfig, actionKeysIn, type RuleConfig } from "./schema.js";
 import type { Secrets } from "./secrets.js";
 
 interface Example {
@@ -26,8 +28,8 @@ export interface WrittenRule {
   readonly pack: string;
   readonly file: string;
   readonly patternPlace: Place;
-  /** Where `replace` is written, if it is. */
-  readonly markerPlace?: Place;
+  /** Where its action is written, unless it has the plain marker. */
+  readonly actionPlace?: Place;
   readonly allowPatterns: readonly PlacedPattern[];
   readonly examples: readonly Example[];
   readonly counterExamples: readonly Example[];
@@ -42,13 +44,16 @@ interface RuleContext {
 }
 
 export function defaultAction(id: string): Action {
-  return { kind: "marker", text: `[REDACTED:${id}]` };
+  return { kind: "marker", text: markerOf(id) };
 }
 
 export function toAction(id: string, config: ActionConfig, place: Place, secrets: Secrets): Action {
   if (config.mask) return { kind: "mask", keepLast: config.mask.keep_last };
   if (config.pseudonym) return { kind: "pseudonym", key: secrets.key(config.pseudonym, place.at("pseudonym")) };
-  return config.replace === undefined ? defaultAction(id) : { kind: "marker", text: config.replace };
+  if (config.replace === undefined) return defaultAction(id);
+  if (Buffer.byteLength(config.replace) > CONTEXT_BYTES)
+    throw place.at("replace").error(`the replacement is over ${CONTEXT_BYTES} bytes`);
+  return { kind: "marker", text: config.replace };
 }
 
 /** Definitions that use each other can double a pattern at every step. */
@@ -105,6 +110,7 @@ export function toRule(draft: RuleDraft, context: RuleContext): WrittenRule {
   const matches = expandAllowed("matches");
   const wholeValues = [...(allow.values ?? []).map(quote), ...wholes.map(({ pattern }) => pattern)];
 
+  const actionKey = actionKeysIn(config).at(0);
   const spec: RuleSpec = {
     id,
     pattern: expandPattern(config.pattern, definitions, place.at("pattern")),
@@ -132,7 +138,7 @@ export function toRule(draft: RuleDraft, context: RuleContext): WrittenRule {
     pack: context.pack,
     file: place.file,
     patternPlace: place.at("pattern"),
-    markerPlace: config.replace === undefined ? undefined : place.at("replace"),
+    actionPlace: actionKey === undefined ? undefined : place.at(actionKey),
     allowPatterns: [...wholes, ...matches],
     examples: toExamples(config.examples, place.at("examples")),
     counterExamples: toExamples(config.counter_examples, place.at("counter_examples")),

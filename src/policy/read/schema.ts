@@ -57,14 +57,14 @@ const actionKeys = {
     .describe("Writes [<id>:<keyed hash>], so that equal values stay joinable."),
 };
 
-function countActions(keys: object): number {
-  return Object.keys(actionKeys).filter((key) => key in keys).length;
+export function actionKeysIn(keys: object): string[] {
+  return Object.keys(actionKeys).filter((key) => key in keys);
 }
 
 const action = z
   .strictObject(actionKeys)
   .partial()
-  .refine((keys) => countActions(keys) === 1, "needs one of replace, mask and pseudonym");
+  .refine((keys) => actionKeysIn(keys).length === 1, "needs one of replace, mask and pseudonym");
 
 const rule = z
   .strictObject({
@@ -99,7 +99,7 @@ const rule = z
     id: ruleId.describe("Names the rule in markers, findings and metrics."),
     pattern: pattern.describe("RE2 syntax."),
   })
-  .refine((keys) => countActions(keys) <= 1, "may have only one of replace, mask and pseudonym")
+  .refine((keys) => actionKeysIn(keys).length <= 1, "may have only one of replace, mask and pseudonym")
   .meta({ id: "rule" });
 
 const knownValues = z
@@ -120,7 +120,9 @@ const profile = z
     disable: texts.describe("Ids of rules to leave out of the packs."),
     definitions,
     rules: z.array(rule).describe("The profile's own rules, which come before its packs."),
-    actions: z.record(text, action).describe("Another action for a rule of a pack, by the rule's id."),
+    actions: z
+      .record(text, action)
+      .describe('Another action, by id: for a rule, a group of sensitive keys, known-secret, or "*" for all the rest.'),
     known_values: knownValues,
     sensitive_keys: z
       .strictObject({ add: keyNames, remove: keyNames })
