@@ -18,8 +18,8 @@ export function isScrubdError(error: unknown): error is ScrubdError {
 }
 
 /** Text from a file, or a file's name, must neither break a line nor drive the terminal. */
-export function printable(text: string): string {
-  return text.replace(/\p{Cc}/gu, "?");
+export function printable(text: string, standIn = "?"): string {
+  return text.replace(/\p{Cc}/gu, standIn);
 }
 
 /** One line on standard error. Any other kind of error is a fault in scrubd, and keeps its stack. */

@@ -8,7 +8,7 @@ import { printable } from "./outcome.js";
 
 /** Rows with their columns lined up. */
 export function formatTable(rows: readonly (readonly string[])[], indent = ""): string {
-  const cells = rows.map((row) => row.map((cell) => printable(cell.replace(/\s+/g, " ").trim())));
+  const cells = rows.map((row) => row.map((cell) => printable(cell, " ").replace(/\s+/g, " ").trim()));
   const widths = cells[0].map((_, column) => cells.reduce((most, row) => Math.max(most, row[column].length), 0));
   return cells
     .map(

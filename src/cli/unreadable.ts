@@ -1,4 +1,5 @@
 // No rule can see into these, so passing one on would look like success and hide nothing.
+import { latin1 } from "../bytes.js";
 
 /** Enough for every signature, a tar header's too. */
 export const HEAD_BYTES = 265;
@@ -35,8 +36,9 @@ const SIGNATURES: readonly (Unreadable & { signature: RegExp })[] = [
 /** Control characters that no text or terminal output has much of. One random byte in twelve is among them. */
 const ODD_CONTROLS = /[\x01-\x06\x10-\x1a\x1c-\x1f]/g;
 
-export function latin1(bytes: Uint8Array, from: number, to: number): string {
-  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1", from, to);
+/** A range as Latin-1, as far as the bytes reach. */
+export function sampleOf(bytes: Uint8Array, from: number, to: number): string {
+  return latin1(bytes, Math.max(from, 0), Math.min(to, bytes.length));
 }
 
 export function unreadableOf(head: string): Unreadable | undefined {
@@ -49,12 +51,12 @@ function isDenseWithControls(sample: string): boolean {
 
 /** Judges a file by its first chunk, and errs towards binary. */
 export function isBinaryFile(chunk: Uint8Array): boolean {
-  const sample = latin1(chunk, 0, SAMPLE_BYTES);
+  const sample = sampleOf(chunk, 0, SAMPLE_BYTES);
   return sample.includes("\0") || isDenseWithControls(sample);
 }
 
 /** Judges any piece of a stream. A NUL alone is not enough: `find -print0` writes text. */
 export function holdsBinary(chunk: Buffer): boolean {
   const at = chunk.indexOf(0);
-  return at >= 0 && isDenseWithControls(latin1(chunk, Math.max(at - 16, 0), at + 1024));
+  return at >= 0 && isDenseWithControls(sampleOf(chunk, at - 16, at + 1024));
 }

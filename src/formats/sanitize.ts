@@ -4,6 +4,7 @@ import { append, endOf, shrink, type Tape, tapeOf } from "../decode/tape.js";
 import { scannerOf } from "../detect/finder.js";
 import { ScrubdError } from "../errors.js";
 import type { Limits } from "../limits.js";
+import { EditList } from "../redact/edit-list.js";
 import { type Sanitized, Writer } from "../redact/writer.js";
 import type { KnownList, KnownValues } from "../search/known/known-values.js";
 import type { Call, Events, FormatReader } from "./format.js";
@@ -74,6 +75,19 @@ export function sanitize(profile: Profile, bytes: Uint8Array, options: CallOptio
   return writer.finish(
     reader.read(callOf(profile, limits, known?.compiled), reader.open(columns), input, LAST, writer),
   );
+}
+
+/** As `sanitize`, for a JSON document that may be too large to hold twice. Each part is valid until the next is asked for. */
+export function sanitizeInParts(
+  profile: Profile,
+  bytes: Uint8Array,
+  { limits, known, findings = true }: Omit<CallOptions, "format">,
+): Omit<Sanitized, "output"> & { readonly parts: Iterable<Uint8Array> } {
+  const input = tapeOf(bytes);
+  const counter = new Writer(input, 0, profile.detectors, findings);
+  const edits = new EditList(counter);
+  JSON_DOCUMENT.read(callOf(profile, limits, known?.compiled), undefined, input, LAST, edits);
+  return { ...counter.finish(0), parts: edits.applyTo(bytes) };
 }
 
 export function openStream({ format, limits, columns = 0, findings = true }: CallOptions): StreamState {

@@ -180,6 +180,15 @@ describe("filter", () => {
     expect(stdout).toBe("at [REDACTED:host]");
   });
 
+  test("a document of many parts comes out whole", async () => {
+    const document = (secret: string) =>
+      JSON.stringify(
+        Array.from({ length: 40_000 }, (_, id) => ({ id, a: id % 9 ? secret : " ".repeat(id % 5000 ? 2000 : 3e5) })),
+      );
+    const { stdout } = await scrubd(["filter", "a.json"], { cwd: folderWith({ "a.json": document(TOKEN) }) });
+    expect(stdout === document("ghp_***")).toBe(true);
+  });
+
   test("a large document needs no option if it is JSON by its name", async () => {
     const document = (value: string) => `{"pad": "${"a ".repeat(25e5)}",\n"password": ${value}}`;
     const cwd = folderWith({ "a.har": document("[1, 2]") });

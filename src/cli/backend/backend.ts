@@ -20,9 +20,12 @@ export interface KnownOptions {
   readonly secrets: readonly string[];
 }
 
-export interface StreamOptions extends KnownOptions {
-  readonly format: Exclude<Format, "json">;
+export interface DocumentOptions extends KnownOptions {
   readonly onRedacted?: (redacted: Redacted) => void;
+}
+
+export interface StreamOptions extends DocumentOptions {
+  readonly format: Exclude<Format, "json">;
 }
 
 export interface LiveOptions extends StreamOptions {
@@ -37,11 +40,11 @@ export interface LiveStream extends Transform {
 
 export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
+/** The memory of a chunk, given or yielded, may be reused once the next is asked for. */
 export interface Backend {
   /** In process only. Another thread can make the same backend from it. */
   readonly profile?: Profile;
-  sanitizeDocument(json: Uint8Array, known: KnownOptions): Promise<Redacted & Pick<Sanitized, "output">>;
-  /** The memory of a chunk, given or yielded, may be reused once the next is asked for. */
+  sanitizeDocument(json: Uint8Array, options: DocumentOptions): Promise<Iterable<Uint8Array>>;
   sanitizeChunks(chunks: Chunks, options: StreamOptions): AsyncIterable<Uint8Array>;
   createStream(options: LiveOptions): LiveStream;
 }

@@ -1,21 +1,38 @@
 import type { Profile } from "../../formats/profile.js";
-import { advanceStream, openStream, type StreamStep, sanitize } from "../../formats/sanitize.js";
+import { advanceStream, openStream, type StreamStep, sanitizeInParts } from "../../formats/sanitize.js";
 import { SanitizerStream } from "../../library/sanitizer-stream.js";
 import { DEFAULT_LIMITS } from "../../limits.js";
 import { KnownList } from "../../search/known/known-values.js";
-import type { Backend, BackendFlags } from "./backend.js";
+import type { Backend, BackendFlags, KnownOptions } from "./backend.js";
 
 export function localBackend(profile: Profile, flags: BackendFlags): Backend {
   const limits = { ...DEFAULT_LIMITS, maxMessageBytes: flags.maxMessageBytes ?? DEFAULT_LIMITS.maxMessageBytes };
+  // A run gives the same values for each of its files.
+  const lists = new WeakMap<KnownOptions["secrets"], KnownList>();
+  function listOf({ secrets }: KnownOptions): KnownList {
+    const list = lists.get(secrets) ?? new KnownList(limits, secrets);
+    lists.set(secrets, list);
+    return list;
+  }
+
   return {
     profile,
 
-    sanitizeDocument: async (json, { secrets }) =>
-      sanitize(profile, json, { known: new KnownList(limits, secrets), format: "json", limits }),
+    async sanitizeDocument(json, options) {
+      const { onRedacted } = options;
+      const sanitized = sanitizeInParts(profile, json, {
+        known: listOf(options),
+        limits,
+        findings: onRedacted !== undefined,
+      });
+      onRedacted?.(sanitized);
+      return sanitized.parts;
+    },
 
-    async *sanitizeChunks(chunks, { onRedacted, secrets, ...options }) {
-      const state = openStream({ ...options, limits });
-      const known = new KnownList(limits, secrets);
+    async *sanitizeChunks(chunks, options) {
+      const { format, onRedacted } = options;
+      const state = openStream({ format, limits, findings: onRedacted !== undefined });
+      const known = listOf(options);
       const advance = (step: StreamStep): Uint8Array => {
         const sanitized = advanceStream(profile, state, { ...step, known });
         onRedacted?.(sanitized);

@@ -25,7 +25,11 @@ async function remoteBackend({ server, profile, tls, tlsCa, tlsCert, tlsKey }: B
   }
 
   return {
-    sanitizeDocument: (json, known) => client.inspect(json, { ...known, format: "json" }),
+    async sanitizeDocument(json, { onRedacted, ...known }) {
+      const inspection = await client.inspect(json, { ...known, format: "json" });
+      onRedacted?.(inspection);
+      return [inspection.output];
+    },
     sanitizeChunks: (chunks, options) => through(chunks, createStream(options)),
     createStream,
   };

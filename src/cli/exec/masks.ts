@@ -6,7 +6,7 @@ import { markerOf } from "../../redact/replace.js";
 import { KNOWN_RULE } from "../../search/known/known-values.js";
 import type { LiveStream } from "../backend/backend.js";
 import { isLongEnough } from "../environment.js";
-import { latin1 } from "../unreadable.js";
+import { sampleOf } from "../unreadable.js";
 
 const COMMAND = /::add-mask::/gi;
 /** The runner skips blanks before a command, and ends a line at a CR too. */
@@ -23,7 +23,7 @@ export interface Mask {
 }
 
 function recentAfter(recent: string, chunk: Uint8Array): string {
-  return (recent + latin1(chunk, Math.max(chunk.length - RECENT_BYTES, 0), chunk.length)).slice(-RECENT_BYTES);
+  return (recent + sampleOf(chunk, chunk.length - RECENT_BYTES, chunk.length)).slice(-RECENT_BYTES);
 }
 
 /** The value as written and as the runner reads it, and each of its lines. */

@@ -7,7 +7,7 @@ import { type Findings, type FindingsFlags, foundIn } from "../findings.js";
 import { readDocument } from "../formats.js";
 import { Locator } from "../locator.js";
 import { complain } from "../outcome.js";
-import { HEAD_BYTES, holdsBinary, latin1, unreadableOf } from "../unreadable.js";
+import { HEAD_BYTES, holdsBinary, sampleOf, unreadableOf } from "../unreadable.js";
 import { type Mask, MaskPassingStream, MaskSplitter, valuesOf } from "./masks.js";
 
 export interface ExecFlags extends BackendFlags, FindingsFlags {
@@ -112,14 +112,15 @@ export class Outputs {
   }
 
   #documentSanitizer(name: OutputName): Duplex {
-    const sanitize = async (chunks: AsyncIterable<Uint8Array>): Promise<Uint8Array> => {
-      const document = await readDocument(chunks, DEFAULT_LIMITS.maxMessageBytes);
-      const sanitized = await this.#backend.sanitizeDocument(document, { ...this.#known, secrets: [...this.#secrets] });
-      this.#record(name, sanitized, 0);
-      return sanitized.output;
-    };
+    const sanitize = (document: Buffer): Promise<Iterable<Uint8Array>> =>
+      this.#backend.sanitizeDocument(document, {
+        ...this.#known,
+        secrets: [...this.#secrets],
+        onRedacted: (redacted) => this.#record(name, redacted, 0),
+      });
     return Duplex.from(async function* (chunks: AsyncIterable<Uint8Array>) {
-      yield await sanitize(chunks);
+      for (const part of await sanitize(await readDocument(chunks, DEFAULT_LIMITS.maxMessageBytes)))
+        yield Buffer.from(part);
     });
   }
 
@@ -136,7 +137,7 @@ function binaryNotice(name: OutputName): (chunk: Buffer) => void {
   return (chunk) => {
     if (kind) return;
     if (head.length < HEAD_BYTES) {
-      head += latin1(chunk, 0, HEAD_BYTES);
+      head += sampleOf(chunk, 0, HEAD_BYTES);
       kind = unreadableOf(head)?.kind;
     }
     kind ??= holdsBinary(chunk) ? "binary data" : undefined;

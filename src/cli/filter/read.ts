@@ -4,7 +4,7 @@ import { setImmediate } from "node:timers/promises";
 import { ScrubdError } from "../../errors.js";
 import { through } from "../backend/backend.js";
 import { isScrubdError, systemError } from "../outcome.js";
-import { HEAD_BYTES, isBinaryFile, latin1, unreadableOf } from "../unreadable.js";
+import { HEAD_BYTES, isBinaryFile, sampleOf, unreadableOf } from "../unreadable.js";
 import { type Input, STDIN } from "./inputs.js";
 
 // Large enough to make the system calls cheap, small enough to be scanned while still in the processor's cache.
@@ -51,7 +51,7 @@ export class Reader {
         // It never waits for a whole head, since a live pipe may have no more.
         const isFirst = head === "";
         if (head.length < HEAD_BYTES) {
-          head += latin1(chunk, 0, HEAD_BYTES);
+          head += sampleOf(chunk, 0, HEAD_BYTES);
           const found = unreadableOf(head);
           if (found)
             throw new ScrubdError("INVALID_ARGUMENT", `is ${found.kind}, which cannot be scanned; ${found.remedy}`);

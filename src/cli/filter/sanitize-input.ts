@@ -83,29 +83,25 @@ async function* sanitized(
   let chunks: Chunks = reader.text(refusesBinary, (bytes) => Atomics.add(readBytes, 0, BigInt(bytes)));
   let format = flags.format ?? formatOfFile(path);
   let locator = locates ? new Locator() : undefined;
-  const onRedacted = (redacted: Redacted): void => {
+  const tellFound = (redacted: Redacted): void => {
     if (redacted.redactions + redacted.findings.length > 0) tell({ found: foundIn(path, redacted, locator) });
   };
+  const options = { ...known, onRedacted: locates || flags.summary || flags.failOnMatch ? tellFound : undefined };
 
   if (format === "json") {
     const byName = flags.format === undefined;
     const maxBytes = flags.maxMessageBytes ?? (byName ? MAX_JSON_FILE_BYTES : DEFAULT_LIMITS.maxMessageBytes);
     const document = await readDocument(chunks, maxBytes, reader.stats?.size);
     locator &&= new Locator(document);
-    const result = await backend.sanitizeDocument(document, known).catch((error) => {
+    const output = await backend.sanitizeDocument(document, options).catch((error) => {
       if (!byName || error.code !== "INVALID_ARGUMENT") throw error;
       tell({ note: `${nameOf(path)}: sanitized as text: ${error.message}` });
     });
-    if (result) {
-      onRedacted(result);
-      yield result.output;
-      return;
-    }
+    if (output) return yield* output;
     format = "text";
     chunks = slicesOf(document);
   } else if (locator) chunks = seenBy(locator, chunks);
-  const counts = locates || flags.summary || flags.failOnMatch;
-  yield* backend.sanitizeChunks(chunks, { ...known, format, onRedacted: counts ? onRedacted : undefined });
+  yield* backend.sanitizeChunks(chunks, { ...options, format });
 }
 
 function* slicesOf(bytes: Uint8Array): Generator<Uint8Array> {

@@ -28,6 +28,11 @@ const { Escape, CloseKey, CloseValue, CloseNumber } = Action;
 const NO_CONTAINER = -1;
 /** Where depth is not to be limited. */
 const MAX_DEPTH = 2 ** 30;
+/** Above this the table is sized once, since each doubling leaves the old one behind until it is collected. */
+const LARGE_BYTES = 8 * 1024 * 1024;
+const PRECEDES_TOKEN = Uint8Array.from({ length: 256 }, (_, byte) =>
+  Number("[{,:".includes(String.fromCharCode(byte))),
+);
 const STEPS_PER_BYTE = 2;
 
 export function openLexer(): Lexer {
@@ -157,10 +162,18 @@ export function endLexer(lexer: Lexer, length: number, tokens?: Tokens): Fault |
   return isBeforeValue(lexer) || (lexer.state === AfterValue && lexer.depth === 0) ? undefined : faultAt(lexer, length);
 }
 
+/** Each token but the first follows one of these. Those in strings reserve room that is never touched. */
+function mostTokens(bytes: Uint8Array): number {
+  let count = 1;
+  for (let at = 0; at < bytes.length; at++) count += PRECEDES_TOKEN[bytes[at]];
+  return count;
+}
+
 /** Fills `tokens` from a whole document. Input with nothing but blanks has none, and no fault. */
 export function lexDocument(bytes: Uint8Array, tokens: Tokens, maxDepth = MAX_DEPTH): Fault | undefined {
   const lexer = openLexer();
   tokens.clear();
+  if (bytes.length > LARGE_BYTES) tokens.reserve(mostTokens(bytes));
   return lex(lexer, bytes, maxDepth, tokens) ?? endLexer(lexer, bytes.length, tokens);
 }
 

@@ -33,7 +33,7 @@ export class Tokens {
 
   add(kind: number, start: number): number {
     const token = this.count++;
-    if (token === this.kinds.length) this.grow();
+    if (token === this.kinds.length) this.reserve(token * 2);
     this.kinds[token] = kind;
     this.flags[token] = 0;
     this.starts[token] = start;
@@ -84,9 +84,9 @@ export class Tokens {
     return this.isContainer(token) ? this.at(this.ends[token] - 1) + 1 : token + 1;
   }
 
-  private grow(): void {
+  reserve(capacity: number): void {
     const { kinds, flags, starts, ends } = this;
-    const capacity = kinds.length * 2;
+    if (capacity <= kinds.length) return;
     willAllocate(capacity * TOKEN_BYTES);
     [this.kinds, this.flags] = [new Uint8Array(capacity), new Uint8Array(capacity)];
     [this.starts, this.ends] = [new Int32Array(capacity), new Int32Array(capacity)];
