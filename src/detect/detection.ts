@@ -39,6 +39,8 @@ export interface Detection {
   readonly rules: RuleSet;
   /** A match names its detector by its index here. Each rule has the index that it has in `rules`. */
   readonly detectors: readonly Detector[];
+  /** Flags for the rules whose matches may be chance, inside a run of encoded data. */
+  readonly chanceRules: Uint8Array;
   readonly escapeDetector: number;
   readonly knownDetector: number;
   /** The names of the readers that the rules use. */

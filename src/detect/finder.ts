@@ -1,8 +1,8 @@
 // Runs all of a profile's detectors over one text, a step at a time: the rules, the readers that their cues wake, and
-// the known values. What lies inside a marker already is left alone.
+// the known values. What lies inside a marker already, or in encoded data by chance, is left alone.
 import { isBlank } from "../bytes.js";
 import { borrowRows, copyRow, newRows, ROW, returnRows } from "../decode/rows.js";
-import { endOf, type Tape } from "../decode/tape.js";
+import { endOf, type Tape, tapeOf } from "../decode/tape.js";
 import { fixedOpeningEnd } from "../regex/opening.js";
 import { MAX_LEAD_IN_BYTES } from "../regex/program.js";
 import { type KnownScan, openKnownScan, scanKnown } from "../search/known/known-scan.js";
@@ -23,6 +23,7 @@ import type { RuleSet } from "../search/rules/rule-set.js";
 import type { SuspendedRun } from "../search/rules/run.js";
 import { type RuleScan, Scanner } from "../search/rules/scanner.js";
 import type { Detection } from "./detection.js";
+import { insideEncodedRun } from "./encoded-runs.js";
 import { insideMarker } from "./markers.js";
 import { READERS, type Reading } from "./readers.js";
 import { VALIDATORS } from "./validators.js";
@@ -49,6 +50,8 @@ export interface Finder extends RuleScan {
   readings: readonly (readonly [string, Reading])[];
   /** Matches that wait for the next step, most because they may yet turn out to be inside a marker. */
   deferred: Matches | undefined;
+  /** The detector and start of each growing match that is chance. The text that showed it may be gone. */
+  spared: readonly (readonly [number, number])[];
   /** No match yet to come starts before this, but for those that are growing. */
   hold: number;
   /** The tape must keep the text from here on. */
@@ -71,6 +74,7 @@ export function openFinder(offset: number): Finder {
     known: NONE,
     readings: NONE,
     deferred: undefined,
+    spared: NONE,
     hold: offset,
     keepFrom: offset - HISTORY_BYTES,
   };
@@ -101,8 +105,9 @@ export function find(search: Search, finder: Finder, tape: Tape, last: boolean, 
     hold = Math.min(hold, reading.hold);
     keepFrom = Math.min(keepFrom, reading.keepFrom + HISTORY_BYTES);
   }
+  const judgedTo = finder.hold;
   finder.hold = hold;
-  if (found.length > first || finder.deferred) dropMarkers(search, finder, tape, last, found, first);
+  if (found.length > first || finder.deferred) dropHarmless(search, finder, tape, last, found, first, judgedTo);
   finder.keepFrom = Math.min(finder.hold, keepFrom) - HISTORY_BYTES;
 }
 
@@ -148,23 +153,43 @@ function findKnown({ profile, known }: Search, finder: Finder, tape: Tape, last:
   for (let index = 0; index < known.length; index++) scanKnown(known[index], finder.known[index].scan, tape, last, add);
 }
 
-function dropMarkers(
-  { profile, scanner }: Search,
+function opensWithMatch({ profile, scanner, maxUndecided }: Search, line: string): boolean {
+  const found = newRows();
+  scanner.scan(openFinder(0), tapeOf(Buffer.from(line)), true, maxUndecided, undefined, found);
+  keepMatches(found, 0, (match) => startOf(found, match) === 0 && !profile.rules.rules[detectorOf(found, match)].isCue);
+  return found.length > 0;
+}
+
+/** A match that starts before `judgedTo` was growing in an earlier step, and keeps the verdict that it got there. */
+function dropHarmless(
+  search: Search,
   finder: Finder,
   tape: Tape,
   last: boolean,
   found: Matches,
   first: number,
+  judgedTo: number,
 ): void {
-  const { deferred } = finder;
+  const { profile, scanner } = search;
+  const isToken = (line: string): boolean => opensWithMatch(search, line);
+  const { deferred, spared } = finder;
   for (let match = 0; deferred && match < deferred.length; match += ROW)
     if (!isGrowing(deferred, match)) copyRow(deferred, match, found);
   finder.deferred = undefined;
+  finder.spared = NONE;
   keepMatches(found, first, (match) => {
-    const start = startOf(found, match);
-    const markers = detectorOf(found, match) === profile.knownDetector ? profile.fixedMarkers : profile.markers;
-    const inside = insideMarker(scanner.cache, markers, tape, start, endOfMatch(found, match), last);
-    if (inside === undefined || (inside && isGrowing(found, match))) {
+    const [detector, start, end] = [detectorOf(found, match), startOf(found, match), endOfMatch(found, match)];
+    const growing = isGrowing(found, match);
+    const isChance =
+      profile.chanceRules[detector] === 1 &&
+      (start < judgedTo
+        ? spared.some(([rule, from]) => rule === detector && from === start)
+        : insideEncodedRun(tape, start, end, growing, last, isToken));
+    if (isChance && growing) finder.spared = [...finder.spared, [detector, start]];
+    if (isChance) return false;
+    const markers = detector === profile.knownDetector ? profile.fixedMarkers : profile.markers;
+    const inside = isChance === undefined ? undefined : insideMarker(scanner.cache, markers, tape, start, end, last);
+    if (inside === undefined || (inside && growing)) {
       finder.deferred ??= newRows();
       copyRow(found, match, finder.deferred);
       finder.hold = Math.min(finder.hold, start);

@@ -9,4 +9,6 @@ export type { Action };
 export interface RuleSpec extends MatchSpec {
   readonly validator?: ValidatorName;
   readonly action: Action;
+  /** Lets a match through where it stands in base64 by chance. Only the built-in rules do. */
+  readonly sparesEncoded?: boolean;
 }

@@ -1,6 +1,7 @@
 // Importing this loads the pattern compiler, which is slow to start.
 import { compileSensitiveKeys } from "../detect/credentials/sensitive-keys.js";
 import type { Action, Detection, Detector } from "../detect/detection.js";
+import { matchesByChance } from "../detect/encoded-runs.js";
 import type { RuleSpec } from "../detect/rule-spec.js";
 import { ESCAPE_PATTERN } from "../detect/scan.js";
 import { compileMarkers, fixedShape, shapeOf } from "../redact/compile-markers.js";
@@ -71,9 +72,13 @@ function compileDetection(
   const fixedShapes = detectors.map(({ marker }) => fixedShape(Buffer.from(marker).toString()));
   const fixedMarkers = compileMarkers(fixedShapes);
   const freeShapes = detectors.filter(({ action }) => action.kind !== "marker").map(shapeOf);
+  const ruleSet = compileRules(rules, options);
   return {
-    rules: compileRules(rules, options),
+    rules: ruleSet,
     detectors,
+    chanceRules: Uint8Array.from(ruleSet.rules, ({ isCue, program }, index) =>
+      Number(rules[index].sparesEncoded === true && !isCue && matchesByChance(program)),
+    ),
     escapeDetector: spec.rules.length,
     knownDetector: rules.length,
     readers: [...new Set(spec.rules.flatMap(({ reader }) => reader ?? []))],

@@ -43,7 +43,14 @@ function allowlistCondition(list: AllowlistSpec): Condition {
   };
 }
 
-function conditionsOf({ wordStart, keywords, entropy, validator, allowlists = [] }: RuleSpec): Condition[] {
+function conditionsOf({
+  wordStart,
+  keywords,
+  entropy,
+  validator,
+  allowlists = [],
+  sparesEncoded,
+}: RuleSpec): Condition[] {
   const conditions: Condition[] = [];
   if (wordStart) {
     conditions.push({
@@ -61,6 +68,8 @@ function conditionsOf({ wordStart, keywords, entropy, validator, allowlists = []
     conditions.push({ alone: { entropy }, failure });
   }
   if (validator) conditions.push({ alone: { validator }, failure: () => `it fails the ${validator} check` });
+  if (sparesEncoded)
+    conditions.push({ alone: { sparesEncoded }, failure: () => "it stands inside a run of base64, as by chance" });
   return [...conditions, ...allowlists.map(allowlistCondition)];
 }
 

@@ -3,6 +3,7 @@ import { ruleForTag } from "../../formats/prompt/tags.js";
 import { markerOf } from "../../redact/replace.js";
 import { quote } from "../../regex/parse.js";
 import { CONTEXT_BYTES } from "../../search/rules/filters.js";
+import { isBuiltInFile } from "../built-in.js";
 import { expandSamples } from "../samples.js";
 import type { RuleDraft } from "./pack.js";
 import { inQuotes, type Place, suggest } from "./place.js";
@@ -117,6 +118,7 @@ export function toRule(draft: RuleDraft, context: RuleContext): WrittenRule {
     capture: config.capture === "first" ? { firstNonEmpty: true } : config.capture,
     wordStart: config.word_start,
     decode: config.decode,
+    sparesEncoded: isBuiltInFile(place.file),
     keywords: config.keywords,
     entropy: config.entropy,
     validator: config.validator,
