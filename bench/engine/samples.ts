@@ -13,7 +13,7 @@ export interface Sample {
   readonly opening: string;
 }
 
-export function sampleOf({ program, trigger }: Rule, random: (bound: number) => number): Sample {
+export function sampleOf({ program, prefilter }: Rule, random: (bound: number) => number): Sample {
   const { op, arg, sets } = program;
   const printable = (node: number): number[] =>
     membersOf(sets[arg[node]]).filter((byte) => byte >= 0x20 && byte < 0x7f);
@@ -25,13 +25,13 @@ export function sampleOf({ program, trigger }: Rule, random: (bound: number) => 
   }
   let match = "";
   let opening: string | undefined;
-  let passedCut = false;
+  let atLiteral = false;
   for (let node = program.start; op[node] !== Op.Match; ) {
-    passedCut ||= trigger?.cut.includes(node) ?? true;
+    atLiteral ||= prefilter?.nodes.includes(node) ?? true;
     if (op[node] === Op.Byte) {
       const all = printable(node).length > 0 ? printable(node) : membersOf(sets[arg[node]]);
       const choices = all.some(isAlphanumeric) ? all.filter(isAlphanumeric) : all;
-      if (passedCut && all.length > 2 && match.length > 1) opening ??= match;
+      if (atLiteral && all.length > 2 && match.length > 1) opening ??= match;
       match += String.fromCharCode(choices[random(choices.length)]);
     }
     node = successors(program, node).reduce((best, next) => (distance[next] < distance[best] ? next : best));

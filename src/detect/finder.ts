@@ -20,7 +20,7 @@ import {
 import type { Starts } from "../search/rules/block.js";
 import { CONTEXT_BYTES, MAX_REACH_BYTES } from "../search/rules/filters.js";
 import type { RuleSet } from "../search/rules/rule-set.js";
-import type { SuspendedRun } from "../search/rules/run.js";
+import { type SuspendedRun, threadsOf } from "../search/rules/run.js";
 import { type RuleScan, Scanner } from "../search/rules/scanner.js";
 import type { Detection } from "./detection.js";
 import { insideEncodedRun } from "./encoded-runs.js";
@@ -94,11 +94,11 @@ export function find(search: Search, finder: Finder, tape: Tape, last: boolean, 
 
   let hold = finder.offset;
   let keepFrom = hold;
-  for (const { rule, standing } of finder.runs) {
-    hold = Math.min(hold, standing.hold);
-    if (standing.certain) addMatch(found, rule, standing.matched as number, standing.hold, true);
+  for (const { rule, holdBack } of finder.runs) {
+    hold = Math.min(hold, holdBack.hold);
+    if (holdBack.certain) addMatch(found, rule, holdBack.matched as number, holdBack.hold, true);
     else if (search.profile.rules.rules[rule].filters)
-      keepFrom = Math.min(keepFrom, Math.max(standing.earliest, standing.hold - MAX_REACH_BYTES));
+      keepFrom = Math.min(keepFrom, Math.max(holdBack.earliest, holdBack.hold - MAX_REACH_BYTES));
   }
   for (const { scan } of finder.known) hold = Math.min(hold, scan.hold);
   for (const [, reading] of finder.readings) {
@@ -206,9 +206,9 @@ export function addUndecided(
   found: Matches,
   readersFrom = offset,
 ): void {
-  for (const { rule, standing } of finder.runs) {
-    if (standing.hold < offset && !profile.rules.rules[rule].isCue)
-      addMatch(found, rule, standing.matched ?? standing.hold, finder.offset);
+  for (const { rule, holdBack } of finder.runs) {
+    if (holdBack.hold < offset && !profile.rules.rules[rule].isCue)
+      addMatch(found, rule, holdBack.matched ?? holdBack.hold, finder.offset);
   }
   // A few characters begin some spelling of a known value by chance.
   for (const { scan } of finder.known)
@@ -222,26 +222,24 @@ export function addUndecided(
 export function expire(profile: Detection, finder: Finder, offset: number): void {
   finder.deferred ??= newRows();
   addUndecided(profile, finder, offset, finder.deferred);
-  finder.runs = finder.runs.filter(({ standing }) => standing.hold >= offset);
+  finder.runs = finder.runs.filter(({ holdBack }) => holdBack.hold >= offset);
   finder.known = finder.known.map((each) =>
     each.scan.hold < offset ? { ...each, scan: openKnownScan(offset) } : each,
   );
   finder.readings = finder.readings.filter(([, { hold }]) => hold >= offset);
 }
 
-function releasableOf(ruleSet: RuleSet, { rule, standing, state, registers }: SuspendedRun, tape: Tape): number {
+function releasableOf(ruleSet: RuleSet, run: SuspendedRun, tape: Tape): number {
+  const { rule, holdBack } = run;
+  const threads = threadsOf(run);
   const { bytes, base, length } = tape;
   let end = endOf(tape);
   // A later thread may be a value in progress, whatever the first one is.
-  const starts = [
-    standing.hold,
-    ...state.threads.map(({ tags }) => registers[tags.open >= 0 ? tags.open : tags.start]),
-  ];
+  const starts = [holdBack.hold, ...threads.map((thread) => thread.spanStart)];
   for (const start of new Set(starts)) {
-    if (start < standing.hold) continue;
+    if (start < holdBack.hold) continue;
     const opensMatch =
-      !standing.certain &&
-      (start === standing.earliest || state.threads.some(({ tags }) => registers[tags.start] === start));
+      !holdBack.certain && (start === holdBack.earliest || threads.some((thread) => thread.start === start));
     let at = opensMatch
       ? fixedOpeningEnd(ruleSet.rules[rule].program, bytes, start - base, length, OPENING_RELEASE_BYTES)
       : start - base;

@@ -14,12 +14,12 @@ export function markSuspects(call: Call, document: Document): boolean {
   const { profile, scanner, known } = call;
   const { tokens } = document;
   const { flags } = tokens;
-  if (profile.rules.untriggered.length > 0) {
+  if (profile.rules.withoutPrefilter.length > 0) {
     for (let token = 0; token < tokens.count; token++) if (tokens.isScalar(token)) flags[token] |= SUSPECT;
     return true;
   }
   let mayMatch = known.length > 0 || profile.json.anchorsNumbers;
-  scanner.eachWindow(profile.json.anchorsNumbers ? withQuotedEnds(document) : document.bytes, (at) => {
+  scanner.eachCandidate(profile.json.anchorsNumbers ? withQuotedEnds(document) : document.bytes, (at) => {
     const token = tokens.scalarAt(at);
     if (token >= 0) flags[token] |= SUSPECT;
     mayMatch = true;
@@ -36,7 +36,7 @@ function escapesMayHide({ scanner, known }: Call, document: Document, token: num
   const { text } = field;
   let suspect = opensDocument(text) || findByte(text, ESC, 0, text.length) < text.length;
   if (!suspect) {
-    scanner.eachWindow(text, () => {
+    scanner.eachCandidate(text, () => {
       suspect = true;
     });
   }

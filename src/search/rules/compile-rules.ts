@@ -2,8 +2,8 @@ import { ScrubdError } from "../../errors.js";
 import { compilePattern, compileTest, matchLengths } from "../../regex/compile.js";
 import { reachable } from "../../regex/graph.js";
 import { grouped, quote } from "../../regex/parse.js";
+import { choosePrefilter } from "../../regex/prefilter.js";
 import { Op, type Program } from "../../regex/program.js";
-import { chooseTrigger } from "../../regex/trigger.js";
 import type { Window } from "../../regex/windows.js";
 import { buildLiteralTables } from "../simd/literal-tables.js";
 import type { MatchSpec } from "./match-spec.js";
@@ -87,11 +87,11 @@ function patternOf({ pattern, allowlists = [] }: MatchSpec): string {
 export function compileRule(spec: MatchSpec, accelerate = true): CompiledRule {
   const { id, wordStart = false } = spec;
   const program = compilePattern(patternOf(spec), spec.capture, wordStart || spec.validator !== undefined);
-  const { trigger, windows = [] } = (accelerate && chooseTrigger(program)) || {};
+  const { prefilter, windows = [] } = (accelerate && choosePrefilter(program)) || {};
   const rule: Rule = {
     id,
     program,
-    trigger,
+    prefilter,
     wordStart,
     filters: compileFilters(spec),
     retries: spec.validator !== undefined && matchLengths(program).most <= MAX_RETRIED_BYTES,
@@ -116,6 +116,6 @@ export function compileRules(specs: readonly MatchSpec[], options: CompileOption
     rules,
     literals: buildLiteralTables(compiled.map(({ windows }) => windows)),
     openings: buildOpeningTables(rules),
-    untriggered: rules.flatMap((rule, index) => (rule.trigger ? [] : [index])),
+    withoutPrefilter: rules.flatMap((rule, index) => (rule.prefilter ? [] : [index])),
   };
 }

@@ -1,6 +1,6 @@
 import type { DfaCache } from "../../regex/dfa.js";
+import type { Prefilter } from "../../regex/prefilter.js";
 import { matchEnd } from "../../regex/search.js";
-import type { Trigger } from "../../regex/trigger.js";
 import { type Block, before, mayStart } from "./block.js";
 import type { Rule } from "./rule-set.js";
 import type { SuspendedRun } from "./run.js";
@@ -44,11 +44,11 @@ export class Lane {
 
   /** Looks for a match through the window at `at`. */
   verify(at: number): void {
-    const trigger = this.rule.trigger as Trigger;
-    const latest = at - trigger.minLead;
+    const prefilter = this.rule.prefilter as Prefilter;
+    const latest = at - prefilter.minLead;
     if (latest < this.cursor) return;
-    if (trigger.minLead === trigger.maxLead) this.tryStart(latest);
-    else if (this.isDense(at) || this.probe(trigger, at)) {
+    if (prefilter.minLead === prefilter.maxLead) this.tryStart(latest);
+    else if (this.isDense(at) || this.probe(prefilter, at)) {
       const earliest = this.leadStart(at);
       if (earliest <= latest) this.search(earliest, at);
     }
@@ -69,7 +69,7 @@ export class Lane {
 
   /** The earliest start of a match that has not reached its cut before `at`. */
   leadStart(at: number): number {
-    const { leadFlags, maxLead } = this.rule.trigger as Trigger;
+    const { leadFlags, maxLead } = this.rule.prefilter as Prefilter;
     const text = this.block.text;
     const floor = at - this.cursor > maxLead ? at - maxLead : this.cursor;
     let start = at;
@@ -78,10 +78,17 @@ export class Lane {
   }
 
   /** Whether the part of the pattern from its cut on may match at `at`. */
-  private probe(trigger: Trigger, at: number): boolean {
+  private probe(prefilter: Prefilter, at: number): boolean {
     const { block } = this;
     const { dfa } = this.verifier;
-    const end = matchEnd(dfa, dfa.probeRow(before(block, dfa, at), trigger.cut), block.text, at, block.end, block.last);
+    const end = matchEnd(
+      dfa,
+      dfa.probeRow(before(block, dfa, at), prefilter.nodes),
+      block.text,
+      at,
+      block.end,
+      block.last,
+    );
     this.readTo = Math.max(this.readTo, end < 0 ? ~end : Math.min(end, block.end));
     return end >= 0;
   }

@@ -9,9 +9,9 @@ export function buildOpeningTables(rules: readonly Rule[]): OpeningTables {
   const byLength = new Int32Array((OPENING_BYTES + 1) * words);
   const byByte = new Int32Array(OPENING_BYTES * 256 * words);
   const longLeads: number[] = [];
-  rules.forEach(({ program, trigger }, index) => {
-    if (!trigger) return;
-    const reach = trigger.maxLead + WINDOW_BYTES - 1;
+  rules.forEach(({ program, prefilter }, index) => {
+    if (!prefilter) return;
+    const reach = prefilter.maxLead + WINDOW_BYTES - 1;
     if (reach > OPENING_BYTES) longLeads.push(index);
     const [word, bit] = [index >> 5, 1 << index];
     const length = Math.min(reach, OPENING_BYTES);

@@ -1,21 +1,21 @@
 // The compiled form of rules: immutable plain data, so that it can be shared between threads or saved.
 
+import type { Prefilter } from "../../regex/prefilter.js";
 import type { Program } from "../../regex/program.js";
-import type { Trigger } from "../../regex/trigger.js";
 import type { AllowlistSpec } from "./match-spec.js";
 
 export interface RuleSet {
   readonly rules: readonly Rule[];
   readonly literals: LiteralTables;
   readonly openings: OpeningTables;
-  /** The rules with no trigger, whose automata read all the text. */
-  readonly untriggered: readonly number[];
+  /** The rules with no prefilter, whose automata read all the text. */
+  readonly withoutPrefilter: readonly number[];
 }
 
 export interface Rule {
   readonly id: string;
   readonly program: Program;
-  readonly trigger: Trigger | undefined;
+  readonly prefilter: Prefilter | undefined;
   readonly wordStart: boolean;
   readonly filters: Filters | undefined;
   /** Whether the search goes on at the next start, and not at the match's end, when the validator says no. */

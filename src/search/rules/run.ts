@@ -24,11 +24,11 @@ export interface SuspendedRun {
   readonly best: Match | undefined;
   /** The match outgrew what can be held, and is hidden without asking the filters. */
   readonly overlong: boolean;
-  readonly standing: Standing;
+  readonly holdBack: HoldBack;
 }
 
 /** What a run may yet hide, as it stands between two bytes. */
-export interface Standing {
+export interface HoldBack {
   /** The run hides nothing before this, but for what is `certain`. */
   readonly hold: number;
   /** Where the earliest of its live matches started. */
@@ -50,14 +50,14 @@ export function matchOf(rule: Rule, tags: Tags, registers: readonly number[], he
   return { start, end: here, spanStart: rule.program.hides === "group" ? here : start, spanEnd: here, takers };
 }
 
-export function standingOf(
+export function holdBackOf(
   rule: Rule,
   outlook: Outlook,
   registers: readonly number[],
   here: number,
   earlier: Match | undefined,
   overlong: boolean,
-): Standing {
+): HoldBack {
   const best = outlook.match ? matchOf(rule, outlook.match, registers, here) : earlier;
   let hold = best ? best.spanStart : here;
   let earliest = best ? best.start : here;
@@ -72,4 +72,12 @@ export function standingOf(
   if (!best || !agreed) return { hold, earliest, matched: undefined, certain: false };
   const certain = overlong || rule.filters === undefined;
   return { hold: certain ? best.end : hold, earliest, matched: best.spanStart, certain };
+}
+
+/** For each match in progress: where it started, and where its capture opened, or else its start again. */
+export function threadsOf({ state, registers }: SuspendedRun): { start: number; spanStart: number }[] {
+  return state.threads.map(({ tags }) => ({
+    start: registers[tags.start],
+    spanStart: registers[tags.open >= 0 ? tags.open : tags.start],
+  }));
 }

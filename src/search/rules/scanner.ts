@@ -60,7 +60,7 @@ export class Scanner {
     };
     this.cache = new DfaCache(cacheBytes);
     this.literals = new LiteralSearch(ruleSet.literals.memory);
-    this.lookBehinds = Uint8Array.from(ruleSet.rules, (rule) => rule.trigger?.lookBehind ?? 0);
+    this.lookBehinds = Uint8Array.from(ruleSet.rules, (rule) => rule.prefilter?.lookBehind ?? 0);
     this.lanes = ruleSet.rules.map(() => undefined);
   }
 
@@ -97,29 +97,29 @@ export class Scanner {
 
   /**
    * Calls `onWindow` with each offset where some rule reaches its cut, in order but for a byte. Text that is followed
-   * by a quote and holds no such offset has no match, unless the rule set has `untriggered` rules.
+   * by a quote and holds no such offset has no match, unless the rule set has `withoutPrefilter` rules.
    */
-  eachWindow(text: Uint8Array, onWindow: (at: number) => void): void {
+  eachCandidate(text: Uint8Array, onWindow: (at: number) => void): void {
     const stride = BLOCK_BYTES - WINDOW_BYTES;
     for (let from = 0; from < text.length; from += stride) {
       this.literals.load(text, from, Math.min(from + BLOCK_BYTES, text.length), from + BLOCK_BYTES >= text.length);
-      this.eachCandidate(from, from + stride - 1, onWindow);
+      this.eachHit(from, from + stride - 1, onWindow);
     }
   }
 
   private scanBlock(runs: readonly SuspendedRun[]): void {
     const { text, from, end, last } = this.block;
-    spend(BLOCK_STEPS + (end - from) * (1 + 2 * this.ruleSet.untriggered.length));
+    spend(BLOCK_STEPS + (end - from) * (1 + 2 * this.ruleSet.withoutPrefilter.length));
     if (++this.blockNumber === BLOCK_NUMBERS) {
       this.blockNumber = 1;
       this.lanes.fill(undefined);
     }
     for (const run of runs) this.lane(run.rule).resume(run);
-    for (const index of this.ruleSet.untriggered) this.lane(index).search(from, end);
+    for (const index of this.ruleSet.withoutPrefilter) this.lane(index).search(from, end);
     const lastCut = last ? end - 1 : end - WINDOW_BYTES;
     if (lastCut >= from) {
       this.literals.load(text, from, end, last);
-      this.eachCandidate(from, lastCut);
+      this.eachHit(from, lastCut);
     }
     if (!last) this.followOpenings();
   }
@@ -132,7 +132,7 @@ export class Scanner {
   }
 
   /** Takes the loaded text's candidates from `from` to `lastCut` to `onWindow`, or by default to their lanes. */
-  private eachCandidate(from: number, lastCut: number, onWindow?: (at: number) => void): void {
+  private eachHit(from: number, lastCut: number, onWindow?: (at: number) => void): void {
     const literals = this.literals;
     const hits = literals.hits;
     const { firstOddPage, slotEnds, slotRules } = this.ruleSet.literals;

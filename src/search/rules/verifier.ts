@@ -10,7 +10,7 @@ import { addMatch } from "../matches.js";
 import { type Block, before, mayStart } from "./block.js";
 import { MAX_REACH_BYTES, passes } from "./filters.js";
 import type { Rule } from "./rule-set.js";
-import { type Match, matchOf, type Standing, type SuspendedRun, standingOf } from "./run.js";
+import { type HoldBack, holdBackOf, type Match, matchOf, type SuspendedRun } from "./run.js";
 
 /** Reading this much twice is cheaper than remembering that it failed. */
 const CHEAP_REREAD_BYTES = 32;
@@ -87,9 +87,9 @@ export class Verifier {
     for (let register = 0; register < run.registers.length; register++)
       this.registers[register] = run.registers[register];
     this.reset(
-      run.standing.hold - this.block.base,
+      run.holdBack.hold - this.block.base,
       at - 1,
-      run.alone ? run.standing.earliest - this.block.base : NOWHERE,
+      run.alone ? run.holdBack.earliest - this.block.base : NOWHERE,
     );
     this.best = run.best;
     this.overlong = run.overlong;
@@ -114,7 +114,7 @@ export class Verifier {
    * In a long word, a rule such as `\w{14}\.x` always has some thread alive. Once all its threads are young, and so
    * cheap to find again, the literal search can take over from the oldest.
    */
-  private mayHandBack({ earliest }: Standing, row: number, at: number): boolean {
+  private mayHandBack({ earliest }: HoldBack, row: number, at: number): boolean {
     const oldest = earliest - this.block.base;
     const { searching, doomed } = this.dfa.stateAt(row);
     return (
@@ -157,9 +157,9 @@ export class Verifier {
       else if (at < end) {
         // The limit is about all the starts in progress.
         if (this.anchor !== NOWHERE) return this.search(this.anchor, at);
-        const standing = this.standing(row, at);
-        if (this.mayHandBack(standing, row, at)) return standing.earliest - base;
-        row = this.checkAge(standing, row, at);
+        const holdBack = this.holdBack(row, at);
+        if (this.mayHandBack(holdBack, row, at)) return holdBack.earliest - base;
+        row = this.checkAge(holdBack, row, at);
         continue;
       } else if (block.last || dfa.outlookAt(row).settled) move = dfa.moveAtEnd(row);
       else if (this.anchor === NOWHERE || this.holdsForAll(row)) return this.suspend(row);
@@ -192,7 +192,7 @@ export class Verifier {
       this.rereadBytes > CHEAP_REREAD_BYTES &&
       end - this.anchor > HAND_BACK_BYTES &&
       !this.best &&
-      this.standing(row, end).hold === base + this.anchor
+      this.holdBack(row, end).hold === base + this.anchor
     );
   }
 
@@ -205,8 +205,8 @@ export class Verifier {
     this.spare = registers;
   }
 
-  private standing(row: number, at: number): Standing {
-    return standingOf(
+  private holdBack(row: number, at: number): HoldBack {
+    return holdBackOf(
       this.rule,
       this.dfa.outlookAt(row),
       this.registers,
@@ -217,16 +217,16 @@ export class Verifier {
   }
 
   /** At the deadline: sets a later one, or deals with a candidate that is too old. Returns the row to go on from. */
-  private checkAge(standing: Standing, row: number, at: number): number {
+  private checkAge(holdBack: HoldBack, row: number, at: number): number {
     const { text, base, maxUndecided, found } = this.block;
-    const hold = standing.hold - base;
+    const hold = holdBack.hold - base;
     const overdue = at - hold - maxUndecided;
     if (overdue < 0) this.setDeadline(hold, at);
     else if (this.dfa.outlookAt(row).settled || (overdue < MAX_CONTINUATIONS && isContinuation(text[at])))
       this.deadline = at + 1;
-    else if (standing.matched !== undefined && !standing.certain) this.overlong = true;
+    else if (holdBack.matched !== undefined && !holdBack.certain) this.overlong = true;
     else if (this.best || !this.letBlanksGo(hold, at)) {
-      addMatch(found, this.index, standing.matched ?? standing.hold, base + at);
+      addMatch(found, this.index, holdBack.matched ?? holdBack.hold, base + at);
       return this.restart(at, Math.max(this.until, at - 1));
     }
     return row;
@@ -254,7 +254,7 @@ export class Verifier {
       registers,
       best,
       overlong,
-      standing: this.standing(row, block.end),
+      holdBack: this.holdBack(row, block.end),
     });
     return block.end;
   }

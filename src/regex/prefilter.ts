@@ -7,8 +7,8 @@ import { lengthsTo, postorder, reachable, successors } from "./graph.js";
 import { Assertion, Op, type Program } from "./program.js";
 import { chancesOf, SURE_BYTES, type Window, windowsAt } from "./windows.js";
 
-export interface Trigger {
-  readonly cut: readonly number[];
+export interface Prefilter {
+  readonly nodes: readonly number[];
   /** The *lead* is what a match holds before it first reaches the cut. */
   readonly minLead: number;
   readonly maxLead: number;
@@ -119,7 +119,7 @@ function behindBoundary([first, ...rest]: Window): Window[] {
 }
 
 /** None if the pattern has nothing rare enough to wait for. */
-export function chooseTrigger(program: Program): { trigger: Trigger; windows: Window[] } | undefined {
+export function choosePrefilter(program: Program): { prefilter: Prefilter; windows: Window[] } | undefined {
   const chances = chancesOf(program);
   const choice = cheapestCut(program, chances[SURE_BYTES]);
   if (!choice || choice.cost >= TOO_COMMON) return undefined;
@@ -136,7 +136,7 @@ export function chooseTrigger(program: Program): { trigger: Trigger; windows: Wi
   );
   const lookBehind = atBoundary && choice.cost > COMMON ? 1 : 0;
   return {
-    trigger: { cut, minLead: least, maxLead: most, leadFlags: flagsOf(leadSet), lookBehind },
+    prefilter: { nodes: cut, minLead: least, maxLead: most, leadFlags: flagsOf(leadSet), lookBehind },
     windows: lookBehind ? windows.flatMap(behindBoundary) : windows,
   };
 }
