@@ -130,3 +130,18 @@ export function readLinePrefix(
   const modelIndent = listed > inModel ? Math.max(model.length - listed - 1, 0) : model.length - inModel;
   return { start: lineStart + start, indent: start - inLine - modelIndent - (listed > inModel && inLine > 0 ? 1 : 0) };
 }
+
+/**
+ * What stays the same from line to line in all that stands before a line's text, be it a prefix or the start of a
+ * record. `10:00 INFO [main] web-1 | ` and `10:01 WARN [pool] web-2 |` both have the shape `0 0 L [ web 0 | `.
+ */
+export function shapeOf(before: string): string {
+  let shape = "";
+  for (let next = tokenAt(before, 0); next.token !== ""; next = tokenAt(before, next.end)) {
+    const { token } = next;
+    // Diffs and grep change these marks from line to line.
+    if (!"+-:".includes(token))
+      shape += `${token[0] === "[" ? "[" : /\d/.test(token) ? "0" : TAG.test(token) ? "L" : token} `;
+  }
+  return shape;
+}

@@ -3,6 +3,7 @@
 import type { Tape } from "../decode/tape.js";
 import type { Matches } from "../search/matches.js";
 import type { Detection } from "./detection.js";
+import { readPrivateKeys } from "./private-keys.js";
 
 /** What a reader has in progress at the end of a step. Each reader adds fields of its own. Plain data. */
 export interface Reading {
@@ -32,4 +33,4 @@ export interface ReadStep {
 export type Reader = (step: ReadStep, reading: Reading | undefined) => Reading | undefined;
 
 /** The readers that a rule may name. */
-export const READERS: Readonly<Record<string, Reader>> = {};
+export const READERS: Readonly<Record<string, Reader>> = { "private-keys": readPrivateKeys };

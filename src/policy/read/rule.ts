@@ -118,6 +118,7 @@ export function toRule(draft: RuleDraft, context: RuleContext): WrittenRule {
     capture: config.capture === "first" ? { firstNonEmpty: true } : config.capture,
     wordStart: config.word_start,
     decode: config.decode,
+    reader: config.reader,
     sparesEncoded: isBuiltInFile(place.file),
     keywords: config.keywords,
     entropy: config.entropy,

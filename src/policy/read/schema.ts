@@ -1,6 +1,7 @@
 // Policy and pack files are stored formats: a key here may be joined by new ones, but never renamed or narrowed.
 // The descriptions are what editors show, through the JSON Schemas in schema/.
 import { z } from "zod";
+import { READERS } from "../../detect/readers.js";
 import { VALIDATORS, type ValidatorName } from "../../detect/validators.js";
 import { TAG_NAME, TAG_NAME_HINT } from "../../formats/prompt/tags.js";
 
@@ -73,6 +74,7 @@ const rule = z
       .union([z.int().min(0), text], "must be a group's number or name, or first")
       .describe("The group to hide: its number, its name, or first for the first that is not empty."),
     decode: z.boolean().describe("False keeps the rule from reading lines again with their escapes undone."),
+    reader: z.enum(Object.keys(READERS)).describe("Each match only starts this reader, which decides what is hidden."),
     word_start: z.boolean().describe("The match may not follow an ASCII letter or digit."),
     keywords: texts.describe("One of these, in any case, must stand in the match or the 256 bytes before it."),
     entropy: z.number().min(0).lt(8).describe("Shannon entropy, in bits per byte, that the value must exceed."),
