@@ -19,8 +19,8 @@ export const CLOSE_BRACE = 0x7d;
 
 export const NO_BYTES: Uint8Array = new Uint8Array(0);
 
-/** Below this, a loop copies faster than `set` and the view that it needs. */
-const SHORT_COPY_BYTES = 56;
+/** Below this, a loop is faster than a native call and the view that it needs. */
+const SHORT_BYTES = 56;
 
 export function isDigit(byte: number): boolean {
   return byte >= 0x30 && byte <= 0x39;
@@ -47,13 +47,17 @@ export function slice(bytes: Uint8Array, from: number, to: number): Uint8Array {
 }
 
 export function copyBytes(source: Uint8Array, from: number, to: number, target: Uint8Array, at: number): void {
-  if (to - from <= SHORT_COPY_BYTES)
-    for (let index = from; index < to; index++) target[at + index - from] = source[index];
+  if (to - from <= SHORT_BYTES) for (let index = from; index < to; index++) target[at + index - from] = source[index];
   else target.set(slice(source, from, to), at);
 }
 
 /** The first place of the byte in the range, or else `to`. Buffer's search is many times faster than Uint8Array's. */
 export function findByte(bytes: Uint8Array, byte: number, from: number, to: number): number {
+  if (to - from <= SHORT_BYTES) {
+    let at = from;
+    while (at < to && bytes[at] !== byte) at++;
+    return at;
+  }
   const found = Buffer.prototype.indexOf.call(slice(bytes, from, to), byte);
   return found < 0 ? to : from + found;
 }

@@ -128,27 +128,49 @@ function meansCodePoint(codePoint: number, length: number): number {
 export function unfinishedEscapeAt(text: Uint8Array, from: number, end: number): number {
   let at = Math.max(from, end - MAX_ESCAPE_BYTES);
   while (at < end && (text[at] === QUOTE || readEscape(text, at, end) !== UNFINISHED)) at++;
-  // Each further layer of escaping puts more backslashes before it.
-  const earliest = Math.max(from, at - MAX_EXTRA_BACKSLASHES);
-  while (at < end && at > earliest && text[at] === BACKSLASH && text[at - 1] === BACKSLASH) at--;
+  return at < end ? withOuterLayers(text, from, at) : end;
+}
+
+/** Where an escape starts if the backslashes count that further layers of escaping put before it, as in `\\\/`. */
+export function withOuterLayers(text: Uint8Array, from: number, start: number): number {
+  const earliest = Math.max(from, start - MAX_EXTRA_BACKSLASHES);
+  let at = start;
+  while (at > earliest && text[at] === BACKSLASH && text[at - 1] === BACKSLASH) at--;
   return at;
 }
 
+/** Of four bytes at once, sets the top bit of the first that equals the byte which `repeated` holds four times. */
+function equalBytes(word: number, repeated: number): number {
+  return ((word ^ repeated) - 0x01010101) & ~(word ^ repeated) & 0x80808080;
+}
+
 /** A decoder that undoes one layer of the escapes that these bytes open. What is no escape reads as itself. */
-function unescaper(...openers: number[]): Decoder {
-  const opens = new Uint8Array(256);
-  for (const opener of openers) opens[opener] = 1;
+function unescaper(first: number, second = first, third = first): Decoder {
+  const [firsts, seconds, thirds] = [first, second, third].map((opener) => opener * 0x01010101);
   return (decoded, source, last) => {
     prepare(decoded, source);
     const { bytes, base, length } = source;
     const { tape, seams } = decoded;
     const text = tape.bytes;
-    const [from, seamsBefore] = [decoded.readTo - base, seams.length];
+    const words = new DataView(bytes.buffer, bytes.byteOffset, length);
+    const textWords = new DataView(text.buffer, text.byteOffset, text.length);
+    const from = decoded.readTo - base;
+    const seamsBefore = seams.length;
     let written = tape.length;
     let at = from;
     while (at < length) {
+      if (at + 4 <= length) {
+        const word = words.getInt32(at, true);
+        const openers = equalBytes(word, firsts) | equalBytes(word, seconds) | equalBytes(word, thirds);
+        const plain = openers === 0 ? 4 : (31 - Math.clz32(openers & -openers)) >> 3;
+        textWords.setInt32(written, word, true);
+        at += plain;
+        written += plain;
+        if (openers === 0) continue;
+      }
       const byte = bytes[at];
-      const escapeBytes = opens[byte] === 0 ? NO_ESCAPE : readEscape(bytes, at, length);
+      const escapeBytes =
+        byte === first || byte === second || byte === third ? readEscape(bytes, at, length) : NO_ESCAPE;
       if (escapeBytes === UNFINISHED && !last) break;
       if (escapeBytes <= 0) {
         text[written++] = byte;

@@ -13,7 +13,7 @@ import {
   sourceEnd,
   sourceStart,
 } from "../decode/decoded.js";
-import { undoEscapes, unfinishedEscapeAt } from "../decode/escapes.js";
+import { undoEscapes, unfinishedEscapeAt, withOuterLayers } from "../decode/escapes.js";
 import { borrowRows, ROW, returnRows } from "../decode/rows.js";
 import { endOf, type Tape, upTo } from "../decode/tape.js";
 import { addMoved, detectorOf, endOfMatch, isGrowing, keepMatches, type Matches, startOf } from "../search/matches.js";
@@ -25,7 +25,7 @@ import { addUndecided, expire, type Finder, find, isIdle, openFinder, releasable
  * The escapes that make a line worth decoding: those of ASCII characters, which tokens and their context are made of.
  * `\n` and `\"` are too common in source code, and only ever stand beside a token.
  */
-export const ESCAPE_PATTERN = String.raw`\\{1,4}(?:/|(?:x|u00)[0-7][[:xdigit:]])|%[0-7][[:xdigit:]]|&(?:amp|lt|gt|quot|apos|#[xX]?[[:xdigit:]]{1,6});`;
+export const ESCAPE_PATTERN = String.raw`\\/|\\(?:x|u00)[0-7][[:xdigit:]]|%[0-7][[:xdigit:]]|&(?:amp|lt|gt|quot|apos|#[xX]?[[:xdigit:]]{1,6});`;
 
 /** `%252F` takes two. */
 const MAX_LAYERS = 2;
@@ -118,7 +118,8 @@ export function scanTape(
   returnRows(escapes);
 }
 
-function openLine(scan: Scan, tape: Tape, firstEscape: number): EscapedLine {
+function openLine(scan: Scan, tape: Tape, found: number): EscapedLine {
+  const firstEscape = tape.base + withOuterLayers(tape.bytes, scan.decodedTo - tape.base, found - tape.base);
   const earliest = Math.max(scan.decodedTo, firstEscape - BEFORE_ESCAPE_BYTES);
   let start = firstEscape;
   while (start > earliest && tape.bytes[start - 1 - tape.base] !== LINE_FEED) start--;

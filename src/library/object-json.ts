@@ -48,7 +48,7 @@ function watchfulReplacer(): (this: unknown, key: string, value: unknown) => unk
 function repeatedKeys(bytes: Buffer, tokens: Tokens): { end: number; use: number }[] {
   const repeated: { end: number; use: number }[] = [];
   for (let object = 0; object < tokens.count; object++) {
-    if (tokens.kinds[object] !== Kind.Object) continue;
+    if (tokens.kind(object) !== Kind.Object) continue;
     const uses = new Map<string, number>();
     for (let key = object + 1, last = tokens.after(object); key < last; key = tokens.after(key + 1)) {
       const end = tokens.contentEnd(key);

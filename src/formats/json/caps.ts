@@ -20,8 +20,8 @@ export function cutToCaps({ bytes, tokens }: Document, settings: JsonSettings, s
   while (token < tokens.count) {
     if (surpluses.length > 0 && surpluses[surpluses.length - 1].first === token) {
       const { first, last, count } = surpluses.pop() as Surplus;
-      const start = tokens.starts[first];
-      const end = tokens.ends[last];
+      const start = tokens.start(first);
+      const end = tokens.end(last);
       if (count > 1 || !LIST_NOTE.test(Buffer.from(slice(bytes, start, end)).toString())) {
         sink.edit(start, end, Buffer.from(`"… (${count} more)"`));
       }
@@ -30,7 +30,7 @@ export function cutToCaps({ bytes, tokens }: Document, settings: JsonSettings, s
     }
     if (tokens.isString(token)) {
       cutString(bytes, tokens.contentStart(token), tokens.contentEnd(token), settings.maxStringLength, sink);
-    } else if (tokens.kinds[token] === Kind.Array) {
+    } else if (tokens.kind(token) === Kind.Array) {
       const surplus = surplusOf(tokens, token, settings.maxListItems);
       if (surplus) surpluses.push(surplus);
     }
@@ -46,7 +46,7 @@ interface Surplus {
 }
 
 function surplusOf(tokens: Tokens, list: number, maxItems: number): Surplus | undefined {
-  if (tokens.ends[list] - tokens.starts[list] <= maxItems) return undefined;
+  if (tokens.end(list) - tokens.start(list) <= maxItems) return undefined;
   const end = tokens.after(list);
   let first = 0;
   let last = 0;

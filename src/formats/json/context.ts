@@ -47,10 +47,10 @@ function overrunString(call: Call, document: Document, detector: number, start: 
     rangesIn(call, document, detector, from, to).at(-1)?.[1] === to;
   // From a key, a match is more likely after its value.
   const overruns =
-    tokens.kinds[token] === Kind.Key
-      ? matchesUpTo(tokens.starts[token], tokens.ends[token]) &&
-        matchesUpTo(tokens.starts[token], tokens.contentEnd(token))
-      : matchesUpTo(Math.max(tokens.starts[token] - CONTEXT_BYTES, 0), tokens.ends[token]);
+    tokens.kind(token) === Kind.Key
+      ? matchesUpTo(tokens.start(token), tokens.end(token)) &&
+        matchesUpTo(tokens.start(token), tokens.contentEnd(token))
+      : matchesUpTo(Math.max(tokens.start(token) - CONTEXT_BYTES, 0), tokens.end(token));
   return overruns ? token : NO_TOKEN;
 }
 
@@ -69,7 +69,7 @@ function findPassedOver(
   const { tokens, bytes } = document;
   for (let from = first, length = FIRST_STRETCH_BYTES; from < to; ) {
     const cut = tokens.scalarAt(from + length);
-    const end = Math.min(cut < 0 ? from + length : tokens.ends[cut], bytes.length);
+    const end = Math.min(cut < 0 ? from + length : tokens.end(cut), bytes.length);
     const ranges = rangesIn(call, document, detector, from, end);
     const overruns = ranges.map((range) => overrunString(call, document, detector, ...range));
     const last = overruns.findIndex((token) => token !== NO_TOKEN);
@@ -82,7 +82,7 @@ function findPassedOver(
       addMatch(found, detector, start, rangeEnd);
     if (overrun === NO_TOKEN) return;
     addMatch(found, detector, ranges[last][0], tokens.contentEnd(overrun));
-    from = tokens.ends[overrun];
+    from = tokens.end(overrun);
     length = FIRST_STRETCH_BYTES;
   }
 }
@@ -101,7 +101,7 @@ export function cutOverruns(
     const token = overrunString(call, document, detector, start, end);
     if (token === NO_TOKEN) return true;
     addMatch(cut, detector, start, tokens.contentEnd(token));
-    findPassedOver(call, document, detector, tokens.ends[token], Math.min(end, bytes.length), cut);
+    findPassedOver(call, document, detector, tokens.end(token), Math.min(end, bytes.length), cut);
     if (end >= bytes.length) onOverrun?.(detector);
     return false;
   });

@@ -10,7 +10,7 @@ import {
 } from "../../decode/decoded.js";
 import { undoBackslashes } from "../../decode/escapes.js";
 import type { Sink } from "../../redact/writer.js";
-import { ESCAPED, type Tokens } from "./tokens.js";
+import type { Tokens } from "./tokens.js";
 
 /** A valid document. */
 export interface Document {
@@ -32,7 +32,7 @@ export class Field {
     const [start, end] = [tokens.contentStart(token), tokens.contentEnd(token)];
     this.isString = tokens.isString(token);
     this.#origin = start;
-    if (tokens.flags[token] & ESCAPED) {
+    if (tokens.isEscaped(token)) {
       const source = { bytes, base: -start, length: end };
       this.#decoded = borrowDecoded(source, 0);
       undoBackslashes(this.#decoded, source, true);

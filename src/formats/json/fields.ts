@@ -24,7 +24,7 @@ import { type Document, Field } from "./field.js";
 import { lexDocument } from "./lexer.js";
 import { findNamedValues } from "./named-values.js";
 import { markSuspects, opensDocument } from "./suspects.js";
-import { ESCAPED, Kind, SUSPECT, withTokens } from "./tokens.js";
+import { Kind, withTokens } from "./tokens.js";
 
 /** Each document inside a string reads its text again. Deeper ones are still scanned, as text. */
 const MAX_NESTING = 4;
@@ -52,10 +52,14 @@ export function hideFields(call: Call, document: Document, outside: Matches, sin
   let open: number[] = [];
   let next = 0;
   for (let token = 0; token < tokens.count; token++) {
-    const reach = tokens.isContainer(token) ? tokens.starts[token] + 1 : tokens.ends[token];
+    if (open.length === 0) {
+      const limit = next < outside.length ? startOf(outside, next) : document.bytes.length;
+      while (token + 1 < tokens.count && !tokens.isSuspect(token) && tokens.start(token + 1) <= limit) token++;
+    }
+    const reach = tokens.isContainer(token) ? tokens.start(token) + 1 : tokens.end(token);
     const first = next;
     while (next < outside.length && startOf(outside, next) < reach) next += ROW;
-    const isSuspect = (tokens.flags[token] & SUSPECT) !== 0;
+    const isSuspect = tokens.isSuspect(token);
     if (!isSuspect && first === next && open.length === 0) continue;
 
     const parts = borrowRows();
@@ -70,7 +74,7 @@ export function hideFields(call: Call, document: Document, outside: Matches, sin
     returnRows(parts);
 
     if (hidden) token = tokens.after(token) - 1;
-    const nextStart = token + 1 < tokens.count ? tokens.starts[token + 1] : document.bytes.length;
+    const nextStart = token + 1 < tokens.count ? tokens.start(token + 1) : document.bytes.length;
     if (open.length > 0) open = open.filter((match) => endOfMatch(outside, match) > nextStart);
     for (let match = first; match < next; match += ROW) if (endOfMatch(outside, match) > nextStart) open.push(match);
   }
@@ -89,15 +93,15 @@ function hidesPartOf(
   token: number,
 ): boolean {
   const [start, end] = [startOf(outside, match), endOfMatch(outside, match)];
-  if (tokens.kinds[token] === Kind.Literal || start >= tokens.contentEnd(token) || end <= tokens.contentStart(token))
+  if (tokens.kind(token) === Kind.Literal || start >= tokens.contentEnd(token) || end <= tokens.contentStart(token))
     return false;
-  const covers = start <= tokens.starts[token] && end >= tokens.ends[token];
-  if (tokens.isScalar(token) && !(covers && tokens.kinds[token] === Kind.Key))
+  const covers = start <= tokens.start(token) && end >= tokens.end(token);
+  if (tokens.isScalar(token) && !(covers && tokens.kind(token) === Kind.Key))
     return tokens.contentStart(token) < tokens.contentEnd(token);
   const { kind } = profile.detectors[detectorOf(outside, match)];
   if (kind === "key") return covers;
   const afterValues =
-    start < 0 || end > bytes.length || (kind === "rule" && tokens.kinds[tokens.scalarAt(start)] === Kind.String);
+    start < 0 || end > bytes.length || (kind === "rule" && tokens.kind(tokens.scalarAt(start)) === Kind.String);
   return (
     covers && !afterValues && tokens.contentEnd(token) - tokens.contentStart(token) > (tokens.isScalar(token) ? 0 : 2)
   );
@@ -106,7 +110,7 @@ function hidesPartOf(
 /** `parts` are the matches from outside, in the document's offsets. */
 function hideField(call: Call, document: Document, token: number, parts: Matches, sink: Sink, nesting: number): void {
   const { profile, scanner } = call;
-  const { flags } = document.tokens;
+  const { tokens } = document;
   const field = new Field(document, token);
   const { text } = field;
   const outside = borrowRows();
@@ -115,21 +119,21 @@ function hideField(call: Call, document: Document, token: number, parts: Matches
     for (let part = 0; part < parts.length; part += ROW) {
       const [start, end] = [field.startOf(startOf(parts, part)), field.endOf(endOfMatch(parts, part))];
       covered ||= end - start === text.length;
-      const goesOn = field.isString && endOfMatch(parts, part) > document.tokens.ends[token];
+      const goesOn = field.isString && endOfMatch(parts, part) > tokens.end(token);
       addMatch(outside, detectorOf(parts, part), start, goesOn ? end + 1 : end);
     }
   }
-  const mayNest = !covered && nesting < MAX_NESTING && (flags[token] & ESCAPED) !== 0 && opensDocument(text);
+  const mayNest = !covered && nesting < MAX_NESTING && tokens.isEscaped(token) && opensDocument(text);
   const nested =
     mayNest &&
-    withTokens((tokens) => {
-      if (lexDocument(text, tokens)) return false;
-      const inner = { bytes: text, tokens };
+    withTokens((innerTokens) => {
+      if (lexDocument(text, innerTokens)) return false;
+      const inner = { bytes: text, tokens: innerTokens };
       cutOverruns(call, inner, outside);
       hideDocument(call, inner, outside, field.sinkTo(sink), nesting + 1);
       return true;
     });
-  if (!nested) hideFieldText(call, field, flags[token] !== 0, outside, sink);
+  if (!nested) hideFieldText(call, field, tokens.isSuspect(token), outside, sink);
   returnRows(outside);
   field.close();
 }

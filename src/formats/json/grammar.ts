@@ -1,111 +1,83 @@
 // JSON's grammar as a table of states, so that reading can stop after any byte. Only nesting is left to the lexer.
+import * as layout from "../../search/simd/json-layout.js";
 
-/** Each is the offset of its row in the table. */
+const { GO_ON, FAULT, COMMA, ESCAPE, CLOSE_SCALAR, CLOSE_NUMBER, CLOSE_ARRAY, CLOSE_OBJECT, OPEN } = layout;
+
 export const State = {
-  Start: 0x000,
+  Value: layout.BEFORE_VALUE,
+  Key: layout.BEFORE_KEY,
+  InKey: layout.IN_KEY,
+  InString: layout.IN_STRING,
+  Start: 4,
   /** After a byte-order mark or blanks, with no value yet. */
-  Blank: 0x100,
-  Value: 0x200,
-  ValueOrClose: 0x300,
-  Key: 0x400,
-  KeyOrClose: 0x500,
-  Colon: 0x600,
-  AfterValue: 0x700,
-  InKey: 0x800,
-  InString: 0x900,
+  Blank: 5,
+  ValueOrClose: 6,
+  KeyOrClose: 7,
+  Colon: 8,
+  AfterValue: 9,
 } as const;
-
-/** What the table holds, in place of the next state, where the lexer has more to do. */
-export const Action = {
-  Fault: -1,
-  OpenArray: -2,
-  OpenObject: -3,
-  CloseArray: -4,
-  CloseObject: -5,
-  Comma: -6,
-  OpenKey: -7,
-  OpenString: -8,
-  OpenNumber: -9,
-  OpenLiteral: -10,
-  Escape: -11,
-  CloseKey: -12,
-  /** With this byte. */
-  CloseValue: -13,
-  /** Before this byte. */
-  CloseNumber: -14,
-} as const;
-
-const STATES = 48;
-/** By state plus byte: the next state, or an action. */
-export const TABLE = new Int16Array(STATES * 256).fill(Action.Fault);
-/** Likewise, the next state after an action that opens a scalar or an escape. */
-export const OPENED = new Int16Array(STATES * 256);
-/** By row: what may come next, in words. */
-export const EXPECTED: string[] = [];
-
-const BLANKS = " \t\n\r";
-const DIGITS = "0123456789";
-const VALUE = "a value";
-const STRING_REST = "a valid escape or the rest of a string, with no raw control character";
-
-function newState(expected: string): number {
-  return (EXPECTED.push(expected) - 1) * 256;
-}
-
-function on(states: readonly number[], characters: string, entry: number, opened = 0): void {
-  for (const state of states) {
-    for (const character of characters) {
-      TABLE[state + character.charCodeAt(0)] = entry;
-      OPENED[state + character.charCodeAt(0)] = opened;
-    }
-  }
-}
-
-/** The state that reads these characters one by one, and then takes `entry`. */
-function spell(characters: readonly string[], entry: number, expected: string): number {
-  return characters.reduceRight((next, choices) => {
-    const state = newState(expected);
-    on([state], choices, next);
-    return state;
-  }, entry);
-}
 
 const { Start, Blank, Value, ValueOrClose, Key, KeyOrClose, Colon, AfterValue, InKey, InString } = State;
-const KEY = "a key in double quotes";
-for (const expected of [VALUE, VALUE, VALUE, VALUE, KEY, KEY, "a colon", "", STRING_REST, STRING_REST])
-  newState(expected);
+const BLANKS = " \t\n\r";
+const DIGITS = "0123456789";
+const A_VALUE = "a value";
+const A_KEY = "a key in double quotes";
+const STRING_REST = "a valid escape or the rest of a string, with no raw control character";
+
+/** By state times 256, plus byte: the action times 256, plus the next state. */
+export const TRANSITIONS = new Uint16Array(layout.MAX_STATES * 256).fill(FAULT << 8);
+/** By state: what may come next, in words. After a value, that depends on the container. */
+export const EXPECTED = [A_VALUE, A_KEY, STRING_REST, STRING_REST, A_VALUE, A_VALUE, A_VALUE, A_KEY, "a colon", ""];
+
+function newState(expected: string): number {
+  return EXPECTED.push(expected) - 1;
+}
+
+function on(states: readonly number[], characters: string, next: number, action = GO_ON): void {
+  for (const state of states)
+    for (const character of characters) TRANSITIONS[state * 256 + character.charCodeAt(0)] = (action << 8) | next;
+}
+
+/** A new state, from which one character of each of these strings leads to `next`. */
+function spelling([choices, ...rest]: readonly string[], expected: string, next: number, action = GO_ON): number {
+  const state = newState(expected);
+  if (rest.length > 0) on([state], choices, spelling(rest, expected, next, action));
+  else on([state], choices, next, action);
+  return state;
+}
 
 const BEFORE_VALUE = [Start, Blank, Value, ValueOrClose];
 for (const state of [Blank, Value, ValueOrClose, Key, KeyOrClose, Colon, AfterValue]) on([state], BLANKS, state);
 on([Start], BLANKS, Blank);
-on([Start], "\xef", spell([..."\xbb\xbf"], Blank, VALUE));
-on(BEFORE_VALUE, "[", Action.OpenArray);
-on(BEFORE_VALUE, "{", Action.OpenObject);
-on([ValueOrClose, AfterValue], "]", Action.CloseArray);
-on([KeyOrClose, AfterValue], "}", Action.CloseObject);
-on([AfterValue], ",", Action.Comma);
+on([Start], "\xef", spelling([..."\xbb\xbf"], A_VALUE, Blank));
+on(BEFORE_VALUE, "[", ValueOrClose, OPEN + layout.ARRAY);
+on(BEFORE_VALUE, "{", KeyOrClose, OPEN + layout.OBJECT);
+on([ValueOrClose, AfterValue], "]", AfterValue, CLOSE_ARRAY);
+on([KeyOrClose, AfterValue], "}", AfterValue, CLOSE_OBJECT);
+on([AfterValue], ",", Value, COMMA);
 on([Colon], ":", Value);
 for (const [first, ...rest] of ["true", "false", "null"])
-  on(BEFORE_VALUE, first, Action.OpenLiteral, spell(rest, Action.CloseValue, VALUE));
+  on(BEFORE_VALUE, first, spelling(rest, A_VALUE, AfterValue, CLOSE_SCALAR), OPEN + layout.LITERAL);
 
-on([Key, KeyOrClose], '"', Action.OpenKey);
-on(BEFORE_VALUE, '"', Action.OpenString);
+on([Key, KeyOrClose], '"', InKey, OPEN + layout.KEY);
+on(BEFORE_VALUE, '"', InString, OPEN + layout.STRING);
 for (const inside of [InKey, InString]) {
-  const escaped = newState(STRING_REST);
-  TABLE.fill(inside, inside + 0x20, inside + 256);
-  on([inside], '"', inside === InKey ? Action.CloseKey : Action.CloseValue);
-  on([inside], "\\", Action.Escape, escaped);
-  on([escaped], '"\\/bfnrt', inside);
-  on([escaped], "u", spell(new Array(4).fill(`${DIGITS}abcdefABCDEF`), inside, STRING_REST));
+  const escaped = spelling(['"\\/bfnrt'], STRING_REST, inside);
+  TRANSITIONS.fill(inside, inside * 256 + 0x20, inside * 256 + 256);
+  on([inside], '"', inside === InKey ? Colon : AfterValue, CLOSE_SCALAR);
+  on([inside], "\\", escaped, ESCAPE);
+  on([escaped], "u", spelling(new Array(4).fill(`${DIGITS}abcdefABCDEF`), STRING_REST, inside));
 }
 
 const [minus, zero, whole, point, fraction, letterE, sign, exponent] = Array.from({ length: 8 }, () =>
   newState("a digit"),
 );
-for (const state of [zero, whole, fraction, exponent]) TABLE.fill(Action.CloseNumber, state, state + 256);
-on(BEFORE_VALUE, "-", Action.OpenNumber, minus);
-on(BEFORE_VALUE, DIGITS, Action.OpenNumber, whole);
-on(BEFORE_VALUE, "0", Action.OpenNumber, zero);
+/** The states in which a number may end. */
+export const WHOLE_NUMBERS: readonly number[] = [zero, whole, fraction, exponent];
+for (const state of WHOLE_NUMBERS) TRANSITIONS.fill((CLOSE_NUMBER << 8) | AfterValue, state * 256, state * 256 + 256);
+on(BEFORE_VALUE, "-", minus, OPEN + layout.NUMBER);
+on(BEFORE_VALUE, DIGITS, whole, OPEN + layout.NUMBER);
+on(BEFORE_VALUE, "0", zero, OPEN + layout.NUMBER);
 on([minus, whole], DIGITS, whole);
 on([minus], "0", zero);
 on([zero, whole], ".", point);

@@ -1,9 +1,12 @@
 // The one JSON lexer. It checks the grammar and notes where each token is. It builds no values, nesting costs it no
 // call stack, and it can stop after any byte: so it serves documents, lines that come in chunks, and endless lines.
-import { SPACE } from "../../bytes.js";
+import { copyBytes } from "../../bytes.js";
 import { spend } from "../../meter.js";
-import { Action, EXPECTED, OPENED, State, TABLE } from "./grammar.js";
-import { ESCAPED, Kind, type Tokens } from "./tokens.js";
+import { instantiate } from "../../search/simd/instance.js";
+import * as layout from "../../search/simd/json-layout.js";
+import { JSON_WASM } from "../../search/simd/wasm.generated.js";
+import { EXPECTED, State, TRANSITIONS, WHOLE_NUMBERS } from "./grammar.js";
+import type { Tokens } from "./tokens.js";
 
 /** Plain data. */
 export interface Lexer {
@@ -20,132 +23,93 @@ export interface Fault {
   readonly expected: string | undefined;
 }
 
-// V8 folds a module's own constants into the loop, and loads imported ones at each use.
-const [table, opened] = [TABLE, OPENED];
-const { Value, ValueOrClose, Key, KeyOrClose, Colon, AfterValue, InKey, InString } = State;
-const { OpenArray, OpenObject, CloseArray, CloseObject, Comma, OpenKey, OpenString, OpenNumber, OpenLiteral } = Action;
-const { Escape, CloseKey, CloseValue, CloseNumber } = Action;
-const NO_CONTAINER = -1;
+/** This thread's instance of the innermost loop, whose memory json-layout.ts describes. */
+interface Loop {
+  readonly bytes: Uint8Array;
+  readonly numbers: Int32Array;
+  findTokens(from: number, to: number, origin: number, state: number, outer: number, levels: number): number;
+}
+
+const { JSON_BLOCK_BYTES, JSON_TEXT, TOKEN_BYTES, ARRAY, OBJECT, TOP_LEVEL, FAULT, TOO_DEEP, LEFT_CONTAINER } = layout;
+const [TOKENS, OPEN_CONTAINERS, OUTCOME] = [layout.TOKENS / 4, layout.OPEN_CONTAINERS / 4, layout.OUTCOME / 4];
 /** Where depth is not to be limited. */
-const MAX_DEPTH = 2 ** 30;
-/** Above this the table is sized once, since each doubling leaves the old one behind until it is collected. */
-const LARGE_BYTES = 8 * 1024 * 1024;
-const PRECEDES_TOKEN = Uint8Array.from({ length: 256 }, (_, byte) =>
-  Number("[{,:".includes(String.fromCharCode(byte))),
-);
-const STEPS_PER_BYTE = 2;
+export const ANY_DEPTH = 2 ** 30;
+const RUN_STEPS = 30;
+
+let instance: Loop | undefined;
+
+function newLoop(): Loop {
+  const { memory, exports } = instantiate<Pick<Loop, "findTokens">>(JSON_WASM, layout.JSON_MEMORY_BYTES);
+  new Uint16Array(memory.buffer, layout.TRANSITIONS).set(TRANSITIONS);
+  return {
+    bytes: new Uint8Array(memory.buffer),
+    numbers: new Int32Array(memory.buffer),
+    findTokens: exports.findTokens,
+  };
+}
 
 export function openLexer(): Lexer {
   return { state: State.Start, depth: 0, objects: [0] };
 }
 
-function isInObject(objects: readonly number[], depth: number): boolean {
-  return ((objects[depth >> 4] >> (depth & 15)) & 1) === 1;
+function innermost({ objects, depth }: Lexer): number {
+  if (depth === 0) return TOP_LEVEL;
+  return (objects[depth >> 4] >> (depth & 15)) & 1 ? OBJECT : ARRAY;
 }
 
-function faultAt({ state, depth, objects }: Lexer, offset: number): Fault {
-  if (state !== AfterValue) return { offset, expected: EXPECTED[state >> 8] };
-  if (depth === 0) return { offset, expected: "the end of the input; several documents are JSON Lines" };
-  return { offset, expected: `a comma or ${isInObject(objects, depth) ? "}" : "]"}` };
+function enter(lexer: Lexer, kind: number): void {
+  const depth = ++lexer.depth;
+  const others = depth & 15 ? lexer.objects[depth >> 4] & ((1 << (depth & 15)) - 1) : 0;
+  lexer.objects[depth >> 4] = others | ((kind === OBJECT ? 1 : 0) << (depth & 15));
 }
 
-/** Passes over a string's ordinary bytes, four at a time. It may stop short. */
-function plainEnd(words: DataView, from: number, to: number): number {
-  let at = from;
-  for (; at + 4 <= to; at += 4) {
-    // A subtraction borrows from a byte that is too small, and flipping bit 1 puts the quote just above the controls.
-    const word = words.getInt32(at, true);
-    const stops = (((word ^ 0x02020202) - 0x21212121) | ((word ^ 0x5c5c5c5c) - 0x01010101)) & ~word & 0x80808080;
-    if (stops !== 0) return at + ((31 - Math.clz32(stops & -stops)) >> 3);
-  }
-  return at;
+function faultAt(lexer: Lexer, offset: number): Fault {
+  if (lexer.state !== State.AfterValue) return { offset, expected: EXPECTED[lexer.state] };
+  if (lexer.depth === 0) return { offset, expected: "the end of the input; several documents are JSON Lines" };
+  return { offset, expected: `a comma or ${innermost(lexer) === OBJECT ? "}" : "]"}` };
 }
 
-/** Reads on through `bytes`. Tokens are noted only for a lexer that starts here, and they count from here. */
-export function lex(lexer: Lexer, bytes: Uint8Array, maxDepth: number, tokens?: Tokens): Fault | undefined {
-  const to = bytes.length;
-  const words = new DataView(bytes.buffer, bytes.byteOffset, to);
-  const { objects } = lexer;
-  let { state, depth } = lexer;
-  let scalar = 0;
-  // While a container is open its end is unknown, so that slot links it to the container around it.
-  let container = NO_CONTAINER;
-  let at = 0;
-  spend(to * STEPS_PER_BYTE);
-  reading: for (; at < to; at++) {
-    const cell = state + bytes[at];
-    const entry = table[cell];
-    if (entry >= 0) {
-      state = entry;
-      continue;
-    }
-    switch (entry) {
-      case OpenKey:
-      case OpenString:
-        state = entry === OpenKey ? InKey : InString;
-        if (tokens) scalar = tokens.add(entry === OpenKey ? Kind.Key : Kind.String, at);
-        at = plainEnd(words, at + 1, to) - 1;
-        break;
-      case CloseKey:
-        state = Colon;
-        if (!tokens) break;
-        tokens.ends[scalar] = at + 1;
-        tokens.lastKey = scalar;
-        break;
-      case CloseValue:
-      case CloseNumber:
-        state = AfterValue;
-        if (entry === CloseNumber) at--;
-        if (tokens) tokens.ends[scalar] = at + 1;
-        break;
-      case Comma:
-        if (depth === 0) break reading;
-        state = isInObject(objects, depth) ? Key : Value;
-        break;
-      case OpenNumber:
-      case OpenLiteral:
-        state = opened[cell];
-        if (tokens) scalar = tokens.add(entry === OpenNumber ? Kind.Number : Kind.Literal, at);
-        break;
-      case Escape:
-        if (tokens) {
-          tokens.flags[scalar] = ESCAPED;
-          tokens.lastEscaped = scalar;
-        }
-        if (at + 1 < to && table[opened[cell] + bytes[at + 1]] === state) at = plainEnd(words, at + 2, to) - 1;
-        else state = opened[cell];
-        break;
-      case OpenArray:
-      case OpenObject:
-        if (++depth > maxDepth) return { offset: at, expected: undefined };
-        if (depth >> 4 === objects.length) objects.push(0);
-        objects[depth >> 4] =
-          (objects[depth >> 4] & ~(1 << (depth & 15))) | ((entry === OpenObject ? 1 : 0) << (depth & 15));
-        state = entry === OpenObject ? KeyOrClose : ValueOrClose;
-        if (tokens) {
-          const outer = container;
-          container = tokens.add(entry === OpenObject ? Kind.Object : Kind.Array, at);
-          tokens.ends[container] = outer;
-        }
-        break;
-      case CloseArray:
-      case CloseObject:
-        if (depth === 0 || isInObject(objects, depth) !== (entry === CloseObject)) break reading;
-        depth--;
-        state = AfterValue;
-        if (tokens) {
-          const outer = tokens.ends[container];
-          tokens.ends[container] = at + 1;
-          container = outer;
-        }
-        break;
-      default:
-        break reading;
+/** Reads on through a range of `bytes`. Tokens are noted only for a lexer that starts there, and offsets count from there. */
+export function lex(
+  lexer: Lexer,
+  bytes: Uint8Array,
+  from: number,
+  to: number,
+  maxDepth: number,
+  tokens?: Tokens,
+): Fault | undefined {
+  instance ??= newLoop();
+  const { numbers, findTokens } = instance;
+  /** The tokens of the containers that are open from one run of the loop to the next. */
+  let open: number[] | undefined;
+  for (let origin = 0; from + origin < to; origin += JSON_BLOCK_BYTES) {
+    const length = Math.min(to - from - origin, JSON_BLOCK_BYTES);
+    copyBytes(bytes, from + origin, from + origin + length, instance.bytes, JSON_TEXT);
+    for (let at = 0; at < length; ) {
+      const stoppedAt = findTokens(at, length, origin, lexer.state, innermost(lexer), maxDepth - lexer.depth);
+      spend(RUN_STEPS + stoppedAt - at);
+      at = stoppedAt;
+      const stop = numbers[OUTCOME + 3];
+      const first = tokens ? tokens.count - 1 : 0;
+      if (tokens) {
+        const count = numbers[OUTCOME + 2] / TOKEN_BYTES;
+        if (first >= 0) tokens.extend(first, numbers[TOKENS], numbers[TOKENS + 2]);
+        tokens.append(numbers, TOKENS + 3, count, ((tokens.count + count) * (to - from)) / (origin + length));
+        if (stop === LEFT_CONTAINER) tokens.extend(open?.pop() as number, 0, origin + at);
+      }
+      lexer.state = numbers[OUTCOME];
+      if (stop === LEFT_CONTAINER) lexer.depth--;
+      for (let level = 0; level < numbers[OUTCOME + 1]; level++) {
+        const place = numbers[OPEN_CONTAINERS + level];
+        enter(lexer, numbers[TOKENS + place / 4]);
+        open ??= [];
+        if (tokens) open.push(first + place / TOKEN_BYTES);
+      }
+      if (stop === TOO_DEEP) return { offset: origin + at, expected: undefined };
+      if (stop === FAULT) return faultAt(lexer, origin + at);
     }
   }
-  lexer.state = state;
-  lexer.depth = depth;
-  return at < to ? faultAt(lexer, at) : undefined;
+  return undefined;
 }
 
 /** Whether the lexer has read a byte-order mark and blanks at most. */
@@ -155,29 +119,23 @@ export function isBeforeValue({ state }: Lexer): boolean {
 
 /** Ends the input, which had `length` bytes. */
 export function endLexer(lexer: Lexer, length: number, tokens?: Tokens): Fault | undefined {
-  if (table[lexer.state + SPACE] === CloseNumber) {
-    lexer.state = AfterValue;
-    if (tokens) tokens.ends[tokens.count - 1] = length;
+  if (lexer.state !== State.AfterValue && WHOLE_NUMBERS.includes(lexer.state)) {
+    lexer.state = State.AfterValue;
+    tokens?.extend(tokens.count - 1, 0, length);
   }
-  return isBeforeValue(lexer) || (lexer.state === AfterValue && lexer.depth === 0) ? undefined : faultAt(lexer, length);
-}
-
-/** Each token but the first follows one of these. Those in strings reserve room that is never touched. */
-function mostTokens(bytes: Uint8Array): number {
-  let count = 1;
-  for (let at = 0; at < bytes.length; at++) count += PRECEDES_TOKEN[bytes[at]];
-  return count;
+  return isBeforeValue(lexer) || (lexer.state === State.AfterValue && lexer.depth === 0)
+    ? undefined
+    : faultAt(lexer, length);
 }
 
 /** Fills `tokens` from a whole document. Input with nothing but blanks has none, and no fault. */
-export function lexDocument(bytes: Uint8Array, tokens: Tokens, maxDepth = MAX_DEPTH): Fault | undefined {
+export function lexDocument(bytes: Uint8Array, tokens: Tokens, maxDepth = ANY_DEPTH): Fault | undefined {
   const lexer = openLexer();
-  tokens.clear();
-  if (bytes.length > LARGE_BYTES) tokens.reserve(mostTokens(bytes));
-  return lex(lexer, bytes, maxDepth, tokens) ?? endLexer(lexer, bytes.length, tokens);
+  tokens.count = 0;
+  return lex(lexer, bytes, 0, bytes.length, maxDepth, tokens) ?? endLexer(lexer, bytes.length, tokens);
 }
 
 export function isBlankDocument(bytes: Uint8Array): boolean {
   const lexer = openLexer();
-  return lex(lexer, bytes, 0) === undefined && isBeforeValue(lexer);
+  return lex(lexer, bytes, 0, bytes.length, 0) === undefined && isBeforeValue(lexer);
 }

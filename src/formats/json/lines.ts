@@ -26,7 +26,7 @@ import { cutOverruns } from "./context.js";
 import { withCaps } from "./document.js";
 import { type Document, quoted } from "./field.js";
 import { hideFields } from "./fields.js";
-import { endLexer, isBeforeValue, type Lexer, lex, lexDocument, openLexer } from "./lexer.js";
+import { ANY_DEPTH, endLexer, isBeforeValue, type Lexer, lex, lexDocument, openLexer } from "./lexer.js";
 import { type LongLine, openLongLine, readLongLine } from "./long-line.js";
 import { markSuspects } from "./suspects.js";
 import { type Tokens, withTokens } from "./tokens.js";
@@ -51,8 +51,6 @@ interface Lines {
 
 const TEXT_LINE = { kind: "text" } as const;
 const LINE_BREAK = Uint8Array.of(LINE_FEED);
-/** Depth has no limit here, since one line must not end a stream. */
-const ANY_DEPTH = 2 ** 30;
 
 export const JSON_LINES: FormatReader<Lines> = {
   open: (columns) => ({
@@ -95,8 +93,9 @@ function readLine(
   if (line.kind === "open") {
     const heldTo = Math.min(end, lineStart + call.limits.maxMessageBytes);
     const isWhole = readTo === lineStart && complete;
-    tokens.clear();
-    if (lex(line.lexer, sliceOf(input, readTo, heldTo), ANY_DEPTH, isWhole ? tokens : undefined))
+    tokens.count = 0;
+    // Depth has no limit here, since one line must not end a stream.
+    if (lex(line.lexer, input.bytes, readTo - input.base, heldTo - input.base, ANY_DEPTH, isWhole ? tokens : undefined))
       lines.line = TEXT_LINE;
     else if (heldTo < end) {
       readTextLines(call, lines, upTo(input, lineStart), false, sink);

@@ -72,7 +72,7 @@ export function readLongLine(
     const byte = bytes[at - base];
     const inString = (state === State.InKey || state === State.InString) && byte !== QUOTE;
     next = inString ? base + findByte(bytes, QUOTE, at - base, end - base) : at + 1;
-    if (lex(lexer, sliceOf(input, at, next), MAX_DEPTH)) line.lexer = undefined;
+    if (lex(lexer, bytes, at - base, next - base, MAX_DEPTH)) line.lexer = undefined;
     else if (value) {
       const isNumberEnd = lexer.depth < value.depth || (lexer.depth === value.depth && lexer.state === State.Key);
       if (isNumberEnd || (lexer.depth === value.depth && lexer.state === State.AfterValue))

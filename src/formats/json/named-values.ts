@@ -4,7 +4,7 @@ import { isMarker } from "../../detect/markers.js";
 import { addMatch, type Matches } from "../../search/matches.js";
 import type { Call } from "../format.js";
 import { type Document, Field } from "./field.js";
-import { ESCAPED, Kind } from "./tokens.js";
+import { Kind } from "./tokens.js";
 
 /** A local constant is folded into the loop over all tokens. */
 const KEY = Kind.Key;
@@ -12,7 +12,7 @@ const KEY = Kind.Key;
 function detectorOf({ profile }: Call, document: Document, key: number): number | undefined {
   const { bytes, tokens } = document;
   const keys = profile.json.sensitiveKeys;
-  if (!(tokens.flags[key] & ESCAPED)) return detectorOfKey(keys, bytes, tokens.starts[key] + 1, tokens.ends[key] - 1);
+  if (!tokens.isEscaped(key)) return detectorOfKey(keys, bytes, tokens.start(key) + 1, tokens.end(key) - 1);
   const field = new Field(document, key);
   const detector = detectorOfKey(keys, field.text, 0, field.text.length);
   field.close();
@@ -29,13 +29,16 @@ function holdsMarker({ profile, scanner }: Call, document: Document, token: numb
 /** Adds a match for each value under a sensitive key. */
 export function findNamedValues(call: Call, document: Document, found: Matches): void {
   const { tokens } = document;
-  const { kinds, lastKey } = tokens;
-  for (let key = 0; key <= lastKey; key++) {
-    const detector = kinds[key] === KEY ? detectorOf(call, document, key) : undefined;
+  for (let key = 0; key < tokens.count; key++) {
+    const detector = tokens.kind(key) === KEY ? detectorOf(call, document, key) : undefined;
     if (detector === undefined) continue;
     const value = key + 1;
     const [start, end] = [tokens.contentStart(value), tokens.contentEnd(value)];
-    if (kinds[value] !== Kind.Literal && start < end && !(tokens.isString(value) && holdsMarker(call, document, value)))
+    if (
+      tokens.kind(value) !== Kind.Literal &&
+      start < end &&
+      !(tokens.isString(value) && holdsMarker(call, document, value))
+    )
       addMatch(found, detector, start, end);
     key = tokens.after(value) - 1;
   }

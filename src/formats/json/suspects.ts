@@ -1,10 +1,10 @@
 // A scan has a fixed cost, and most fields are tiny. So the literal search runs once over the whole document, and only
 // the *suspects*, the scalars in which it finds a candidate, get a scan of their own.
-import { ESC, findByte, isBlank, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../../bytes.js";
+import { isBlank, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../../bytes.js";
 import { willAllocate } from "../../meter.js";
 import type { Call } from "../format.js";
 import { type Document, Field } from "./field.js";
-import { ESCAPED, Kind, SUSPECT } from "./tokens.js";
+import { Kind } from "./tokens.js";
 
 /** From this length on, scanning a string costs little more than searching it. */
 const LONG_BYTES = 1024;
@@ -13,28 +13,28 @@ const LONG_BYTES = 1024;
 export function markSuspects(call: Call, document: Document): boolean {
   const { profile, scanner, known } = call;
   const { tokens } = document;
-  const { flags } = tokens;
   if (profile.rules.withoutPrefilter.length > 0) {
-    for (let token = 0; token < tokens.count; token++) if (tokens.isScalar(token)) flags[token] |= SUSPECT;
+    for (let token = 0; token < tokens.count; token++) if (tokens.isScalar(token)) tokens.suspect(token);
     return true;
   }
   let mayMatch = known.length > 0 || profile.json.anchorsNumbers;
   scanner.eachCandidate(profile.json.anchorsNumbers ? withQuotedEnds(document) : document.bytes, (at) => {
     const token = tokens.scalarAt(at);
-    if (token >= 0) flags[token] |= SUSPECT;
+    if (token >= 0) tokens.suspect(token);
     mayMatch = true;
   });
-  for (let token = 0; token <= tokens.lastEscaped; token++)
-    if (flags[token] === ESCAPED && escapesMayHide(call, document, token)) flags[token] |= SUSPECT;
+  for (let token = 0; token < tokens.count; token++)
+    if (tokens.isEscaped(token) && !tokens.isSuspect(token) && escapesMayHide(call, document, token))
+      tokens.suspect(token);
   return mayMatch;
 }
 
 /** Whether a string may hold a match that the search could not see for its escapes. */
 function escapesMayHide({ scanner, known }: Call, document: Document, token: number): boolean {
-  if (known.length > 0 || document.tokens.ends[token] - document.tokens.starts[token] >= LONG_BYTES) return true;
+  if (known.length > 0 || document.tokens.end(token) - document.tokens.start(token) >= LONG_BYTES) return true;
   const field = new Field(document, token);
   const { text } = field;
-  let suspect = opensDocument(text) || findByte(text, ESC, 0, text.length) < text.length;
+  let suspect = opensDocument(text);
   if (!suspect) {
     scanner.eachCandidate(text, () => {
       suspect = true;
@@ -53,11 +53,11 @@ export function opensDocument(text: Uint8Array): boolean {
 
 /** The document with a quote after each number too, since the search takes a quote for a text's end. */
 function withQuotedEnds({ bytes, tokens }: Document): Uint8Array {
-  const { kinds, ends, count } = tokens;
   willAllocate(bytes.length);
   const copy = Buffer.allocUnsafe(bytes.length + 1);
   copy.set(bytes);
   copy[bytes.length] = QUOTE;
-  for (let token = 0; token < count; token++) if (kinds[token] === Kind.Number) copy[ends[token]] = QUOTE;
+  for (let token = 0; token < tokens.count; token++)
+    if (tokens.kind(token) === Kind.Number) copy[tokens.end(token)] = QUOTE;
   return copy;
 }

@@ -1,72 +1,115 @@
 import { willAllocate } from "../../meter.js";
+import { ARRAY, ESCAPED, KEY, LITERAL, NUMBER, OBJECT, STRING } from "../../search/simd/json-layout.js";
 
 /** The kinds up to `Number` are scalars that rules read. */
-export const Kind = { Key: 0, String: 1, Number: 2, Literal: 3, Array: 4, Object: 5 } as const;
+export const Kind = {
+  Key: KEY,
+  String: STRING,
+  Number: NUMBER,
+  Literal: LITERAL,
+  Array: ARRAY,
+  Object: OBJECT,
+} as const;
 
 /** Offsets are 32-bit integers. */
 export const MAX_DOCUMENT_BYTES = 2 ** 31 - 2 ** 16;
-const FIRST_CAPACITY = 256;
-const TOKEN_BYTES = 10;
 
-/** A string that has a backslash. */
-export const ESCAPED = 1;
-/** A scalar in which a scan of its own might find something. */
-export const SUSPECT = 2;
+// V8 folds a module's own constants into loops, and loads imported ones at each use.
+const [ESCAPED_FLAG, LAST_STRING, LAST_SCALAR, FIRST_CONTAINER] = [ESCAPED, STRING, NUMBER, ARRAY];
+const KIND_BITS = 7;
+const SUSPECT_FLAG = 16;
+const FIRST_CAPACITY = 256;
+/** Below this many numbers, a loop copies faster than `set` and the view that it needs. */
+const SHORT_COPY = 48;
 
 /** A document's keys and values in the order that they start. A key is followed by its value. */
 export class Tokens {
   count = 0;
-  /** Or -1, so that a list of numbers is not searched for keys. */
-  lastKey = -1;
-  /** Or -1. */
-  lastEscaped = -1;
-  kinds = new Uint8Array(FIRST_CAPACITY);
-  flags = new Uint8Array(FIRST_CAPACITY);
-  /** Offsets from the document's start. They take in quotes and brackets. */
-  starts = new Int32Array(FIRST_CAPACITY);
-  ends = new Int32Array(FIRST_CAPACITY);
+  /** Three a token: its kind and flags, its start and its end. They count from the document's start, quotes and brackets included. */
+  private numbers = new Int32Array(FIRST_CAPACITY * 3);
 
-  clear(): void {
-    this.count = 0;
-    this.lastKey = this.lastEscaped = -1;
+  get capacity(): number {
+    return this.numbers.length / 3;
   }
 
-  add(kind: number, start: number): number {
-    const token = this.count++;
-    if (token === this.kinds.length) this.reserve(token * 2);
-    this.kinds[token] = kind;
-    this.flags[token] = 0;
-    this.starts[token] = start;
-    return token;
+  /** Adds tokens as the lexer's loop lists them. `expected` is how many the document may come to. */
+  append(source: Int32Array, from: number, count: number, expected: number): void {
+    const [at, length] = [this.count * 3, count * 3];
+    if (at + length > this.numbers.length) {
+      const capacity = Math.ceil(Math.max((this.count + count) * 1.5, expected * 1.125));
+      willAllocate(capacity * 12);
+      const numbers = new Int32Array(capacity * 3);
+      numbers.set(this.numbers);
+      this.numbers = numbers;
+    }
+    const { numbers } = this;
+    if (length > SHORT_COPY) numbers.set(source.subarray(from, from + length), at);
+    else for (let index = 0; index < length; index++) numbers[at + index] = source[from + index];
+    this.count += count;
+  }
+
+  /** For a token that went on from one block of the lexer into another. */
+  extend(token: number, flags: number, end: number): void {
+    this.numbers[token * 3] |= flags;
+    if (end >= 0) this.numbers[token * 3 + 2] = end;
+  }
+
+  kind(token: number): number {
+    return this.numbers[token * 3] & KIND_BITS;
+  }
+
+  start(token: number): number {
+    return this.numbers[token * 3 + 1];
+  }
+
+  end(token: number): number {
+    return this.numbers[token * 3 + 2];
+  }
+
+  /** Whether it is a string that has a backslash. */
+  isEscaped(token: number): boolean {
+    return (this.numbers[token * 3] & ESCAPED_FLAG) !== 0;
+  }
+
+  /** Whether it is a scalar in which a scan of its own might find something. */
+  isSuspect(token: number): boolean {
+    return (this.numbers[token * 3] & SUSPECT_FLAG) !== 0;
+  }
+
+  suspect(token: number): void {
+    this.numbers[token * 3] |= SUSPECT_FLAG;
   }
 
   isString(token: number): boolean {
-    return this.kinds[token] <= Kind.String;
+    return this.kind(token) <= LAST_STRING;
   }
 
   isScalar(token: number): boolean {
-    return this.kinds[token] <= Kind.Number;
+    return this.kind(token) <= LAST_SCALAR;
   }
 
   isContainer(token: number): boolean {
-    return this.kinds[token] >= Kind.Array;
+    return this.kind(token) >= FIRST_CONTAINER;
   }
 
   /** Without a string's quotes. */
   contentStart(token: number): number {
-    return this.starts[token] + (this.isString(token) ? 1 : 0);
+    return this.start(token) + (this.isString(token) ? 1 : 0);
   }
 
   contentEnd(token: number): number {
-    return this.ends[token] - (this.isString(token) ? 1 : 0);
+    return this.end(token) - (this.isString(token) ? 1 : 0);
   }
 
-  /** The last token that starts at or before `offset`, or -1. */
-  at(offset: number): number {
-    let low = 0;
-    for (let high = this.count; low < high; ) {
+  /** The last token that starts at or before `offset`, or -1. It is known to be no earlier than `from - 1`. */
+  at(offset: number, from = 0): number {
+    let low = from;
+    // What is sought is most often near.
+    let high = from;
+    for (let step = 1; high < this.count && this.start(high) <= offset; step *= 4) high += step;
+    for (high = Math.min(high, this.count); low < high; ) {
       const middle = (low + high) >>> 1;
-      if (this.starts[middle] <= offset) low = middle + 1;
+      if (this.start(middle) <= offset) low = middle + 1;
       else high = middle;
     }
     return low - 1;
@@ -81,23 +124,11 @@ export class Tokens {
 
   /** The first token that is not this one or inside it. */
   after(token: number): number {
-    return this.isContainer(token) ? this.at(this.ends[token] - 1) + 1 : token + 1;
-  }
-
-  reserve(capacity: number): void {
-    const { kinds, flags, starts, ends } = this;
-    if (capacity <= kinds.length) return;
-    willAllocate(capacity * TOKEN_BYTES);
-    [this.kinds, this.flags] = [new Uint8Array(capacity), new Uint8Array(capacity)];
-    [this.starts, this.ends] = [new Int32Array(capacity), new Int32Array(capacity)];
-    this.kinds.set(kinds);
-    this.flags.set(flags);
-    this.starts.set(starts);
-    this.ends.set(ends);
+    return this.isContainer(token) ? this.at(this.end(token) - 1, token + 1) + 1 : token + 1;
   }
 }
 
-/** About 2.5 MiB. One huge document must not leave its table behind for good. */
+/** About 3 MiB. One huge document must not leave its table behind for good. */
 const MAX_KEPT_CAPACITY = 256 * 1024;
 const spares: Tokens[] = [];
 
@@ -105,6 +136,6 @@ const spares: Tokens[] = [];
 export function withTokens<Result>(use: (tokens: Tokens) => Result): Result {
   const tokens = spares.pop() ?? new Tokens();
   const result = use(tokens);
-  if (tokens.kinds.length <= MAX_KEPT_CAPACITY) spares.push(tokens);
+  if (tokens.capacity <= MAX_KEPT_CAPACITY) spares.push(tokens);
   return result;
 }
