@@ -139,42 +139,26 @@ export function withOuterLayers(text: Uint8Array, from: number, start: number): 
   return at;
 }
 
-/** Of four bytes at once, sets the top bit of the first that equals the byte which `repeated` holds four times. */
-function equalBytes(word: number, repeated: number): number {
-  return ((word ^ repeated) - 0x01010101) & ~(word ^ repeated) & 0x80808080;
-}
-
 /** A decoder that undoes one layer of the escapes that these bytes open. What is no escape reads as itself. */
-function unescaper(first: number, second = first, third = first): Decoder {
-  const [firsts, seconds, thirds] = [first, second, third].map((opener) => opener * 0x01010101);
+function unescaper(...openers: number[]): Decoder {
+  const opens = new Uint8Array(256);
+  for (const opener of openers) opens[opener] = 1;
   return (decoded, source, last) => {
     prepare(decoded, source);
     const { bytes, base, length } = source;
     const { tape, seams } = decoded;
     const text = tape.bytes;
-    const words = new DataView(bytes.buffer, bytes.byteOffset, length);
-    const textWords = new DataView(text.buffer, text.byteOffset, text.length);
     const from = decoded.readTo - base;
     const seamsBefore = seams.length;
     let written = tape.length;
     let at = from;
     while (at < length) {
-      if (at + 4 <= length) {
-        const word = words.getInt32(at, true);
-        const openers = equalBytes(word, firsts) | equalBytes(word, seconds) | equalBytes(word, thirds);
-        const plain = openers === 0 ? 4 : (31 - Math.clz32(openers & -openers)) >> 3;
-        textWords.setInt32(written, word, true);
-        at += plain;
-        written += plain;
-        if (openers === 0) continue;
-      }
-      const byte = bytes[at];
-      const escapeBytes =
-        byte === first || byte === second || byte === third ? readEscape(bytes, at, length) : NO_ESCAPE;
+      for (; at < length && opens[bytes[at]] === 0; at++) text[written++] = bytes[at];
+      if (at === length) break;
+      const escapeBytes = readEscape(bytes, at, length);
       if (escapeBytes === UNFINISHED && !last) break;
       if (escapeBytes <= 0) {
-        text[written++] = byte;
-        at++;
+        text[written++] = bytes[at++];
         continue;
       }
       at += escapeBytes;

@@ -25,7 +25,7 @@ import { addUndecided, expire, type Finder, find, isIdle, openFinder, releasable
  * The escapes that make a line worth decoding: those of ASCII characters, which tokens and their context are made of.
  * `\n` and `\"` are too common in source code, and only ever stand beside a token.
  */
-export const ESCAPE_PATTERN = String.raw`\\/|\\(?:x|u00)[0-7][[:xdigit:]]|%[0-7][[:xdigit:]]|&(?:amp|lt|gt|quot|apos|#[xX]?[[:xdigit:]]{1,6});`;
+export const ESCAPE_PATTERN = String.raw`\\/|(?:%|\\x|\\u00)[0-7][[:xdigit:]]|&(?:amp|lt|gt|quot|apos|#[xX]?[[:xdigit:]]{1,6});`;
 
 /** `%252F` takes two. */
 const MAX_LAYERS = 2;
