@@ -7,6 +7,8 @@ const options = new Command("npm run soak --")
   .addOption(new Option("--only <scenario...>", "the scenarios to run").choices(names).default(names))
   .option("--stream-gigabytes <n>", "the length of the long stream", Number, 10)
   .option("--cancelled-streams <n>", "how many streams to cancel", Number, 100_000)
+  .option("--search-seconds <n>", "how long to try generated inputs", Number, 60)
+  .option("--seed <n>", "the first generated input", Number, 1)
   .option("--minutes <n>", "fail after this long", Number, 15)
   .parse()
   .opts<Sizes & { only: string[]; minutes: number }>();

@@ -7,11 +7,14 @@ import { expandSamples } from "../../dist/policy/samples.js";
 import { sanitizeRequest, sanitizeResponse } from "../../dist/transport/grpc/schema.js";
 import { startDaemon } from "../../test/support/daemon.js";
 import { dial, exchange, frame, messagesIn, request } from "../../test/support/raw-grpc.js";
+import { search, worst } from "./promise.js";
 import { type Verdict, Watched } from "./watch.js";
 
 export interface Sizes {
   readonly streamGigabytes: number;
   readonly cancelledStreams: number;
+  readonly searchSeconds: number;
+  readonly seed: number;
 }
 type Scenario = (sizes: Sizes) => Promise<Verdict[]>;
 
@@ -160,4 +163,4 @@ const replicas: Scenario = async () => {
   return [{ check: "two replicas lose no call while each restarts in turn", found, passed: count.lost === 0 }];
 };
 
-export const SCENARIOS: Record<string, Scenario> = { idle, streams, burst, long, cancelled, replicas };
+export const SCENARIOS: Record<string, Scenario> = { idle, streams, burst, long, cancelled, replicas, worst, search };

@@ -8,8 +8,6 @@ export interface Job {
   readonly messages: Uint8Array[];
   /** Tells the codec what to do with them. */
   readonly input: unknown;
-  /** What the codec may change in place. */
-  readonly state?: unknown;
 }
 
 export interface Answer<Report = unknown> {
@@ -53,6 +51,11 @@ export interface JobLimits {
   readonly maxMs: number;
   readonly maxBytes: number;
 }
+
+export const OUT_OF_MEMORY: Failure = {
+  code: "RESOURCE_EXHAUSTED",
+  message: "the input needs more memory than one job may have (--max-message-bytes); send it in smaller parts",
+};
 
 /**
  * Thrown to give a job up. One that ran inline starts again on a worker. It is no `ScrubdError`, so that code which

@@ -1,23 +1,17 @@
 // Decides where and when each job runs. The trip to a worker costs more than scanning a small message, so small jobs
 // run inline, on the gRPC thread, for as long as they prove quick. Those that arrive or wait together share one task.
 // Jobs wait here and not in Piscina, where they could be neither reordered nor withdrawn.
-import { ABANDON, attempt, type Failure, type Outcome } from "./job.js";
+import { ABANDON, attempt, type Failure, OUT_OF_MEMORY, type Outcome } from "./job.js";
 import { HAND_OVER_BYTES, type Loss, type Work, type WorkerSettings, Workers } from "./workers.js";
 
 /** An inline job that takes longer is abandoned, and starts again on a worker. */
 const INLINE_JOB_MS = 2;
 /** Once inline jobs have taken this much of one turn of the event loop, the rest go to workers. */
 const INLINE_TURN_MS = 10;
-/** So few bytes are quick under any rule. Such a job is never abandoned, and so needs no copy of its state. */
-const TINY_BYTES = 160;
 /** A task stops taking jobs at this size, and a job this large waits apart from the small ones. */
 const TASK_BYTES = 512 * 1024;
 
 const WORKER_LOST: Failure = { code: "UNAVAILABLE", message: "a worker was lost; retry the call" };
-const OUT_OF_MEMORY: Failure = {
-  code: "RESOURCE_EXHAUSTED",
-  message: "the input needs more memory than a worker has; send it in smaller parts",
-};
 
 export interface PoolSettings extends WorkerSettings {
   readonly inlineBytes: number;
@@ -31,6 +25,8 @@ export interface PoolObserver {
 export interface Submission<Report = unknown> extends Work<Report> {
   /** The most that the job may have to read. */
   readonly bytes: number;
+  /** Whether it is sure to be quick. It is then never abandoned, and so may change its input. */
+  readonly quick: boolean;
   /** Whether its caller has gone. Such a job is not started, or started again. */
   withdrawn: boolean;
   /** Called once, unless the job is withdrawn; perhaps before `submit` returns. */
@@ -69,10 +65,10 @@ export class Pool {
 
   submit<Report>(submission: Submission<Report>): void {
     this.#awaitTurnEnd();
-    const { bytes } = submission;
+    const { bytes, quick } = submission;
     if (bytes < this.settings.inlineBytes && this.#inlineMsThisTurn < INLINE_TURN_MS) {
       const started = performance.now();
-      const outcome = this.#runInline(submission, bytes <= TINY_BYTES ? Infinity : started + INLINE_JOB_MS);
+      const outcome = this.#runInline(submission, quick ? Infinity : started + INLINE_JOB_MS);
       this.#inlineMsThisTurn += performance.now() - started;
       if (outcome) {
         this.stats.inlineJobs++;
@@ -91,12 +87,11 @@ export class Pool {
   }
 
   #runInline<Report>({ codec, job, residents }: Work<Report>, deadline: number): Outcome<Report> | undefined {
-    const expendable = job.state && deadline < Infinity ? { ...job, state: structuredClone(job.state) } : job;
     const values = residents.map(({ value }) => value);
     const check = (): void => {
       if (performance.now() > deadline) throw ABANDON;
     };
-    return attempt({ check, maxBytes: this.settings.maxJobBytes }, () => codec.run(expendable, values, true));
+    return attempt({ check, maxBytes: this.settings.maxJobBytes }, () => codec.run(job, values, true));
   }
 
   #enqueue(submission: Submission, retry: boolean): void {

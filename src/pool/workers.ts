@@ -1,3 +1,4 @@
+import type { ResourceLimits } from "node:worker_threads";
 import { Piscina } from "piscina";
 import { buffersOf, pack } from "./buffers.js";
 import type { Codec, Job, JobLimits, Outcome, Task, TaskResult } from "./job.js";
@@ -8,14 +9,14 @@ export const HAND_OVER_BYTES = 1024 * 1024;
 
 /** A job is given up at this share of the timeout, in time to answer it and keep the worker. */
 const JOB_SHARE_OF_TIMEOUT = 0.8;
-/** Without limits V8 sizes a heap by the machine's memory. This much is for a worker's code and residents. */
-const SPARE_HEAP_MB = 96;
+/** Without limits V8 sizes a heap by the machine's memory. A job is stopped well before it reaches this one. */
+const HEAP_PER_JOB_BYTE = 2;
 const YOUNG_HEAP_MB = 12;
 
 export interface WorkerSettings {
   readonly workers: number;
   readonly workerTimeoutSeconds: number;
-  /** The memory that one job may take. */
+  /** The memory that one job may hold. */
   readonly maxJobBytes: number;
 }
 
@@ -31,6 +32,11 @@ export interface Work<Report = unknown> {
   readonly residents: readonly Resident[];
 }
 
+export function heapLimits(maxJobBytes: number): ResourceLimits {
+  const maxOldGenerationSizeMb = Math.ceil((maxJobBytes * HEAP_PER_JOB_BYTE) / 2 ** 20);
+  return { maxOldGenerationSizeMb, maxYoungGenerationSizeMb: YOUNG_HEAP_MB };
+}
+
 /** Piscina's threads: runs one task, gets residents to a worker that lacks them, and ends a worker that hangs. */
 export class Workers {
   readonly #piscina: Piscina<Task, TaskResult>;
@@ -44,10 +50,7 @@ export class Workers {
       maxThreads: workers,
       workerData: { maxMs: this.#timeoutMs * JOB_SHARE_OF_TIMEOUT, maxBytes: maxJobBytes } satisfies JobLimits,
       recordTiming: false,
-      resourceLimits: {
-        maxOldGenerationSizeMb: SPARE_HEAP_MB + Math.ceil(maxJobBytes / 2 ** 20),
-        maxYoungGenerationSizeMb: YOUNG_HEAP_MB,
-      },
+      resourceLimits: heapLimits(maxJobBytes),
       // A worker that waits on an atomic runs no idle garbage collection, and hears of no dropped resident.
       atomics: "disabled",
     });

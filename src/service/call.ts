@@ -1,14 +1,14 @@
 // A call's life on the gRPC thread, whatever carries it. Its transport tells it what arrives, and it answers through a Peer.
 import type { ErrorCode } from "../errors.js";
 import { freeMessage } from "../pool/buffers.js";
-import type { Answer, Codec, Failure, Job, Outcome } from "../pool/job.js";
+import type { Answer, Codec, Failure, Outcome } from "../pool/job.js";
 import type { Pool, Submission } from "../pool/pool.js";
 import type { Resident } from "../pool/resident.js";
 import type { Budget, Holder } from "./budget.js";
 import type { Log } from "./log.js";
 import type { JobInput, Report } from "./operations.js";
 import type { Policies } from "./policies.js";
-import type { Step } from "./session.js";
+import type { Session, Step } from "./session.js";
 import type { MethodTally, Status, Tally } from "./tally.js";
 
 /** What a decoded message takes up however short it is. */
@@ -64,6 +64,8 @@ export interface CallContext {
   readonly tally: Tally;
   readonly log: Log;
   readonly streamIdleSeconds: number;
+  /** The streams whose state is not packed. */
+  readonly unpacked: Set<{ pack(): void }>;
   closed(call: Call): void;
 }
 
@@ -151,13 +153,9 @@ export abstract class Call implements Holder {
   }
 
   /** Runs a job on the messages read so far. It may have to read `extraBytes` besides. */
-  protected submit(residents: readonly Resident[], step?: Step, state?: unknown, extraBytes = 0): void {
+  protected submit(residents: readonly Resident[], step?: Step, session?: Session, extraBytes = 0): void {
     const { messages, messageBytes, method } = this;
-    const job: Job = {
-      messages,
-      input: { method: method.name, params: this.peer.params, step } satisfies JobInput,
-      state,
-    };
+    const input: JobInput = { method: method.name, params: this.peer.params, step, session };
     this.messages = [];
     this.messageBytes = 0;
     const done = (outcome: Outcome<Report>): void => {
@@ -167,11 +165,13 @@ export abstract class Call implements Holder {
       if ("code" in outcome) this.#failed(outcome);
       else this.#takeAnswer(outcome, messageBytes);
     };
+    const [bytes, quick] = [messageBytes + extraBytes, step?.leaveUnpacked ?? false];
     this.#submission = {
       codec: method.codec,
-      job,
+      job: { messages, input },
       residents,
-      bytes: messageBytes + extraBytes,
+      bytes,
+      quick,
       withdrawn: false,
       done,
     };

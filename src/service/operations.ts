@@ -1,15 +1,14 @@
 // What the daemon can do, in no wire format. A transport's codec decodes a request, calls these, and encodes the
 // result. That happens on whichever thread the pool chose, so a large message is decoded on a worker too.
-
 import { ruleIdsOf } from "../detect/detection.js";
+import { ScrubdError } from "../errors.js";
 import type { Profile } from "../formats/profile.js";
 import { buildPrompt, type Prompt, type Section } from "../formats/prompt/build-prompt.js";
 import { type Sanitized, sanitize } from "../formats/sanitize.js";
-import type { Limits } from "../limits.js";
+import { DEFAULT_LIMITS, type Limits } from "../limits.js";
 import { type Policy, selectProfile } from "../policy/policy.js";
-import { ABANDON, type Codec, type Job } from "../pool/job.js";
+import { ABANDON, type Codec } from "../pool/job.js";
 import { KnownList } from "../search/known/known-values.js";
-
 import {
   advanceSession,
   type Options,
@@ -20,12 +19,20 @@ import {
   type Step,
 } from "./session.js";
 
+/** Known values up to this size compile in about a millisecond, so a stream that has them may still run inline. */
+const INLINE_KNOWN_BYTES = 128 * 1024;
+
+/** The output and findings of one job may be this many times the largest message. */
+const MAX_GROWTH = 12;
+/** What a finding takes to send, besides its rule's name. */
+const FINDING_BYTES = 16;
+
 export interface ServiceLimits extends Limits {
   /** Items of a batch, or sections of a prompt. Each takes two bytes to send and far more to answer. */
   readonly maxItems: number;
 }
 
-/** The first resident of every job. */
+/** The first resident of every job. A stream's known values are the second. */
 export interface Rulebook {
   readonly policy: Policy;
   readonly limits: ServiceLimits;
@@ -49,7 +56,9 @@ export interface JobInput {
   readonly method: string;
   /** What the transport knows of the call besides its messages. */
   readonly params: unknown;
+  /** Only a stream has these, and it has no session before its first step. */
   readonly step?: Step;
+  readonly session?: Session;
 }
 
 /** Turns the messages of one call, or of one step of a stream, into replies. */
@@ -60,9 +69,12 @@ export function defineCodec<Params>(url: string, handlers: Record<string, Handle
   return {
     url,
     run(job, residents, inline) {
-      const { method, params } = job.input as JobInput;
-      const operations = new Operations(job, residents, inline);
-      return { messages: handlers[method](job.messages, operations, params as Params), report: operations.report };
+      const input = job.input as JobInput;
+      const operations = new Operations(input, residents, inline);
+      return {
+        messages: handlers[input.method](job.messages, operations, input.params as Params),
+        report: operations.report,
+      };
     },
   };
 }
@@ -71,13 +83,17 @@ export function defineCodec<Params>(url: string, handlers: Record<string, Handle
 export class Operations {
   readonly limits: ServiceLimits;
   readonly report: Report = { profile: "", matches: undefined, progress: undefined };
-  readonly #job: Job;
+  readonly #input: JobInput;
   readonly #policy: Policy;
+  readonly #knownValues: string[] | undefined;
   readonly #inline: boolean;
+  /** About what the results so far take to send. */
+  replyBytes = 0;
 
-  constructor(job: Job, residents: readonly unknown[], inline: boolean) {
+  constructor(input: JobInput, residents: readonly unknown[], inline: boolean) {
     ({ policy: this.#policy, limits: this.limits } = residents[0] as Rulebook);
-    this.#job = job;
+    this.#knownValues = residents[1] as string[] | undefined;
+    this.#input = input;
     this.#inline = inline;
   }
 
@@ -104,7 +120,8 @@ export class Operations {
       known: new KnownList(this.limits, secrets),
       limits: this.limits,
     });
-    return this.#count(built);
+    this.#count({ output: built.prompt, counts: built.counts, findings: [] });
+    return built;
   }
 
   listProfiles(): ProfileList {
@@ -119,15 +136,22 @@ export class Operations {
 
   /** Takes a stream through its next pieces. Gives what each released, and then what the end of the step did. */
   advanceStream(pieces: readonly Piece[]): { session: Session; released: Sanitized[]; last: boolean } {
-    if (pieces.some(({ options }) => options?.secrets.length)) this.needWorker();
-    const step = (this.#job.input as JobInput).step as Step;
-    const earlier = this.#job.state as Session | undefined;
+    const step = this.#input.step as Step;
+    const earlier = this.#input.session;
+    const addsValues = pieces.some(({ options }) => options?.secrets.length);
+    if (addsValues || (earlier?.knownBytes ?? 0) > INLINE_KNOWN_BYTES) this.needWorker();
     const profile = this.#select(earlier?.profile ?? (pieces[0].options?.profile || "default"));
     const session = earlier ?? openSession(profile, pieces[0], this.limits);
-    const { released, progress } = advanceSession(profile, session, pieces, step);
+    const { released, progress } = advanceSession(
+      profile,
+      session,
+      this.#knownValues,
+      pieces,
+      this.#inline ? step : { ...step, leaveUnpacked: false },
+    );
     for (const each of released) this.#count(each);
     this.report.progress = progress;
-    return { session, released, last: step.last };
+    return { session: progress.session, released, last: step.last };
   }
 
   #select(name: string): Profile {
@@ -136,11 +160,18 @@ export class Operations {
     return profile;
   }
 
-  #count<Result extends Pick<Sanitized, "counts">>(result: Result): Result {
+  #count<Result extends Omit<Sanitized, "redactions">>(result: Result): Result {
     for (const [rule, count] of result.counts ?? []) {
       this.report.matches ??= new Map();
       this.report.matches.set(rule, (this.report.matches.get(rule) ?? 0) + count);
+      if (result.findings.length > 0) this.replyBytes += count * (rule.length + FINDING_BYTES);
     }
-    return result;
+    this.replyBytes += result.output.length;
+    const most = MAX_GROWTH * Math.max(this.limits.maxMessageBytes, DEFAULT_LIMITS.maxMessageBytes);
+    if (this.replyBytes <= most) return result;
+    throw new ScrubdError(
+      "RESOURCE_EXHAUSTED",
+      `the reply would be over ${most} bytes; send the input in smaller parts`,
+    );
   }
 }

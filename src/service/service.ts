@@ -26,11 +26,14 @@ export interface ServiceSettings extends ServiceLimits {
   readonly streamIdleSeconds: number;
 }
 
+export function maxJobBytesOf({ maxMessageBytes }: ServiceLimits): number {
+  return Math.max(LEAST_JOB_BYTES, maxMessageBytes * JOB_BYTES_PER_MESSAGE_BYTE);
+}
+
 /** Apart from the service, so that workers can start while the policy compiles. */
 export function startPool(settings: ServiceSettings, tally: Tally, log: Log): Pool {
-  const maxJobBytes = Math.max(LEAST_JOB_BYTES, settings.maxMessageBytes * JOB_BYTES_PER_MESSAGE_BYTE);
   return new Pool(
-    { ...settings, maxJobBytes },
+    { ...settings, maxJobBytes: maxJobBytesOf(settings) },
     {
       waited: (seconds) => tally.queueWait.observe(seconds),
       lostWorker({ reason, error }) {
@@ -49,6 +52,7 @@ export class Service implements CallContext {
   readonly tally: Tally;
   readonly log: Log;
   readonly streamIdleSeconds: number;
+  readonly unpacked = new Set<StreamCall>();
   /** Whether probes should say that calls are welcome. */
   ready = false;
   openStreams = 0;
@@ -116,6 +120,7 @@ export class Service implements CallContext {
   }
 
   #checkCalls(): void {
+    for (const stream of this.unpacked) stream.pack();
     for (const call of [...this.#open]) {
       call.peer.checkGone();
       if (call instanceof StreamCall && call.lostItsProfile) {

@@ -1,11 +1,22 @@
 // A stream between its steps, and one step of it. This is the part of a stream that runs on any thread.
-import { serialize } from "node:v8";
+import { Deserializer, Serializer } from "node:v8";
+import { NO_BYTES } from "../bytes.js";
 import { ScrubdError } from "../errors.js";
 import type { Profile } from "../formats/profile.js";
-import type { Format, Sanitized } from "../formats/sanitize.js";
-import { advanceStream, openStream, type StreamState, streamHeldBytes } from "../formats/sanitize.js";
+import {
+  advanceStream,
+  type Format,
+  openStream,
+  type Sanitized,
+  type StreamState,
+  streamHeldBytes,
+} from "../formats/sanitize.js";
 import type { Limits } from "../limits.js";
 import { KnownList } from "../search/known/known-values.js";
+
+/** What known values take once compiled, in all their spellings. */
+const BYTES_PER_KNOWN_VALUE = 2048;
+const BYTES_PER_KNOWN_CHARACTER = 12;
 
 /** What a call or a stream asks for. */
 export interface Options {
@@ -31,16 +42,23 @@ export interface Step {
   readonly silence: boolean;
   readonly forgetTyped: boolean;
   readonly last: boolean;
+  /** Whether to leave the state as objects, for a next step on the same thread. */
+  readonly leaveUnpacked: boolean;
 }
 
-/** What a stream remembers. It travels with each step, so any thread can take the next one. */
+/** What a stream remembers, but for its known values. It travels with each step, so any thread can take the next one. */
 export interface Session {
   readonly profile: string;
   readonly format: Format;
   readonly findings: boolean;
-  readonly state: StreamState;
-  secrets: readonly string[];
+  /**
+   * Between steps it is mostly packed into bytes. Those take a fraction of the memory, are quick to send to a worker,
+   * and are left as they were by a step that is abandoned.
+   */
+  state: StreamState | Uint8Array;
   live: boolean;
+  /** The memory that its known values take on a thread that uses them. */
+  knownBytes: number;
   /** For the codec's own use. */
   encoder: unknown;
 }
@@ -51,22 +69,38 @@ export interface Progress {
   readonly sawTyping: boolean;
   /** Input that has come in and not yet gone out. */
   readonly heldBytes: number;
-  /** The memory that the session takes. */
-  readonly keptBytes: number;
+  /** The known values that are new to the stream. */
+  readonly addedValues: readonly string[] | undefined;
 }
 
+/** By this thread's copy of a stream's known values. */
+const knownLists = new WeakMap<string[], KnownList>();
+
 export function openSession(profile: Profile, { options, columns }: Piece, limits: Limits): Session {
-  const format = options?.format ?? "text";
-  const state = openStream({ format, columns, findings: options?.findings ?? false, limits });
-  return {
-    profile: profile.name,
-    format,
-    findings: options?.findings ?? false,
-    state,
-    secrets: [],
-    live: false,
-    encoder: undefined,
-  };
+  const { format = "text", findings = false } = options ?? {};
+  const state = openStream({ format, columns, findings, limits });
+  return { profile: profile.name, format, findings, state, live: false, knownBytes: 0, encoder: undefined };
+}
+
+/** Not `v8.serialize`, whose typed arrays come back as views of the packed bytes. */
+export function packed(state: Session["state"]): Uint8Array {
+  if (state instanceof Uint8Array) return state;
+  const serializer = new Serializer();
+  serializer.writeHeader();
+  serializer.writeValue(state);
+  return serializer.releaseBuffer();
+}
+
+function unpacked(state: Session["state"]): StreamState {
+  if (!(state instanceof Uint8Array)) return state;
+  const deserializer = new Deserializer(state);
+  deserializer.readHeader();
+  return deserializer.readValue();
+}
+
+function knownListOf(values: string[], limits: Limits): KnownList {
+  if (!knownLists.has(values)) knownLists.set(values, new KnownList(limits, values));
+  return knownLists.get(values) as KnownList;
 }
 
 /** To ignore a late choice of profile would send on text that the caller believes was checked against it. */
@@ -76,27 +110,39 @@ function checkUnchanged(session: Session, { profile, format = session.format }: 
   }
 }
 
+/** Appends to `knownValues` if the stream has any yet. */
 export function advanceSession(
   profile: Profile,
-  session: Session,
+  earlier: Session,
+  knownValues: string[] | undefined,
   pieces: readonly Piece[],
-  { silence, forgetTyped, last }: Step,
+  { silence, forgetTyped, last, leaveUnpacked }: Step,
 ): { released: Sanitized[]; progress: Progress } {
-  const { state } = session;
-  const known = new KnownList(state.limits, session.secrets);
+  const session = { ...earlier };
+  const state = unpacked(session.state);
   const sawOutput = pieces.some(({ data }) => data.length > 0);
   const sawTyping = pieces.some(({ typed }) => typed !== undefined);
+  let known = knownValues && knownListOf(knownValues, state.limits);
+  const knownBefore = known?.size ?? 0;
+
   const released = pieces.map(({ data, options, columns, typed }, at) => {
     if (options) checkUnchanged(session, options);
+    if (options?.secrets.length) {
+      known ??= new KnownList(state.limits);
+      known.add(options.secrets);
+    }
     session.live ||= columns !== undefined;
-    known.add(options?.secrets ?? []);
     return advanceStream(profile, state, { data, known, columns, typed, forgetTyped: forgetTyped && at === 0 });
   });
-  const ending = { last, silence: silence && !sawOutput, forgetTyped: forgetTyped && pieces.length === 0 };
-  if (ending.last || ending.silence || ending.forgetTyped)
-    released.push(advanceStream(profile, state, { ...ending, known }));
+  const ending = { known, last, silence: silence && !sawOutput, forgetTyped: forgetTyped && pieces.length === 0 };
+  if (ending.last || ending.silence || ending.forgetTyped) released.push(advanceStream(profile, state, ending));
+
+  const addedValues = known && known.size > knownBefore ? known.values.slice(knownBefore) : undefined;
+  for (const value of addedValues ?? []) {
+    knownValues?.push(value);
+    session.knownBytes += BYTES_PER_KNOWN_VALUE + value.length * BYTES_PER_KNOWN_CHARACTER;
+  }
+  session.state = last ? NO_BYTES : leaveUnpacked ? state : packed(state);
   const heldBytes = streamHeldBytes(state);
-  session.secrets = known.values;
-  const keptBytes = known.size > 0 && !last ? serialize(known.compiled).length + heldBytes : heldBytes;
-  return { released, progress: { session, sawOutput, sawTyping, heldBytes, keptBytes } };
+  return { released, progress: { session, sawOutput, sawTyping, heldBytes, addedValues } };
 }

@@ -2,15 +2,20 @@
 // While replies go unread no step starts, and while messages go untaken none is read: a slow reader slows its writer.
 import { type ClockStep, TerminalClock } from "../library/terminal-clock.js";
 import type { Answer } from "../pool/job.js";
+import { Resident } from "../pool/resident.js";
 import { Call, type CallContext, type Method, type Peer } from "./call.js";
 import type { Report } from "./operations.js";
 import type { Edition, Pin } from "./policies.js";
-import type { Progress } from "./session.js";
+import { type Progress, packed, type Session } from "./session.js";
 
 /** How far a stream reads ahead of its steps, and its steps run ahead of its reader. */
 const AHEAD_BYTES = 256 * 1024;
-/** A stream that keeps less than this between steps is never refused for it. */
-const FREE_KEPT_BYTES = 1024;
+/** An ordinary state packs into less. The limit on open streams bounds this part of each, and the budget the rest. */
+const ORDINARY_STATE_BYTES = 12 * 1024;
+/** A keystroke and its echo. So little is quick under any rule, and packing the state would cost more than the step. */
+const TINY_STEP_BYTES = 192;
+/** So many streams may stay unpacked after a tiny step, each for a second at most. */
+const MAX_UNPACKED = 32;
 const LONG_LINE_BYTES = 32 * 1024;
 
 interface RunningStep {
@@ -19,12 +24,19 @@ interface RunningStep {
   readonly edition: Edition;
 }
 
+/** By how much a state is larger than is ordinary. */
+function excessBytesOf(session: Session | undefined): number {
+  return session?.state instanceof Uint8Array ? Math.max(0, session.state.length - ORDINARY_STATE_BYTES) : 0;
+}
+
 export class StreamCall extends Call {
   readonly #idle: NodeJS.Timeout | undefined;
   /** Its profile, from the end of the first step on. */
   #pin: Pin | undefined;
   /** Where the latest step left it. */
   #progress: Progress | undefined;
+  #keptBytes = 0;
+  #knownValues: Resident<string[]> | undefined;
   #clock: TerminalClock | undefined;
   #due = { silence: false, forgetTyped: false, last: false };
   #running: RunningStep | undefined;
@@ -54,6 +66,13 @@ export class StreamCall extends Call {
     else this.succeed();
   }
 
+  pack(): void {
+    const progress = this.#progress;
+    if (progress === undefined) return;
+    progress.session.state = packed(progress.session.state);
+    this.#keep(progress);
+  }
+
   protected wantsMore(): boolean {
     return this.messageBytes < AHEAD_BYTES;
   }
@@ -68,9 +87,10 @@ export class StreamCall extends Call {
       this.succeed();
     } else if (this.#keep(progress)) {
       this.#pin ??= this.context.policies.pin(edition, report.profile);
+      if (progress.addedValues) this.#addKnownValues(progress.addedValues);
       this.#setClock(progress);
       this.#advance();
-    } else if (progress.keptBytes > this.context.budget.limitBytes) {
+    } else if (this.#keptBytes > this.context.budget.limitBytes) {
       this.fail({ code: "RESOURCE_EXHAUSTED", message: "the stream keeps too much (--max-buffered-bytes)" });
     } else {
       this.fail({ code: "UNAVAILABLE", message: "open streams keep too much (--max-buffered-bytes)" });
@@ -80,6 +100,7 @@ export class StreamCall extends Call {
   protected finished(): void {
     this.#keep(undefined);
     if (this.#pin) this.context.policies.unpin(this.#pin);
+    this.#knownValues?.drop();
     this.#clock?.stop();
     clearTimeout(this.#idle);
   }
@@ -94,7 +115,13 @@ export class StreamCall extends Call {
     this.#messagesInLine = 0;
     this.#due.silence = this.#due.forgetTyped = false;
     this.#running = { started: performance.now(), last, edition };
-    this.submit([edition.rulebook], { silence, forgetTyped, last }, this.#progress?.session, this.#progress?.heldBytes);
+    const residents = this.#knownValues ? [edition.rulebook, this.#knownValues] : [edition.rulebook];
+    const { unpacked } = this.context;
+    const extraBytes = (): number => Math.max(this.#progress?.heldBytes ?? 0, excessBytesOf(this.#progress?.session));
+    const isTiny = this.messageBytes + extraBytes() <= TINY_STEP_BYTES;
+    const leaveUnpacked = isTiny && (unpacked.has(this) || unpacked.size < MAX_UNPACKED);
+    if (!leaveUnpacked) this.pack();
+    this.submit(residents, { silence, forgetTyped, last, leaveUnpacked }, this.#progress?.session, extraBytes());
     this.peer.resume();
   }
 
@@ -109,6 +136,11 @@ export class StreamCall extends Call {
     return this.#messagesInLine === messages.length;
   }
 
+  #addKnownValues(values: readonly string[]): void {
+    this.#knownValues ??= new Resident([]);
+    for (const value of values) this.#knownValues.value.push(value);
+  }
+
   #sendReply(reply: Uint8Array): void {
     const { length } = reply;
     this.send(reply, () => {
@@ -120,13 +152,15 @@ export class StreamCall extends Call {
 
   /** Says whether there is room for what the stream now keeps. It cannot wait for room: only more input would shrink it. */
   #keep(progress: Progress | undefined): boolean {
-    const { tally, budget } = this.context;
-    const keptBytes = progress?.keptBytes ?? 0;
-    const growth = keptBytes - (this.#progress?.keptBytes ?? 0);
+    const { tally, budget, unpacked } = this.context;
+    const growth = excessBytesOf(progress?.session) + (progress?.session.knownBytes ?? 0) - this.#keptBytes;
     tally.heldBytes += (progress?.heldBytes ?? 0) - (this.#progress?.heldBytes ?? 0);
     budget.keptBytes += growth;
+    this.#keptBytes += growth;
     this.#progress = progress;
-    return growth <= 0 || keptBytes <= FREE_KEPT_BYTES || budget.keptBytes <= budget.limitBytes;
+    if (progress && !(progress.session.state instanceof Uint8Array)) unpacked.add(this);
+    else unpacked.delete(this);
+    return growth <= 0 || budget.keptBytes <= budget.limitBytes;
   }
 
   /** A timer that fired while this step ran is overtaken by it. */

@@ -38,7 +38,7 @@ const FLAGS: Record<string, Flag[]> = {
     ["--keepalive-seconds <s>", "ping peers this often, and wait as long for the answer", seconds(0.1), 30],
     ["--max-connection-age-seconds <s>", "ask clients to reconnect after this long; 0 is never", seconds(0), 0],
     ["--stream-idle-seconds <s>", "end a stream that sends nothing for this long; 0 is never", seconds(0), 0],
-    ["--worker-timeout-seconds <s>", "replace a worker whose task takes this long", seconds(1), 30],
+    ["--worker-timeout-seconds <s>", "refuse a slow job before this, and replace a worker that hangs", seconds(1), 30],
     ["--shutdown-delay-seconds <s>", "on SIGTERM, keep accepting calls this long", seconds(0), 0],
     ["--shutdown-grace-seconds <s>", "then let open calls run this long", seconds(0), 20],
   ],

@@ -1,6 +1,7 @@
 // Each gRPC method, from the frames of its request to those of its reply. It runs on any thread, and loads no grpc-js.
 import { isUtf8 } from "node:buffer";
 import protobuf from "protobufjs";
+import { NO_BYTES } from "../../bytes.js";
 import { ScrubdError } from "../../errors.js";
 import type { Format, Sanitized } from "../../formats/sanitize.js";
 import { defineCodec, type Handler, type Operations } from "../../service/operations.js";
@@ -10,7 +11,6 @@ import type * as wire from "./messages.js";
 import { contentReply, type ReplyState, StreamReplies, wellFormed } from "./replies.js";
 import * as schema from "./schema.js";
 
-const NO_BYTES = new Uint8Array(0);
 const NO_OPTIONS: Options = { profile: "", format: undefined, secrets: [], findings: false };
 /** By their number on the wire. */
 const FORMATS: readonly (Format | undefined)[] = [undefined, "text", "json", "jsonl"];
@@ -81,7 +81,7 @@ function answerSanitize([encoded]: Uint8Array[], operations: Operations): Uint8A
   const request = decode(schema.sanitizeRequest, encoded);
   const options = optionsOf(request.options);
   const reply = answerContent(request, operations.sanitizer(options, request.terminal?.columns), options);
-  return [frameOf(schema.sanitizeResponse, reply, (reply.text ?? reply.data)?.length)];
+  return [frameOf(schema.sanitizeResponse, reply, operations.replyBytes)];
 }
 
 function answerBatch([encoded]: Uint8Array[], operations: Operations): Uint8Array[] {
@@ -97,7 +97,7 @@ function answerBatch([encoded]: Uint8Array[], operations: Operations): Uint8Arra
       return { error: { code: schema.STATUS_CODES[error.code], message: error.message } };
     }
   });
-  return [frameOf(schema.batchResponse, { results }, encoded.length)];
+  return [frameOf(schema.batchResponse, { results }, Math.max(encoded.length, operations.replyBytes))];
 }
 
 function answerStream(encoded: Uint8Array[], operations: Operations): Uint8Array[] {

@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { NO_BYTES } from "../../bytes.js";
 import type { Sanitized } from "../../formats/sanitize.js";
 import { frameOf } from "./frame.js";
 import type { Draft, Finding, SanitizeResponse } from "./messages.js";
@@ -7,8 +8,6 @@ import { streamResponse } from "./schema.js";
 // Output can outgrow its input. These keep each reply well under the 4 MiB that clients accept by default.
 const MAX_REPLY_BYTES = 1024 * 1024;
 const MAX_REPLY_FINDINGS = 8192;
-
-const NO_BYTES = new Uint8Array(0);
 
 type Field = "text" | "data";
 
