@@ -4,7 +4,7 @@ definitions:
   # With accented Latin, Greek and Cyrillic letters. Scripts without blanks between words would join the address.
   letter: '[A-Za-z\x{C0}-\x{52F}]'
   alphanumeric: '[A-Za-z0-9\x{C0}-\x{52F}]'
-  mailbox: "(?:{{alphanumeric}}|_)(?:\\.?(?:{{alphanumeric}}|[_+-]|'[A-Za-z]|%2[Bb])){0,63}\\.?"
+  mailbox: "(?:{{alphanumeric}}|_)(?:\\.?(?:{{alphanumeric}}|[_+-]|'[A-Za-z])){0,63}\\.?"
   domain: '{{alphanumeric}}(?:{{alphanumeric}}|[.-]){0,80}\.{{letter}}{2,24}'
   iban_character: " ?[A-Z0-9]"
   # A country fixes the length, so a word after a spaced IBAN is never taken for its last group.
@@ -36,9 +36,9 @@ definitions:
 
 rules:
   - id: email
-    description: An e-mail address, also with its `@` percent-encoded.
+    description: An e-mail address.
     # An escape before the address is matched first, so that its letters do not become part of it.
-    pattern: '(?:\\[bfnrt]|\\u[[:xdigit:]]{4}|%[0-7][[:xdigit:]])?({{mailbox}}(?:@|%40){{domain}})'
+    pattern: '(?:\\[bfnrt]|\\u[[:xdigit:]]{4}|%[0-7][[:xdigit:]])?({{mailbox}}@{{domain}})'
     capture: 1
     validator: email
     # OData writes an annotation of a property as `property@namespace.term`.
@@ -96,7 +96,7 @@ rules:
 
   - id: phone-number
     description: A phone number in international form, with `+` and a country code.
-    pattern: '(?:\+|%2B|\\u002[Bb])[1-9](?:[ .()\x{A0}-]{0,2}\d){7,14}\b'
+    pattern: '\+[1-9](?:[ .()\x{A0}-]{0,2}\d){7,14}\b'
     word_start: true
     validator: phone-number
     examples:

@@ -17,6 +17,7 @@ include:
   - ./secrets/identity.yaml
   - ./secrets/devices.yaml
   - ./secrets/wallets.yaml
+  - ./secrets/signature-last.yaml
   - ./secrets/private-keys.yaml
   - ./secrets/signed-tokens.yaml
   - ./secrets/password-hashes.yaml
@@ -58,9 +59,8 @@ sensitive_keys:
 
 definitions:
   uuid: "[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}"
-  # JSON and URLs escape some of base64's characters, and a token must not end there.
-  base64: '[A-Za-z0-9+/]|\\/|%2[BbFf]|\\u002[Bb]'
-  padding: '(?:=|%3[Dd]|\\u003[Dd]){0,2}'
+  base64: "[A-Za-z0-9+/]"
+  padding: "={0,2}"
   slash: '\\?/'
   dotted: '(?:\.[\w-]{8,})*'
 

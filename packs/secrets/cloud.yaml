@@ -46,7 +46,7 @@ rules:
 
   - id: amazon-oauth-token
     description: Login with Amazon access or refresh token.
-    pattern: 'Atz[ar](?:\||%7C)[\w-]{20,}'
+    pattern: 'Atz[ar]\|[\w-]{20,}'
     word_start: true
     examples: ["Atzr|{{A300}}"]
     counter_examples: ["Atza|..."]
@@ -74,7 +74,7 @@ rules:
 
   - id: google-refresh-token
     description: Google OAuth refresh token.
-    pattern: '1(?://|\\/\\/|%2F%2F)0[\w-]{40,}'
+    pattern: '1//0[\w-]{40,}'
     word_start: true
     examples: ["1//0g{{A28}}-L9Ir{{A66}}"]
     counter_examples: ["1//0"]
@@ -95,7 +95,7 @@ rules:
 
   - id: azure-subscription-id
     description: The UUID after `/subscriptions/` in an Azure resource path.
-    pattern: "(?i)(?:/|%2F)subscriptions(?:{{slash}}|%2F)({{uuid}})"
+    pattern: "(?i)/subscriptions/({{uuid}})"
     capture: 1
     examples:
       - in: "/SUBSCRIPTIONS/{{H8}}-{{H4}}-{{H4}}-{{H4}}-{{H12}}/resourceGroups"

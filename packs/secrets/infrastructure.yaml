@@ -167,9 +167,9 @@ rules:
     counter_examples: ["dotenv://"]
 
   - id: bitwarden-access-token
-    description: Bitwarden Secrets Manager access token.
-    pattern: '0\.{{uuid}}\.[[:alnum:]]{20,40}:{{base64}}{20,}{{padding}}'
-    word_start: true
+    description: Bitwarden Secrets Manager access token, after its public id.
+    pattern: '\.{{uuid}}\.([[:alnum:]]{20,40}:{{base64}}{20,}{{padding}})'
+    capture: 1
     examples: ["0.{{H8}}-{{H4}}-{{H4}}-{{H4}}-{{H12}}.{{A30}}:{{A22}}=="]
     counter_examples: ["0.{{H8}}-{{H4}}-{{H4}}-{{H4}}-{{H12}}"]
 

@@ -14,7 +14,7 @@ rules:
     counter_examples: [task-proj-planning]
 
   - id: sk-key
-    description: Any other `sk-` key, as Anthropic, OpenAI, OpenRouter, DeepSeek, Moonshot and Langfuse issue.
+    description: Any `sk-` with six more characters. If it is disabled, the vendors' keys are still hidden by their own rules.
     # The first alternative passes over SSH's key types. An allowlist would make a stream hold every key to its end.
     pattern: 'sk-(?:ssh-ed25519|ecdsa-sha2-nistp256)(?:-cert-v01)?@openssh\.com|(sk-[\w-]{6,})'
     capture: 1
@@ -29,6 +29,97 @@ rules:
       - task-scheduler
       - SK-123456
       - sk-ssh-ed25519@openssh.com,sk-ecdsa-sha2-nistp256-cert-v01@openssh.com
+
+  # These come after `sk-key`, which is certain after six characters, so that a stream need not wait for them.
+  - id: anthropic-key
+    description: Anthropic API or admin key, or OAuth or session token.
+    pattern: 'sk-ant-[a-z]{3,8}\d\d-[\w-]{6,}|sk-ant-[\w-]{32,}'
+    word_start: true
+    replace: "sk-***"
+    examples: ["sk-ant-api03-{{A93}}AA"]
+    counter_examples: ["sk-ant"]
+
+  - id: openai-key
+    description: OpenAI service account, admin or user key.
+    pattern: 'sk-(?:svcacct|admin|None|service)-[\w-]{32,}'
+    word_start: true
+    replace: "sk-***"
+    examples: ["sk-svcacct-{{A74}}-_{{A74}}"]
+    counter_examples: ["task-admin-{{A40}}"]
+
+  - id: openrouter-key
+    description: OpenRouter API key.
+    pattern: 'sk-or-v\d-[\w-]{20,}'
+    word_start: true
+    replace: "sk-***"
+    examples: ["sk-or-v1-{{H64}}"]
+    counter_examples: ["sk-or"]
+
+  - id: langfuse-key
+    description: Langfuse secret key.
+    pattern: 'sk-lf-[\w-]{20,}'
+    word_start: true
+    replace: "sk-***"
+    examples: ["sk-lf-{{H8}}-{{H4}}-{{H4}}-{{H4}}-{{H12}}"]
+    counter_examples: ["pk-lf-{{H8}}-{{H4}}-{{H4}}-{{H4}}-{{H12}}"]
+
+  - id: helicone-key
+    description: Helicone API key.
+    pattern: 'sk-helicone-[\w-]{20,}'
+    word_start: true
+    replace: "sk-***"
+    examples: ["sk-helicone-{{L7}}-{{L7}}-{{L7}}-{{L7}}"]
+    counter_examples: ["task-helicone-{{L28}}"]
+
+  - id: kimi-key
+    description: Kimi Code key.
+    pattern: 'sk-kimi-[\w-]{20,}'
+    word_start: true
+    replace: "sk-***"
+    examples: ["sk-kimi-{{A64}}"]
+    counter_examples: ["task-kimi-{{A64}}"]
+
+  - id: minimax-key
+    description: MiniMax API or plan key.
+    pattern: 'sk-(?:api|cp)-[\w-]{40,}'
+    word_start: true
+    replace: "sk-***"
+    examples: ["sk-cp-{{A119}}"]
+    counter_examples: ["task-api-{{A64}}"]
+
+  - id: alibaba-plan-key
+    description: Alibaba Model Studio plan key.
+    pattern: 'sk-sp-[\w-]{20,}{{dotted}}'
+    word_start: true
+    replace: "sk-***"
+    examples: ["sk-sp-{{H32}}"]
+    counter_examples: ["task-sp-{{H32}}"]
+
+  - id: deepseek-key
+    description: DeepSeek or Alibaba Model Studio key, which is 32 hex digits.
+    pattern: 'sk-[0-9a-f]{32}[\w-]*'
+    word_start: true
+    replace: "sk-***"
+    examples: ["sk-{{H32}}"]
+    counter_examples: ["task-{{H32}}"]
+
+  - id: sk-generated-key
+    description: An `sk-` key with no vendor's mark, as Moonshot, SiliconFlow and Stability issue, and OpenAI did.
+    pattern: 'sk-[[:alnum:]]{20}[\w-]*'
+    word_start: true
+    replace: "sk-***"
+    examples: ["sk-{{A48}}"]
+    counter_examples: ["task-{{A48}}"]
+
+  - id: litellm-key
+    description: LiteLLM virtual key, or any other generated `sk-` key with hyphens or underscores in it.
+    pattern: 'sk-[\w-]{22,}'
+    word_start: true
+    validator: random
+    allow: { values: [sk-ecdsa-sha2-nistp256-cert-v01] }
+    replace: "sk-***"
+    examples: ["sk-{{A9}}-{{A5}}_{{A6}}"]
+    counter_examples: ["task-{{A9}}-{{A12}}"]
 
   - id: github-personal-token
     description: GitHub personal access token, classic.

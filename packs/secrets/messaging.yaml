@@ -46,7 +46,7 @@ rules:
 
   - id: telegram-bot-token
     description: Telegram bot token, after the bot's public id.
-    pattern: '\d{5}(?::|%3A)(AA[\w-]{32,})'
+    pattern: '\d{5}:(AA[\w-]{32,})'
     capture: 1
     examples: ["/bot{{N10}}:AA{{A33}}/getMe"]
     counter_examples: ["12345:AABB"]

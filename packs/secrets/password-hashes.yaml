@@ -1,7 +1,7 @@
 description: Password hashes, which can be cracked offline.
 
 definitions:
-  crypt: '[\w.+/]|\\/'
+  crypt: '[\w.+/]'
   # Compose files double the sign, and shells escape it.
   dollar: '\$\$?|\\{1,2}\$'
 

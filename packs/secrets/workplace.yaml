@@ -67,7 +67,7 @@ rules:
 
   - id: salesforce-access-token
     description: Salesforce session id or access token, after the organization's id.
-    pattern: '00D[[:alnum:]]{12}(?:\\?!|%21)([\w.]{60,}\w)'
+    pattern: '00D[[:alnum:]]{12}\\?!([\w.]{60,}\w)'
     capture: 1
     word_start: true
     examples: ["00D{{A12}}!AQ{{A40}}.{{A52}}"]

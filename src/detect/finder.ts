@@ -95,7 +95,7 @@ export function find(search: Search, finder: Finder, tape: Tape, last: boolean, 
   let hold = finder.offset;
   let keepFrom = hold;
   for (const { rule, holdBack } of finder.runs) {
-    hold = Math.min(hold, holdBack.hold);
+    keepFrom = Math.min(keepFrom, holdBack.hold);
     if (holdBack.certain) addMatch(found, rule, holdBack.matched as number, holdBack.hold, true);
     else if (search.profile.rules.rules[rule].filters)
       keepFrom = Math.min(keepFrom, Math.max(holdBack.earliest, holdBack.hold - MAX_REACH_BYTES));
@@ -108,7 +108,16 @@ export function find(search: Search, finder: Finder, tape: Tape, last: boolean, 
   const judgedTo = finder.hold;
   finder.hold = hold;
   if (found.length > first || finder.deferred) dropHarmless(search, finder, tape, last, found, first, judgedTo);
+  for (const run of finder.runs) finder.hold = Math.min(finder.hold, holdOfRun(run, found, first));
   finder.keepFrom = Math.min(finder.hold, keepFrom) - HISTORY_BYTES;
+}
+
+/** A candidate need not hold back what an earlier rule's growing match hides from the same start. */
+function holdOfRun({ rule, holdBack: { hold } }: SuspendedRun, found: Matches, first: number): number {
+  for (let match = first; match < found.length; match += ROW)
+    if (isGrowing(found, match) && startOf(found, match) === hold && detectorOf(found, match) < rule)
+      return endOfMatch(found, match);
+  return hold;
 }
 
 /** Takes each reader's cues out of the new matches, and lets it add its own. */
@@ -243,6 +252,7 @@ function releasableOf(ruleSet: RuleSet, run: SuspendedRun, tape: Tape): number {
     let at = opensMatch
       ? fixedOpeningEnd(ruleSet.rules[rule].program, bytes, start - base, length, OPENING_RELEASE_BYTES)
       : start - base;
+    if (holdBack.matched === undefined) at = Math.max(at, start - base + ruleSet.rules[rule].silenceBytes);
     while (at < length && isBlank(bytes[at])) at++;
     end = Math.min(end, base + at);
   }

@@ -16,7 +16,14 @@ const alphanumerics = (length) =>
 
 /** What chance takes gigabytes to write. Each starts with the character that makes its word start. */
 const CHANCE_MATCHES = {
-  base64: ["/AIza{{A35}}+", "+cio{{A32}}/", "/cflt", "+AKIA{{U16}}/", "/GB82WEST12345698765432+", "+ACRB{{A5}}/"],
+  base64: [
+    "/AIza{{A35}}+",
+    "+cio{{A32}}/",
+    "/cflt",
+    "+AKIA{{U16}}/",
+    "/GB82WEST12345698765432+",
+    "{{A90}}/{{A42}}+ACRB{{A5}}/",
+  ],
   base64url: ["-sk-", "_ghp_", "-AIza", "_fw_{{A24}}", "-hf_{{A32}}", "_xai-{{A40}}", "-pg_{{A12}}", "-pm_{{A32}}"],
 };
 const TOKENS = ["ghp_{{A36}}", "sk-{{A48}}", "AIza{{A35}}", "AKIA{{U16}}", "cio{{A32}}", "cflt{{A60}}"].map(

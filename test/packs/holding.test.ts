@@ -23,6 +23,9 @@ const PROMPTS = [
   "OK",
   "No",
   "3fa9c07e",
+  "3fa9c07e51d8",
+  "1735689600",
+  "getUserName",
 ];
 
 test("a pause after a prompt or after any one character leaves nothing held", () => {

@@ -1,4 +1,5 @@
 import { extname, resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { Action } from "../../detect/rule-spec.js";
 import { KNOWN_RULE } from "../../search/known/known-values.js";
 import { BUILT_IN_PACKS, BUILT_IN_PROFILES, builtInPackFile, isBuiltInFile } from "../built-in.js";
@@ -118,6 +119,17 @@ function withAction(rule: WrittenRule, given: PlacedAction | undefined): Written
   };
 }
 
+/** Rules with one marker may find the same text, as the `sk-` rules do. One that `actions` names must win that tie. */
+function byPriority(rules: readonly WrittenRule[], named: readonly string[]): WrittenRule[] {
+  const ordered: WrittenRule[] = [];
+  for (const rule of rules) {
+    const sharesMarker = ({ spec }: WrittenRule): boolean => isDeepStrictEqual(spec.action, rule.spec.action);
+    const rival = named.includes(rule.spec.id) ? ordered.findIndex(sharesMarker) : -1;
+    ordered.splice(rival < 0 ? ordered.length : rival, 0, rule);
+  }
+  return ordered;
+}
+
 export function resolveProfile(sources: Sources, profile: Located<ProfileConfig>, secrets: Secrets): ResolvedProfile {
   const { config, place } = profile;
   const used = readUsedPacks(sources, config.use, place.at("use"));
@@ -153,7 +165,9 @@ export function resolveProfile(sources: Sources, profile: Located<ProfileConfig>
     secrets,
   );
   const ownRules = written.map((rule) => (rule.actionPlace ? rule : withAction(rule, actionOf(rule.spec.id))));
-  const enabled = packRules.flatMap((rule) => (isDisabled(rule) ? [] : withAction(rule, actionOf(rule.spec.id))));
+  const enabled = byPriority(packRules, Object.keys(config.actions ?? {})).flatMap((rule) =>
+    isDisabled(rule) ? [] : withAction(rule, actionOf(rule.spec.id)),
+  );
   const actions = new Map<string, PlacedAction>();
   for (const id of otherIds) {
     const given = actionOf(id);

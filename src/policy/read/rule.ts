@@ -119,6 +119,7 @@ export function toRule(draft: RuleDraft, context: RuleContext): WrittenRule {
     wordStart: config.word_start,
     decode: config.decode,
     reader: config.reader,
+    silenceBytes: config.release_on_silence,
     sparesEncoded: isBuiltInFile(place.file),
     keywords: config.keywords,
     entropy: config.entropy,

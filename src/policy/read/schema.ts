@@ -73,6 +73,7 @@ const rule = z
     capture: z
       .union([z.int().min(0), text], "must be a group's number or name, or first")
       .describe("The group to hide: its number, its name, or first for the first that is not empty."),
+    release_on_silence: count.describe("How many bytes of a match in progress a silence on a live terminal lets go."),
     decode: z.boolean().describe("False keeps the rule from reading lines again with their escapes undone."),
     reader: z.enum(Object.keys(READERS)).describe("Each match only starts this reader, which decides what is hidden."),
     word_start: z.boolean().describe("The match may not follow an ASCII letter or digit."),

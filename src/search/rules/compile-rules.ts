@@ -97,6 +97,7 @@ export function compileRule(spec: MatchSpec, accelerate = true): CompiledRule {
     retries: spec.validator !== undefined && matchLengths(program).most <= MAX_RETRIED_BYTES,
     spanEndsMatch: spanEndsMatch(program),
     isCue: spec.reader !== undefined,
+    silenceBytes: spec.silenceBytes ?? 0,
     decodes: spec.decode ?? spec.reader === undefined,
   };
   return { rule, windows };

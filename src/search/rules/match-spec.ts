@@ -21,6 +21,8 @@ export interface MatchSpec {
   readonly reader?: string;
   /** False keeps the rule from reading lines again with their escapes undone. */
   readonly decode?: boolean;
+  /** How many bytes of a span that has not matched yet a live terminal's silence may release. */
+  readonly silenceBytes?: number;
 }
 
 export interface AllowlistSpec {
