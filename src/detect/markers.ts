@@ -1,7 +1,7 @@
 import type { Tape } from "../decode/tape.js";
 import type { DfaCache } from "../regex/dfa.js";
+import { matchEnd, UNDECIDED } from "../regex/matcher.js";
 import { Neighbour } from "../regex/program.js";
-import { matchEnd, UNDECIDED } from "../regex/search.js";
 import type { Markers } from "./detection.js";
 
 /** Whether a range lies wholly inside one marker that the text already holds. Undefined if only more text can tell. */

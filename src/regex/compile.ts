@@ -1,11 +1,12 @@
 import { type ByteSet, membersOf, unionOf } from "./byte-set.js";
-import { lengthsTo, reachable } from "./graph.js";
+import { type Lengths, lengthsTo, reachable } from "./graph.js";
 import { stripLeadIns } from "./lead-in.js";
+import { type Character, numbered } from "./numbering.js";
 import { Code, type Instruction, type Parsed, parse, patternError, rangesOf, TOO_LARGE } from "./parse.js";
 import { Assertion, type Capture, type LeadIn, Neighbour, neighbourOf, Op, type Program } from "./program.js";
 import { type Utf8State, utf8Class } from "./utf8-class.js";
 
-/** Room for `.{0,1000}` several times over, or `\pL{0,100}`. The work per input byte is bounded by this. */
+/** Room for `.{0,1000}` several times over, or `\pL{0,100}`. It bounds the work of one step of the NFA. */
 const MAX_NODES = 200_000;
 const LOOKS_BACK = Assertion.LineStart | Assertion.TextStart | Assertion.WordBoundary | Assertion.NoWordBoundary;
 
@@ -20,6 +21,8 @@ class Lowering {
   readonly next: number[] = [];
   readonly arg: number[] = [];
   readonly sets = new Map<ByteSet, number>();
+  readonly characters = new Map<number, Character>();
+  readonly entrances = new Map<number, number>();
   private readonly nodeOf = new Map<number, number>();
   private readonly instructions: readonly Instruction[];
   private readonly keepsGroup: (group: number) => boolean;
@@ -42,6 +45,7 @@ class Lowering {
     while (this.doesNothing(this.instructions[at])) at = this.instructions[at].out;
     const node = this.nodeOf.get(at) ?? this.add();
     this.nodeOf.set(at, node);
+    this.entrances.set(node, (this.entrances.get(node) ?? 0) + 1);
     return node;
   }
 
@@ -63,26 +67,33 @@ class Lowering {
 
   private fill(node: number, instruction: Instruction): void {
     const { op, out, arg } = instruction;
-    if (op >= Code.Rune) this.fillCharacter(node, utf8Class(rangesOf(instruction)), this.reserve(out), new Map());
+    if (op >= Code.Rune) this.fillCharacter(node, utf8Class(rangesOf(instruction)), this.reserve(out));
     else if (op === Code.Alt) this.set(node, Op.Split, this.reserve(out), this.reserve(arg));
     else if (op === Code.EmptyWidth) this.set(node, Op.Assert, this.reserve(out), arg);
     else if (op === Code.Capture) this.set(node, arg & 1 ? Op.Close : Op.Open, this.reserve(out), arg >> 1);
     else if (op === Code.Match) this.set(node, Op.Match, 0, 0);
   }
 
-  private fillCharacter(node: number, state: Utf8State, exit: number, placed: Map<Utf8State, number>): number {
+  private fillCharacter(node: number, kind: Utf8State, exit: number): void {
+    const placed = new Map<Utf8State, number>();
+    this.fillState(node, kind, exit, placed);
+    this.characters.set(node, { kind, targets: [...placed.values(), exit].slice(1) });
+  }
+
+  private fillState(node: number, state: Utf8State, exit: number, placed: Map<Utf8State, number>): number {
     placed.set(state, node);
-    const choices: [op: number, next: number, arg: number][] = state.edges.map(({ set: members, target }) => {
+    let slot = node;
+    if (state.truncates) {
+      slot = this.add();
+      this.set(node, Op.Split, slot, this.set(this.add(), Op.Assert, exit, Assertion.CharacterEnd));
+    }
+    state.edges.forEach(({ set: members, target }, index) => {
       const set = withEscapeAsLineFeed(members);
       if (!this.sets.has(set)) this.sets.set(set, this.sets.size);
-      const next = target ? (placed.get(target) ?? this.fillCharacter(this.add(), target, exit, placed)) : exit;
-      return [Op.Byte, next, this.sets.get(set) as number];
-    });
-    if (state.truncates) choices.push([Op.Assert, exit, Assertion.CharacterEnd]);
-    let slot = node;
-    choices.forEach((choice, index) => {
-      if (index === choices.length - 1) this.set(slot, ...choice);
-      else slot = this.arg[this.set(slot, Op.Split, this.set(this.add(), ...choice), this.add())];
+      const next = target ? (placed.get(target) ?? this.fillState(this.add(), target, exit, placed)) : exit;
+      const isLast = index === state.edges.length - 1;
+      const edge = this.set(isLast ? slot : this.add(), Op.Byte, next, this.sets.get(set) as number);
+      if (!isLast) slot = this.arg[this.set(slot, Op.Switch, edge, this.add())];
     });
     return node;
   }
@@ -107,14 +118,13 @@ function byteClasses(sets: readonly ByteSet[]): Pick<Program, "classOf" | "class
 function assemble(lowering: Lowering, from: number, hides: Program["hides"], leadIns: LeadIn[] = []): Program {
   const start = lowering.lower(from);
   const sets = [...lowering.sets.keys()];
+  const assertions = lowering.op.reduce((all, op, node) => (op === Op.Assert ? all | lowering.arg[node] : all), 0);
   return {
-    op: Uint8Array.from(lowering.op),
-    next: Int32Array.from(lowering.next),
-    arg: Int32Array.from(lowering.arg),
-    start,
+    ...numbered(lowering, start),
     sets,
     ...byteClasses(sets),
-    looksBack: lowering.op.some((op, node) => op === Op.Assert && (lowering.arg[node] & LOOKS_BACK) !== 0),
+    assertions,
+    looksBack: (assertions & LOOKS_BACK) !== 0,
     hides,
     leadIns,
   };
@@ -157,6 +167,6 @@ export function compileTest(pattern: string): Program {
   return assemble(new Lowering(instructions, () => false), start, "nothing");
 }
 
-export function matchLengths(program: Program): { least: number; most: number } {
+export function matchLengths(program: Program): Lengths {
   return lengthsTo(program, (node) => program.op[node] === Op.Match);
 }

@@ -1,8 +1,8 @@
 // Walks over a program's nodes. None recurses, since a program may be a chain of many thousands.
-import { Op, type Program } from "./program.js";
+import { branches, Op, type Program } from "./program.js";
 
 export function successors({ op, next, arg }: Program, node: number): number[] {
-  if (op[node] === Op.Split) return [next[node], arg[node]];
+  if (branches(op[node])) return [next[node], arg[node]];
   return op[node] === Op.Match || op[node] === Op.Fail ? [] : [next[node]];
 }
 
@@ -31,8 +31,14 @@ export function postorder(program: Program, roots: Iterable<number>, stopsAt: (n
   return order;
 }
 
-/** The fewest and most bytes on a path from the start to its first goal. With no such path, `most` is negative. */
-export function lengthsTo(program: Program, isGoal: (node: number) => boolean): { least: number; most: number } {
+/** The bytes on the paths from the start to a goal. With no such path, `most` is negative. */
+export interface Lengths {
+  readonly least: number;
+  readonly most: number;
+  readonly mostWithoutLoops: number;
+}
+
+export function lengthsTo(program: Program, isGoal: (node: number) => boolean): Lengths {
   const least = new Float64Array(program.op.length).fill(Infinity);
   const most = new Float64Array(program.op.length).fill(-Infinity);
   const done = new Uint8Array(program.op.length);
@@ -49,6 +55,7 @@ export function lengthsTo(program: Program, isGoal: (node: number) => boolean): 
     }
     done[node] = 1;
   }
-  const endless = loops && program.op.includes(Op.Byte) && most[program.start] >= 0;
-  return { least: least[program.start], most: endless ? Infinity : most[program.start] };
+  const mostWithoutLoops = most[program.start];
+  const endless = loops && program.op.includes(Op.Byte) && mostWithoutLoops >= 0;
+  return { least: least[program.start], most: endless ? Infinity : mostWithoutLoops, mostWithoutLoops };
 }

@@ -10,9 +10,9 @@ import { chancesOf, SURE_BYTES, type Window, windowsAt } from "./windows.js";
 export interface Prefilter {
   readonly nodes: readonly number[];
   /** The *lead* is what a match holds before it first reaches the cut. */
-  readonly minLead: number;
-  readonly maxLead: number;
-  readonly leadFlags: Uint8Array;
+  readonly minPrefix: number;
+  readonly maxPrefix: number;
+  readonly prefixFlags: Uint8Array;
   /** 1 if the windows start a byte before the cut, with the other side of a `\b`. Else 0. */
   readonly lookBehind: number;
 }
@@ -136,7 +136,7 @@ export function choosePrefilter(program: Program): { prefilter: Prefilter; windo
   );
   const lookBehind = atBoundary && choice.cost > COMMON ? 1 : 0;
   return {
-    prefilter: { nodes: cut, minLead: least, maxLead: most, leadFlags: flagsOf(leadSet), lookBehind },
+    prefilter: { nodes: cut, minPrefix: least, maxPrefix: most, prefixFlags: flagsOf(leadSet), lookBehind },
     windows: lookBehind ? windows.flatMap(behindBoundary) : windows,
   };
 }

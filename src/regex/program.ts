@@ -16,6 +16,8 @@ export const Op = {
   Close: 4,
   Match: 5,
   Fail: 6,
+  /** A Split among the edges of one character. `next` is a Byte, and no set behind `arg` shares a byte with it. */
+  Switch: 7,
 } as const;
 
 /** The first six have RE2's own values. */
@@ -39,25 +41,43 @@ export function neighbourOf(byte: number): number {
   return isContinuation(byte) ? Neighbour.Continuation : Neighbour.Other;
 }
 
+/** All that the program can ask about a byte once it is behind. */
+export function neighbourBefore(program: Program, byte: number): number {
+  const neighbour = program.looksBack ? neighbourOf(byte) : Neighbour.Other;
+  return neighbour === Neighbour.Continuation ? Neighbour.Other : neighbour;
+}
+
 /** A Thompson automaton over bytes. Node `n` is `op[n]`, `next[n]` and `arg[n]`. */
 export interface Program {
   readonly op: Uint8Array;
   readonly next: Int32Array;
   readonly arg: Int32Array;
   readonly start: number;
+  /** The nodes that a byte leads to are numbered below this. */
+  readonly targetCount: number;
+  /**
+   * Not 0 at the nodes of a gap that are at least PARKED_BYTES characters from its end. The same bytes add the same
+   * amount to all nodes that have one number here. Empty if there is no gap.
+   */
+  readonly gapOf: Uint16Array;
   readonly sets: readonly ByteSet[];
   /** Bytes that no node tells apart share a class. */
   readonly classOf: Uint8Array;
   readonly classCount: number;
   /** 1 at `set * classCount + class` where the set holds the class. */
   readonly accepts: Uint8Array;
-  /** Whether any assertion looks at the previous byte. */
+  /** All the assertions that its nodes make. */
+  readonly assertions: number;
+  /** Whether any of them looks at the previous byte. */
   readonly looksBack: boolean;
   /** What a match hides. A program for "nothing" only answers whether there is a match. */
   readonly hides: "match" | "group" | "group or match" | "nothing";
   /** Lazy repeats taken off the pattern's front, last first. They move a match's start, and never its span. */
   readonly leadIns: readonly LeadIn[];
 }
+
+/** For how long threads in a gap are left alone; see `park`. */
+export const PARKED_BYTES = 32;
 
 export interface LeadIn {
   readonly flags: Uint8Array;
@@ -71,3 +91,8 @@ export const MAX_LEAD_IN_BYTES = 256;
 export const WINDOW_BYTES = 8;
 /** How far it may look beyond them, before it wakes a rule. */
 export const REACH_BYTES = 40;
+
+/** Whether `arg` is a node too. */
+export function branches(op: number): boolean {
+  return op === Op.Split || op === Op.Switch;
+}

@@ -3,7 +3,7 @@
 import { type ByteSet, unionOf } from "./byte-set.js";
 import { setChance } from "./frequency.js";
 import { postorder, reachable } from "./graph.js";
-import { Assertion, Op, type Program, REACH_BYTES, WINDOW_BYTES } from "./program.js";
+import { Assertion, branches, Op, type Program, REACH_BYTES, WINDOW_BYTES } from "./program.js";
 
 /** Any bytes may follow a window's last set. The text is taken to go on with zero bytes after its end. */
 export type Window = readonly ByteSet[];
@@ -37,7 +37,7 @@ export function chancesOf(program: Program): Chances {
     const lineEndChance = length < SURE_BYTES ? setChance(LINE_END_BYTES) : 1;
     for (const node of order) {
       if (op[node] === Op.Byte) chances[node] = setChances[arg[node]] * shorter[next[node]];
-      else if (op[node] === Op.Split) chances[node] = Math.min(1, chances[next[node]] + chances[arg[node]]);
+      else if (branches(op[node])) chances[node] = Math.min(1, chances[next[node]] + chances[arg[node]]);
       else if (op[node] === Op.Match) chances[node] = 1;
       else if (op[node] !== Op.Fail) chances[node] = endsLine(program, node) ? lineEndChance : chances[next[node]];
     }

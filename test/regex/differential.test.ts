@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { test } from "vitest";
-import { anySplitAsUnary, matchesAsRe2 } from "../support/pattern-properties.js";
+import { anySplitAsUnary, matchesAsRe2, storedOrNot } from "../support/pattern-properties.js";
 
 test("random patterns find what re2js finds", () => {
   fc.assert(matchesAsRe2, { seed: 1, numRuns: 300 });
@@ -8,4 +8,8 @@ test("random patterns find what re2js finds", () => {
 
 test("any split, with or without the literal search, gives the unary result", () => {
   fc.assert(anySplitAsUnary, { seed: 2, numRuns: 150 });
+});
+
+test("long gaps match as re2js does, and hold back the same text whether or not the DFA stores its states", () => {
+  fc.assert(storedOrNot, { seed: 3, numRuns: 120 });
 });

@@ -1,10 +1,12 @@
 import fc from "fast-check";
 import { RE2JS } from "re2js";
 import { describe, expect, test } from "vitest";
-import { newRows, ROW } from "../../src/decode/rows.js";
+import { metered, spend } from "../../src/meter.js";
+import { DfaCache } from "../../src/regex/dfa.js";
 import { compileRules } from "../../src/search/rules/compile-rules.js";
 import { Scanner } from "../../src/search/rules/scanner.js";
 import { limitedTo, profileOf, scrub, streamed, unary } from "../support/engine.js";
+import { scanned } from "../support/pattern-properties.js";
 
 /** The unary output, once a stream of single bytes has given the same. */
 function both(rules, input, options?) {
@@ -168,23 +170,31 @@ test("a match is found across the engine's blocks, and among more hits than one 
   expect(unary(profile, "ab".repeat(50_000)).redactions).toBe(50_000);
 });
 
-test("a DFA cache that keeps overflowing changes no result", () => {
-  const { rules } = profileOf([{ pattern: "[ab]*a([ab]{6})c", capture: 1, keywords: ["bb"] }, "b+a"]);
-  const bytes = Buffer.from(Array.from({ length: 3000 }, (_, index) => "abbac"[((index * index) % 101) % 5]).join(""));
-  const spansWith = (cacheBytes?) => {
-    const found = newRows();
-    new Scanner(rules, {}, cacheBytes).scan(
-      { offset: 0, runs: [] },
-      { bytes, base: 0, length: bytes.length },
-      true,
-      64,
-      undefined,
-      found,
-    );
-    return [...found.numbers.subarray(0, found.length)];
-  };
-  expect(spansWith().filter((number, column) => column % ROW === 0 && number === 0).length).toBeGreaterThan(5);
-  expect(spansWith(2000)).toEqual(spansWith());
+describe("a thread's scratch", () => {
+  const { rules } = profileOf([{ pattern: "[ab]*a([ab]{6})c", capture: 1, keywords: ["bb"] }, "b+a", "a.{0,200}?cc"]);
+  const bytes = Buffer.from(fc.sample(fc.constantFrom(..."aaaabbbbc"), { seed: 5, numRuns: 2000 }).join(""));
+  const wanted = scanned(new Scanner(rules, {}), bytes, [300]);
+
+  test("a DFA cache that keeps overflowing changes no result", () => {
+    expect(new Set(wanted.matches.map(({ rule }) => rule)).size).toBe(3);
+    expect(scanned(new Scanner(rules, {}, new DfaCache(20_000)), bytes, [300])).toEqual(wanted);
+  });
+
+  test.each([Infinity, 300_000, 0])("a job abandoned at any point leaves it sound, with a credit of %d", (credit) => {
+    const scanner = new Scanner(rules, {}, new DfaCache(300_000, credit));
+    const check = () => {
+      throw new Error("abandoned");
+    };
+    for (let steps = 1; steps < 250_000; steps = Math.ceil(steps * 1.9)) {
+      const work = () => {
+        // The meter checks once it has counted 250,000 steps.
+        spend(250_000 - steps);
+        scanned(scanner, bytes.toReversed(), [77]);
+      };
+      expect(() => metered({ check, maxBytes: Infinity }, work)).toThrow("abandoned");
+      expect(scanned(scanner, bytes, [300])).toEqual(wanted);
+    }
+  });
 });
 
 test.each([

@@ -2,6 +2,11 @@
 import assert from "node:assert/strict";
 import fc from "fast-check";
 import { RE2JS } from "re2js";
+import { newRows, ROW } from "../../src/decode/rows.js";
+import { DfaCache } from "../../src/regex/dfa.js";
+import { detectorOf, endOfMatch, startOf } from "../../src/search/matches.js";
+import { threadsOf } from "../../src/search/rules/run.js";
+import { Scanner } from "../../src/search/rules/scanner.js";
 import { byPlace, limitedTo, profileOf, streamed, unary } from "./engine.js";
 
 const WORDS = [
@@ -138,3 +143,54 @@ export const anySplitAsUnary = fc.property(
     });
   },
 );
+
+/** What a scanner finds in chunks of the sizes, and what it holds back after each. */
+export function scanned(scanner: Scanner, bytes: Uint8Array, chunkSizes = [bytes.length], limit = 65536) {
+  const found = newRows();
+  const held = [];
+  let scan = { offset: 0, runs: [] };
+  for (let length = 0, turn = 0; length < bytes.length; turn++) {
+    length = Math.min(length + chunkSizes[turn % chunkSizes.length], bytes.length);
+    scanner.scan(scan, { bytes, base: 0, length }, false, limit, undefined, found);
+    if (turn % 5 === 0) scan = structuredClone(scan);
+    held.push(scan.runs.map((each) => JSON.stringify([each.holdBack, turn % 20 === 0 && threadsOf(each)])));
+  }
+  scanner.scan(scan, { bytes, base: 0, length: bytes.length }, true, limit, undefined, found);
+  const matches = Array.from({ length: found.length / ROW }, (_, index) => ({
+    rule: `r${detectorOf(found, index * ROW)}`,
+    start: startOf(found, index * ROW),
+    end: endOfMatch(found, index * ROW),
+  }));
+  return { matches: matches.sort(byPlace), held };
+}
+
+const GAPS = ["{80}", "{0,90}", "{0,90}?", "{40,120}", "{70,}", "{12}", "{0,14}", "*", "*?"];
+const gap = fc
+  .tuple(fc.constantFrom(".", ".", "[^=]", "[ab]", "(?:a|b.)"), fc.constantFrom(...GAPS))
+  .map(([atom, count]) => atom + count);
+const anchor = fc.constantFrom("a", "a", "b", "[ab雪]", "=", "\\b", "b?", "");
+const gapSequence = fc
+  .array(fc.tuple(anchor, gap, fc.constantFrom("#", "#", "(#)", "(?:#)?", "(?:#=)*")), { minLength: 1, maxLength: 3 })
+  .chain((parts) =>
+    anchor.map((last) => parts.map(([head, body, form]) => head + form.replace("#", body)).join("") + last),
+  );
+const gapRule = fc
+  .array(gapSequence, { minLength: 1, maxLength: 2 })
+  .map((branches) => ({ pattern: branches.join("|"), capture: /\([^?]/.test(branches.join()) ? 1 : 0 }));
+const denseText = fc
+  .constantFrom("ab", "aaab", "aabb雪é", `${"aab ".repeat(40)}=\n`, `${"ab".repeat(50)}=`)
+  .chain((letters) => fc.array(fc.constantFrom(...letters), { minLength: 200, maxLength: 600, size: "max" }))
+  .map((letters) => letters.join(""));
+
+/** Long gaps fill the list of threads, which is then moved by shortcuts and parked. A stored list has neither. */
+export const storedOrNot = fc.property(gapRule, denseText, sizes, fc.boolean(), (spec, text, chunkSizes, damaged) => {
+  const profile = compiled([spec]);
+  fc.pre(profile !== undefined);
+  const bytes = Buffer.from(text).filter((_, at) => !damaged || at % 7 !== 0);
+  const limit = damaged ? 150 : 65536;
+  const [stored, unstored] = [Infinity, 0].map((credit) =>
+    scanned(new Scanner(profile.rules, {}, new DfaCache(Infinity, credit)), bytes, chunkSizes, limit),
+  );
+  assert.deepEqual(unstored, stored);
+  if (!damaged) assert.deepEqual(stored.matches, oracle([spec], text));
+});

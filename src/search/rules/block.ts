@@ -1,9 +1,10 @@
-import { isContinuation } from "../../bytes.js";
-import type { Dfa } from "../../regex/dfa.js";
+import { BACKSLASH, isAlphanumeric, isContinuation, latin1, OPEN_BRACKET, PERCENT, SEMICOLON } from "../../bytes.js";
+import { readEscape } from "../../decode/escapes.js";
+import type { Dfa, DfaCache } from "../../regex/dfa.js";
+import type { Matcher } from "../../regex/matcher.js";
 import type { Matches } from "../matches.js";
 import type { Rule } from "./rule-set.js";
 import type { SuspendedRun } from "./run.js";
-import { isWordStart } from "./word-start.js";
 
 /** Gives a view the last word on whether a match may start at an offset. `byText` is what its text alone would say. */
 export type Starts = (offset: number, byText: boolean, rule: Rule) => boolean;
@@ -11,7 +12,7 @@ export type Starts = (offset: number, byText: boolean, rule: Rule) => boolean;
 /** The checks that rules name. Each judges the span from `start` to `end`. */
 export type Validators = Readonly<Record<string, (text: Uint8Array, start: number, end: number) => boolean>>;
 
-/** The part of a text that is being scanned, and what comes of it. A scanner has one, which all its verifiers share. */
+/** The part of a text that is being scanned, what comes of it, and the scratch for that. All of a scanner's rules share one. */
 export interface Block {
   /** Stream offset `n` is `text[n - base]`. What stands before `from` is there as context. */
   text: Uint8Array;
@@ -25,6 +26,8 @@ export interface Block {
   found: Matches;
   readonly validators: Validators;
   readonly suspended: SuspendedRun[];
+  readonly cache: DfaCache;
+  readonly matcher: Matcher;
 }
 
 export function before({ text, base }: Block, dfa: Dfa, at: number): number {
@@ -35,4 +38,26 @@ export function mayStart({ text, base, starts }: Block, rule: Rule, at: number):
   if (isContinuation(text[at])) return false;
   const byText = !rule.wordStart || isWordStart(text, at);
   return starts ? starts(base + at, byText, rule) : byText;
+}
+
+/** The end of a terminal sequence as logs write one out: `[1;31m`, or `\u001b[2K`. */
+const AFTER_SEQUENCE = /(?<=\[[\d;]+m|(?:\\(?:u001[bB]|x1[bB]|033|[eE])|\^\[|%1[bB])(?:\[[\d;?]*[A-Za-z]|\(B))/y;
+/** Enough for a foreground and a background in full colour. */
+const MAX_SEQUENCE_BYTES = 48;
+/** No escape ends in more letters and digits than `\u0022`. */
+const MAX_LETTERS = 5;
+const IN_SEQUENCES = [OPEN_BRACKET, SEMICOLON, ...Buffer.from("(?")];
+const ZERO = 0x30;
+
+/** A word starts after anything but a letter or a digit, and also after `\n`, `%20` and the like. */
+function isWordStart(text: Uint8Array, at: number): boolean {
+  if (at === 0 || !isAlphanumeric(text[at - 1])) return true;
+  let mark = at - 1;
+  while (mark > 0 && at - mark <= MAX_LETTERS && isAlphanumeric(text[mark])) mark--;
+  if (text[mark] === BACKSLASH && at - mark === 2 && text[mark + 1] === ZERO) return true;
+  if (text[mark] === BACKSLASH || text[mark] === PERCENT) return readEscape(text, mark, at) === at - mark;
+  if (!IN_SEQUENCES.includes(text[mark])) return false;
+  const before = latin1(text, Math.max(at - MAX_SEQUENCE_BYTES, 0), at);
+  AFTER_SEQUENCE.lastIndex = before.length;
+  return AFTER_SEQUENCE.test(before);
 }

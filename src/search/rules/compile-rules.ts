@@ -88,13 +88,15 @@ export function compileRule(spec: MatchSpec, accelerate = true): CompiledRule {
   const { id, wordStart = false } = spec;
   const program = compilePattern(patternOf(spec), spec.capture, wordStart || spec.validator !== undefined);
   const { prefilter, windows = [] } = (accelerate && choosePrefilter(program)) || {};
+  const { most, mostWithoutLoops } = matchLengths(program);
   const rule: Rule = {
     id,
     program,
     prefilter,
     wordStart,
     filters: compileFilters(spec),
-    retries: spec.validator !== undefined && matchLengths(program).most <= MAX_RETRIED_BYTES,
+    retries: spec.validator !== undefined && most <= MAX_RETRIED_BYTES,
+    maxLoopFreeBytes: mostWithoutLoops,
     spanEndsMatch: spanEndsMatch(program),
     isCue: spec.reader !== undefined,
     silenceBytes: spec.silenceBytes ?? 0,

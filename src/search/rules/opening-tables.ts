@@ -8,11 +8,11 @@ export function buildOpeningTables(rules: readonly Rule[]): OpeningTables {
   const words = Math.ceil(rules.length / 32);
   const byLength = new Int32Array((OPENING_BYTES + 1) * words);
   const byByte = new Int32Array(OPENING_BYTES * 256 * words);
-  const longLeads: number[] = [];
+  const longPrefixes: number[] = [];
   rules.forEach(({ program, prefilter }, index) => {
     if (!prefilter) return;
-    const reach = prefilter.maxLead + WINDOW_BYTES - 1;
-    if (reach > OPENING_BYTES) longLeads.push(index);
+    const reach = prefilter.maxPrefix + WINDOW_BYTES - 1;
+    if (reach > OPENING_BYTES) longPrefixes.push(index);
     const [word, bit] = [index >> 5, 1 << index];
     const length = Math.min(reach, OPENING_BYTES);
     const opening = blurredWindow(program, [program.start], length);
@@ -21,5 +21,5 @@ export function buildOpeningTables(rules: readonly Rule[]): OpeningTables {
       for (const byte of membersOf(opening[place] ?? ANY_BYTE)) byByte[(place * 256 + byte) * words + word] |= bit;
     }
   });
-  return { words, byLength, byByte, longLeads };
+  return { words, byLength, byByte, longPrefixes };
 }

@@ -20,6 +20,8 @@ export interface Rule {
   readonly filters: Filters | undefined;
   /** Whether the search goes on at the next start, and not at the match's end, when the validator says no. */
   readonly retries: boolean;
+  /** A search that reads further than this past the end of its match has been in a loop. */
+  readonly maxLoopFreeBytes: number;
   /** Whether the span ends where the match does, so that a longer match can only hide more. */
   readonly spanEndsMatch: boolean;
   /** Its matches go to a reader. They are reported once they are complete, even with an empty span. */
@@ -63,7 +65,7 @@ export interface OpeningTables {
   /** By place and byte: the rules whose match can have the byte there. */
   readonly byByte: Int32Array;
   /** The rules whose lead can be longer than the tables. */
-  readonly longLeads: readonly number[];
+  readonly longPrefixes: readonly number[];
 }
 
 /** How many of a block's last bytes the opening tables cover. */

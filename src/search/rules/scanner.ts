@@ -1,4 +1,4 @@
-// Finds every rule's matches in a block: the literal search says where to look, and each rule's lane looks.
+// Finds every rule's matches in a block: the literal search says where to look, and each rule's verifier looks.
 //
 // Between blocks, every match in progress belongs to a suspended run. So a block only ever starts new matches within
 // itself, and no text is searched for literals twice.
@@ -8,14 +8,15 @@ import { newRows } from "../../decode/rows.js";
 import type { Tape } from "../../decode/tape.js";
 import { spend } from "../../meter.js";
 import { DfaCache } from "../../regex/dfa.js";
+import { Matcher } from "../../regex/matcher.js";
 import { WINDOW_BYTES } from "../../regex/program.js";
 import type { Matches } from "../matches.js";
 import { BLOCK_BYTES, HIT_BYTES } from "../simd/layout.js";
 import { LiteralSearch } from "../simd/literal-search.js";
 import { type Block, mayStart, type Starts, type Validators } from "./block.js";
-import { Lane } from "./lane.js";
 import { OPENING_BYTES, type RuleSet } from "./rule-set.js";
 import type { SuspendedRun } from "./run.js";
+import { Verifier } from "./verifier.js";
 
 /** The built-in profiles and a large imported rule set each settle far below this on ordinary text. */
 const DFA_CACHE_BYTES = 24 * 1024 * 1024;
@@ -39,12 +40,12 @@ export class Scanner {
   readonly cache: DfaCache;
   private readonly literals: LiteralSearch;
   /** Made when a rule first wakes. */
-  private readonly lanes: (Lane | undefined)[];
+  private readonly verifiers: (Verifier | undefined)[];
   private readonly block: Block;
   private readonly lookBehinds: Uint8Array;
   private blockNumber = 0;
 
-  constructor(ruleSet: RuleSet, validators: Validators, cacheBytes = DFA_CACHE_BYTES) {
+  constructor(ruleSet: RuleSet, validators: Validators, cache = new DfaCache(DFA_CACHE_BYTES)) {
     this.ruleSet = ruleSet;
     this.block = {
       text: NO_BYTES,
@@ -57,11 +58,13 @@ export class Scanner {
       found: newRows(),
       validators,
       suspended: [],
+      cache,
+      matcher: new Matcher(),
     };
-    this.cache = new DfaCache(cacheBytes);
+    this.cache = cache;
     this.literals = new LiteralSearch(ruleSet.literals.memory);
     this.lookBehinds = Uint8Array.from(ruleSet.rules, (rule) => rule.prefilter?.lookBehind ?? 0);
-    this.lanes = ruleSet.rules.map(() => undefined);
+    this.verifiers = ruleSet.rules.map(() => undefined);
   }
 
   /** Reads on to the end of the tape, and adds each match to `found` as it is decided. */
@@ -112,27 +115,27 @@ export class Scanner {
     spend(BLOCK_STEPS + (end - from) * (1 + 2 * this.ruleSet.withoutPrefilter.length));
     if (++this.blockNumber === BLOCK_NUMBERS) {
       this.blockNumber = 1;
-      this.lanes.fill(undefined);
+      this.verifiers.fill(undefined);
     }
-    for (const run of runs) this.lane(run.rule).resume(run);
-    for (const index of this.ruleSet.withoutPrefilter) this.lane(index).search(from, end);
-    const lastCut = last ? end - 1 : end - WINDOW_BYTES;
-    if (lastCut >= from) {
+    for (const run of runs) this.verifier(run.rule).resume(run);
+    for (const index of this.ruleSet.withoutPrefilter) this.verifier(index).search(from, end);
+    const lastWindow = last ? end - 1 : end - WINDOW_BYTES;
+    if (lastWindow >= from) {
       this.literals.load(text, from, end, last);
-      this.eachHit(from, lastCut);
+      this.eachHit(from, lastWindow);
     }
     if (!last) this.followOpenings();
   }
 
-  private lane(index: number): Lane {
-    this.lanes[index] ??= new Lane(index, this.ruleSet.rules[index], this.block, this.cache);
-    const lane = this.lanes[index];
-    if (lane.blockNumber !== this.blockNumber) lane.enter(this.blockNumber);
-    return lane;
+  private verifier(index: number): Verifier {
+    this.verifiers[index] ??= new Verifier(index, this.ruleSet.rules[index], this.block);
+    const verifier = this.verifiers[index];
+    if (verifier.blockNumber !== this.blockNumber) verifier.enter(this.blockNumber);
+    return verifier;
   }
 
-  /** Takes the loaded text's candidates from `from` to `lastCut` to `onWindow`, or by default to their lanes. */
-  private eachHit(from: number, lastCut: number, onWindow?: (at: number) => void): void {
+  /** Takes the loaded text's candidates from `from` to `lastWindow` to `onWindow`, or by default to their verifiers. */
+  private eachHit(from: number, lastWindow: number, onWindow?: (at: number) => void): void {
     const literals = this.literals;
     const hits = literals.hits;
     const { firstOddPage, slotEnds, slotRules } = this.ruleSet.literals;
@@ -146,9 +149,9 @@ export class Scanner {
           const slot = page * 32 + lowestBit(slots);
           for (let entry = slotEnds[slot]; entry < slotEnds[slot + 1]; entry++) {
             const at = windowAt + lookBehinds[slotRules[entry]];
-            if (at < from || at > lastCut) continue;
+            if (at < from || at > lastWindow) continue;
             if (onWindow) onWindow(at);
-            else this.lane(slotRules[entry]).verify(at);
+            else this.verifier(slotRules[entry]).verify(at);
           }
         }
       }
@@ -158,12 +161,12 @@ export class Scanner {
   /** Starts a run for each match that may have begun too near the end of the block for its window to be whole. */
   private followOpenings(): void {
     const { text, from, end } = this.block;
-    const { words, byLength, byByte, longLeads } = this.ruleSet.openings;
+    const { words, byLength, byByte, longPrefixes } = this.ruleSet.openings;
     const first = Math.max(from, end - OPENING_BYTES);
-    for (let entry = 0; first > from && entry < longLeads.length; entry++) {
-      const lane = this.lane(longLeads[entry]);
-      const start = lane.leadStart(end - WINDOW_BYTES + 1);
-      if (start < first) lane.search(start, end);
+    for (let entry = 0; first > from && entry < longPrefixes.length; entry++) {
+      const verifier = this.verifier(longPrefixes[entry]);
+      const start = verifier.prefixStart(end - WINDOW_BYTES + 1);
+      if (start < first) verifier.search(start, end);
     }
     for (let start = first; start < end; start++) {
       for (let word = 0; word < words; word++) {
@@ -172,7 +175,7 @@ export class Scanner {
           rules &= byByte[(((at - start) << 8) + text[at]) * words + word];
         for (; rules !== 0; rules &= rules - 1) {
           const index = word * 32 + lowestBit(rules);
-          if (mayStart(this.block, this.ruleSet.rules[index], start)) this.lane(index).search(start, end);
+          if (mayStart(this.block, this.ruleSet.rules[index], start)) this.verifier(index).search(start, end);
         }
       }
     }
