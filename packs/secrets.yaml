@@ -25,9 +25,9 @@ include:
   - ./secrets/connections.yaml
   - ./secrets/commands.yaml
   - ./secrets/assignments.yaml
+  - ./secrets/words.yaml
 
-# In JSON, any value under these is hidden. Names with other uses, such as a lone `token`, are not listed: the rules in
-# assignments.yaml judge their values.
+# In JSON, any value under these is hidden. The lists in words.yaml make more names sensitive, whose values are judged.
 sensitive_keys:
   credential:
     - password
@@ -64,23 +64,9 @@ definitions:
   slash: '\\?/'
   dotted: '(?:\.[\w-]{8,})*'
 
-  # Values. None takes a closing quote or half an escape, and none needs its closing quote, so a clipped one is hidden.
+  # For the few credentials that a pattern finds by their context. In a JSON string, a backslash ends them.
   quote: '\\*["''`]'
-  in_double_quotes: '[^"\\\r\n]|\\[^\r\n]'
-  # Inside a JSON string, where `\"` closes the value and `\\\"` is a quote within it.
-  in_escaped_quotes: '[^"\\\r\n]|\\[^"\\nr\r\n]|\\\\(?:[^"\\\r\n]|\\[^\r\n])'
-  # A double quote here may close a JSON string around the whole text, unless what follows it rules that out.
-  in_single_quotes: '[^''"\\\r\n]|\\[^\r\n]|''''|''\\''''|"[^\s''"\\,:}\]]'
-  in_any_quotes: '[^"''`\\\r\n]'
-  quoted: '"({{in_double_quotes}}+)|\\"({{in_escaped_quotes}}+)|\\?''({{in_single_quotes}}+)|\\{3,}"({{in_any_quotes}}+)'
-  # A written line break ends an unquoted value, and other escapes are part of it.
-  escape: '(?:\\\\)*\\[^nrt"''\s\\]|(?:\\\\)+[^"''\s\\]'
-  bare_character: '[^\x00-\x20"''`\\&;,<>)\]}]|{{escape}}'
-  shell_word: '(?:[^\x00-\x20"''`\\<]|<[^\x00-\x20"''`\\</]|{{escape}})*(?:[^\x00-\x20"''`\\;,)<]|{{escape}})'
+  assign: '{{quote}}?[ \t]*(?:=>|[:=])[ \t]*'
+  quoted: '\\*["'']((?:[^"''\\\r\n]|'''')+)'
+  shell_word: '(?:[^\x00-\x20"''`\\<]|\\[^nrt"''\s\\])*[^\x00-\x20"''`\\;,)<]'
   argument: "{{quoted}}|({{shell_word}})"
-  assign: '{{quote}}?(?:\]|%5[Dd]|\*\*)?[ \t]*(?::\*\* |:=|=>| -> | <- |[:=])[ \t]*'
-  # Between two strings of a list, which a formatter may have put on separate lines.
-  comma: '{{quote}},(?:[ \t]|{{line_break}})*'
-  # What debug output puts before a string in Rust, Python, Go and PHP.
-  wrapper: '(?:Some|String|Secret(?:Str|String)?)\(|\[\]string\{|\(string\) \(len=\d+\) |\s*string\(\d+\) '
-  line_break: '\r?\n|(?:\\r)?\\n'

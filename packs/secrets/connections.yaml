@@ -5,12 +5,12 @@ definitions:
   url_symbol: '[^\x00-\x20"`\\/@<>]'
   # People paste passwords into URLs unescaped. The last `@` before the host ends one.
   url_password: '{{url_symbol}}+(?:@[^\x00-\x20"''`\\/@<>?,;]*)*'
-  url_password_with_slash: '(?:\d|\d*[A-Za-z+!$*^][\w+=!$*^&-]*)(?:{{slash}}[\w+=!$*^&-]+){1,4}'
+  url_password_with_slash: '(?:\d|\d*[A-Za-z+!$*^][\w+=!$*^&-]*)(?:/[\w+=!$*^&:-]+){1,4}'
 
 rules:
   - id: url-password
     description: The password in a URL, or a token that stands as its user.
-    pattern: ':(?://|\\/\\/)(?:([[:alnum:]]{32,64})(?::|:x-oauth-basic)?|{{url_user}}*(?:@[\w.-]+)?:({{url_password}})|{{url_user}}*:({{url_password_with_slash}}))@(?:sha256:|[\w\[$<{%(/])'
+    pattern: '://(?:([[:alnum:]]{32,128})(?::|:x-oauth-basic)?|{{url_user}}*(?:@[\w.-]+)?:({{url_password}})|{{url_user}}*:({{url_password_with_slash}}))@(?:sha256:|[\w\[$<{%(/])'
     capture: first
     validator: literal
     allow: { patterns: ['\d{1,5}[?#,;)].*'], matches: ["@sha256:$"] }
@@ -26,14 +26,11 @@ rules:
 
   - id: connection-password
     description: The password in an ADO.NET, ODBC or JDBC connection string, whatever it holds up to the next `;`.
-    pattern: '; ?(?i:password|pwd)=(?:\{((?:[ !#-\[\]-|~]|\}\}){1,64})\}|([^\s;"''\\{][^\s;"\\]*(?: [^\s;"\\]+){0,7});|({{bare_character}}+))'
-    capture: first
-    validator: literal
-    keywords: ["server=", "source=", "host=", "database=", "uid=", "user id=", "user=", "username=", "dsn=", "jdbc:"]
+    reader: credentials
     examples:
       - in: "Server=db;Password=red fig&7;User Id=sa"
         out: "Server=db;Password=[REDACTED:connection-password];User Id=sa"
-      - { in: "UID=sa;PWD={a;b}", out: "UID=sa;PWD={[REDACTED:connection-password]}" }
+      - { in: "UID=sa;PWD={a;b};DSN=x", out: "UID=sa;PWD=[REDACTED:connection-password];DSN=x" }
     counter_examples: ["Server=db;Password=$(DbPassword);", "a = 1; password = read();"]
 
   - id: dsn-password
@@ -46,7 +43,7 @@ rules:
 
   - id: netrc-password
     description: The password in a `.netrc` entry.
-    pattern: 'login[ \t]+[^\s"\\]+(?:[ \t]|{{line_break}})+password[ \t]+{{argument}}'
+    pattern: 'login[ \t]+[^\s"\\]+(?:\s|\\[nr])+password[ \t]+{{argument}}'
     capture: first
     word_start: true
     validator: literal
@@ -68,7 +65,7 @@ rules:
 
   - id: server-password
     description: The password in a Redis, LDAP, keepalived or SNMP directive.
-    pattern: '(?:requirepass|masterauth|auth_pass|bindpw|rootpw|snmp-server community)[ \t]+{{argument}}'
+    pattern: '(?:requirepass|masterauth|auth_pass|bindpw|rootpw|enable secret(?: \d)?|snmp-server community|r[ow]community)[ \t]+{{argument}}'
     capture: first
     word_start: true
     validator: literal
@@ -78,14 +75,25 @@ rules:
 
   - id: mysql-temporary-password
     description: The first root password, as the MySQL server and its container image log it.
-    pattern: '(?:temporary password is generated for root@localhost|GENERATED ROOT PASSWORD): ((?:[^\s"\\]|{{escape}})+)'
+    pattern: '(?:temporary password is generated for root@localhost|GENERATED ROOT PASSWORD): ((?:[^\s"\\]|\\[^nrt"\s])+)'
     capture: 1
     examples: ["A temporary password is generated for root@localhost: k9+Lm;2x>Qz"]
     counter_examples: ["grep 'temporary password' mysqld.log"]
 
+  - id: sql-password
+    description: The password after SQL's `IDENTIFIED BY`.
+    pattern: '(?i:identified (?:with \w+ )?by (?:password )?){{quoted}}|IDENTIFIED BY ({{shell_word}})|identified by ({{shell_word}});'
+    capture: first
+    validator: literal
+    keywords: ["user ", "grant ", "role "]
+    allow: { values: [RANDOM, VALUES] }
+    examples:
+      - { in: "CREATE USER a IDENTIFIED BY 'o''ak';", out: "CREATE USER a IDENTIFIED BY '[REDACTED:sql-password]';" }
+    counter_examples: ['nodes are identified by "name"', "CREATE USER a IDENTIFIED BY '%s'"]
+
   - id: login-pair
     description: The password among the strings of a login call, and the key of a call that signs a JWT.
-    pattern: '(?:(?:(?:auth ?= ?|(?:Basic|Digest)Auth|NetworkCredential|PasswordCredentials|\.login)\(|getConnection\((?:[\w.]+|"jdbc:[!#-~]+"), ?|(?:PDO|PDO->__construct)\(["''][!#-&(-~]+["''], ?)["''][\w.@+-]+["'']|jwt\.(?:sign|verify|encode|decode)\(\w+), ?{{quoted}}'
+    pattern: '(?:(?:(?:auth ?= ?|(?:Basic|Digest)Auth|NetworkCredential|PasswordCredentials|\.login)\(|getConnection\((?:[\w.]+|"jdbc:[!#-~]+"), ?|(?:PDO|PDO->__construct)\(["''][!#-&(-~]+["''], ?){{quote}}[\w.@+-]+{{quote}}|jwt\.(?:sign|verify|encode|decode)\(\w+), ?{{quoted}}|auth: ["''][\w.@-]+:([^"''\\\s]+)'
     capture: first
     validator: literal
     examples: [{ in: 'auth=("bob", "wren")', out: 'auth=("bob", "[REDACTED:login-pair]")' }]

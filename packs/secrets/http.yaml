@@ -2,15 +2,12 @@ description: Credentials in HTTP headers.
 
 definitions:
   # Wider than RFC 6750 allows, since real tokens hold `|`, `:`, `%` and `!`. A last dot is the sentence's.
-  header_token: '[\w~+/=-](?:(?:[\w.~+/=|:%!$@#*^-]|\\/|\\u00(?:2[Bb]|3[Dd]))*(?:[\w~+/=!$@#*^-]|\\/|\\u00(?:2[Bb]|3[Dd])))?'
-  header_gap: '(?:{{assign}}|{{comma}}(?:{{quote}}value{{assign}})?)(?:\[\s*|{{wrapper}})?(?:b?{{quote}})?| "'
-  cookie_value: '\{"\w[^\s;]*\}|(?:[^\x00-\x20"''`\\;,<>)\]}]|[,)\]}][\w%{]|{{escape}})+|\\?"[\w+/=:.|%-]{8,}\\?"'
-  cookie_pair: '[\w.$%-]+={{cookie_value}}?'
+  header_token: '[\w~+/=-](?:(?:[\w.~+/=|:%!$@#*^-]|,[[:alnum:]]{8})*[\w~+/=!$@#*^-])?'
 
 rules:
   - id: bearer-token
     description: "`Bearer` and its token. After `Authorization` any token counts, and elsewhere no ordinary word."
-    pattern: '(?i:bearer)(?:(?:[ \t]|\\t){1,64}|%20)(?:\.|\$\d)?{{header_token}}'
+    pattern: '(?i:bearer)(?:[ \t]|\\t){1,64}(?:\.|\$\d)?{{header_token}}'
     word_start: true
     validator: bearer-token
     examples:
@@ -25,7 +22,7 @@ rules:
 
   - id: basic-auth
     description: A user and password in base64, after `Basic` or under `auth` as in Docker's and npm's files.
-    pattern: "(?:(?:Basic|basic|BASIC)(?: |%20)|auth{{assign}}{{quote}}?)([A-Za-z0-9+/]{6}{{base64}}*{{padding}})"
+    pattern: "(?:(?:Basic|basic|BASIC) |auth{{assign}}{{quote}}?)([A-Za-z0-9+/]{6,}={0,2})"
     capture: 1
     word_start: true
     validator: basic-credentials
@@ -34,9 +31,7 @@ rules:
 
   - id: authorization
     description: The credentials in an `Authorization` header of any other scheme. The scheme stays.
-    pattern: '{{sensitive_keys.bearer-token}}{{header_gap}}(?:(?i:basic|token|bot|negotiate|ntlm|api-?key|key|ssws|splunk|dpop|aws|sharedkey)[ \t]{1,16}({{header_token}})|(?i:bearer) {{quote}}(\w{{header_token}})|(?:[\w-]{2,32} )?([\w~+/=.:|%-]{16}{{header_token}}?))'
-    capture: first
-    validator: authorization
+    reader: credentials
     examples:
       - { in: "Authorization: Token {{H40}}", out: "Authorization: Token [REDACTED:authorization]" }
       - { in: '"authorization": "{{A32}}"', out: '"authorization": "[REDACTED:authorization]"' }
@@ -56,10 +51,8 @@ rules:
 
   - id: cookie
     description: All cookies in a `Cookie` header or flag, and the cookie in a `Set-Cookie` header, whose attributes stay.
-    pattern: '(?i:set-cookie){{header_gap}}({{cookie_pair}})|(?:(?i:cookie){{header_gap}}|(?:--cookie|curl (?:-\w+ )*-b) {{quote}}?)({{cookie_pair}}(?:; ?{{cookie_pair}})*)'
-    capture: first
-    validator: literal
-    allow: { patterns: ['(?i)\w*name=\w*value\w*', "[^=]*="] }
+    reader: credentials
+    commands: [curl -b SECRET]
     examples:
       - { in: "-H 'Cookie: a=1; b=; sid={{A24}}' -v", out: "-H 'Cookie: [REDACTED:cookie]' -v" }
       - { in: "Set-Cookie: sid={{A24}}; Path=/; Secure", out: "Set-Cookie: [REDACTED:cookie]; Path=/; Secure" }

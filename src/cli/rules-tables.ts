@@ -58,7 +58,7 @@ export async function checkRules({ policy: path, secrets, strict }: CheckOptions
   if (path === undefined) BUILT_IN_PACKS.flatMap(readPackRules).forEach(checkExamples);
   for (const warning of warnings) console.error(`scrubd: warning: ${warning}`);
   if (strict && warnings.length > 0) throw new ScrubdError("INVALID_ARGUMENT", "--strict allows no warnings");
-  const rows = [...profiles].map(([name, { rules }]) => [name, String(rules.rules.length)]);
+  const rows = [...profiles].map(([name, { escapeDetector }]) => [name, String(escapeDetector)]);
   console.log(formatTable([["PROFILE", "RULES"], ...rows]));
   console.log(`${path ?? "the built-in policy"} is valid; its hash is ${hash}`);
 }

@@ -2,6 +2,7 @@
 import type { Program } from "../regex/program.js";
 import type { KnownValues } from "../search/known/known-values.js";
 import type { RuleSet } from "../search/rules/rule-set.js";
+import type { Credentials } from "./credentials/compile.js";
 
 export type Action =
   | { readonly kind: "marker"; readonly text: string }
@@ -35,7 +36,7 @@ export interface Markers {
 }
 
 export interface Detection {
-  /** The profile's rules, and after them the one that finds escapes. */
+  /** The profile's rules, and after them the one that finds escapes and those that find the cues of credentials. */
   readonly rules: RuleSet;
   /** A match names its detector by its index here. Each rule has the index that it has in `rules`. */
   readonly detectors: readonly Detector[];
@@ -45,6 +46,7 @@ export interface Detection {
   readonly knownDetector: number;
   /** The names of the readers that the rules use. */
   readonly readers: readonly string[];
+  readonly credentials: Credentials;
   readonly markers: Markers;
   /** Without masks and pseudonyms, whose free characters could be a known value. */
   readonly fixedMarkers: Markers;

@@ -2,6 +2,7 @@
 // For those a rule only finds a *cue*, and a *reader* goes on from there.
 import type { Tape } from "../decode/tape.js";
 import type { Matches } from "../search/matches.js";
+import { readCredentials } from "./credentials/reader.js";
 import type { Detection } from "./detection.js";
 import { readPrivateKeys } from "./private-keys.js";
 
@@ -33,4 +34,7 @@ export interface ReadStep {
 export type Reader = (step: ReadStep, reading: Reading | undefined) => Reading | undefined;
 
 /** The readers that a rule may name. */
-export const READERS: Readonly<Record<string, Reader>> = { "private-keys": readPrivateKeys };
+export const READERS: Readonly<Record<string, Reader>> = {
+  credentials: readCredentials,
+  "private-keys": readPrivateKeys,
+};

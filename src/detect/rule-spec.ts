@@ -8,6 +8,8 @@ export type { Action };
 /** A rule as configured: what it matches, and what becomes of that. */
 export interface RuleSpec extends MatchSpec {
   readonly validator?: ValidatorName;
+  /** The usages of programs whose secrets it reports. With these or the reader `credentials`, `pattern` may be empty. */
+  readonly commands?: readonly string[];
   readonly action: Action;
   /** Lets a match through where it stands in base64 by chance. Only the built-in rules do. */
   readonly sparesEncoded?: boolean;

@@ -4,24 +4,7 @@ import { isIpv4, isIpv4NotVersion } from "./checksums/ipv4.js";
 import { isIpv6 } from "./checksums/ipv6.js";
 import { isCardNotId, isLuhn, isPaymentCard } from "./checksums/payment-card.js";
 import { isSsn } from "./checksums/ssn.js";
-import {
-  isCredential,
-  isCredentialArgument,
-  isCredentialCall,
-  isCredentialSetting,
-  isCredentialWord,
-  isEvidentSecret,
-  isNamedValue,
-  isRandomCredential,
-} from "./credentials/contexts.js";
-import {
-  isAuthorization,
-  isBasicCredentials,
-  isBearerToken,
-  isLiteral,
-  isRandomSpan,
-  isWholeName,
-} from "./credentials/token.js";
+import { isBasicCredentials, isBearerToken, isLiteral, isRandomSpan, isWholeName } from "./credentials/token.js";
 import type { Validator } from "./validator.js";
 
 export type { Validator };
@@ -44,15 +27,6 @@ export const VALIDATORS = {
   "whole-name": isWholeName,
   "bearer-token": isBearerToken,
   "basic-credentials": isBasicCredentials,
-  credential: isCredential,
-  "credential-setting": isCredentialSetting,
-  "credential-word": isCredentialWord,
-  "credential-argument": isCredentialArgument,
-  "credential-call": isCredentialCall,
-  "named-value": isNamedValue,
-  "evident-secret": isEvidentSecret,
-  authorization: isAuthorization,
-  "random-credential": isRandomCredential,
 } as const satisfies Record<string, Validator>;
 
 export type ValidatorName = keyof typeof VALIDATORS;

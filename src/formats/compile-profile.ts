@@ -1,5 +1,6 @@
 // Importing this loads the pattern compiler, which is slow to start.
-import { compileSensitiveKeys } from "../detect/credentials/sensitive-keys.js";
+import { compileCredentials, cueRules } from "../detect/credentials/compile.js";
+import type { VocabularySpec } from "../detect/credentials/vocabulary.js";
 import type { Action, Detection, Detector } from "../detect/detection.js";
 import { matchesByChance } from "../detect/encoded-runs.js";
 import type { RuleSpec } from "../detect/rule-spec.js";
@@ -23,9 +24,9 @@ export interface ProfileSpec {
   readonly actions?: ReadonlyMap<string, Action>;
   readonly known?: KnownValues;
   readonly maxTextBytes?: number;
+  /** The words and the sensitive keys by which names are read. */
+  readonly vocabulary?: VocabularySpec;
   readonly json: {
-    /** Key names, listed under the id of the marker that replaces their values. */
-    readonly sensitiveKeys: Readonly<Record<string, readonly string[]>>;
     /** In code points. No cap if absent. */
     readonly maxStringLength?: number;
     readonly maxListItems?: number;
@@ -38,6 +39,9 @@ export interface ProfileSpec {
 
 const KEY_RANK = -2;
 const KNOWN_RANK = -1;
+const NO_WORDS: VocabularySpec = { words: {}, keys: [] };
+/** For a rule that only a reader reports. It matches nothing, and its literal keeps it from ever running. */
+const NO_PATTERN = String.raw`\x{10FFFF}{2}\b\B`;
 const IN_NUMBERS = /[\d+.eE-]/;
 /** The scan takes its matches before any reader could. */
 const ESCAPE_RULE: RuleSpec = {
@@ -55,12 +59,14 @@ function detectorOf(kind: Detector["kind"], rank: number, id: string, given?: Ac
 }
 
 function compileDetection(
-  spec: Pick<ProfileSpec, "rules" | "actions" | "known">,
-  keyIds: readonly string[],
+  spec: Pick<ProfileSpec, "rules" | "actions" | "known" | "vocabulary">,
   options: CompileOptions,
 ): Detection {
-  const { actions, known } = spec;
-  const rules = [...spec.rules, ESCAPE_RULE];
+  const { actions, known, vocabulary = NO_WORDS } = spec;
+  const cues = cueRules(vocabulary, spec.rules);
+  const written = [...spec.rules, ESCAPE_RULE, ...cues];
+  const rules = written.map((rule) => (rule.pattern ? rule : { ...rule, pattern: NO_PATTERN, reader: undefined }));
+  const keyIds = [...new Set(vocabulary.keys.map(({ group }) => group))];
   // A reader or a filter must be able to see all of a marker that a match lies in.
   const tooLong = rules.findIndex((rule) => shapeOf(rule).maxBytes > CONTEXT_BYTES);
   if (tooLong >= 0) throw new RuleError(tooLong, `the replacement is over ${CONTEXT_BYTES} bytes`);
@@ -81,7 +87,8 @@ function compileDetection(
     ),
     escapeDetector: spec.rules.length,
     knownDetector: rules.length,
-    readers: [...new Set(spec.rules.flatMap(({ reader }) => reader ?? []))],
+    readers: [...new Set(rules.flatMap(({ reader }) => reader || []))],
+    credentials: compileCredentials(vocabulary, written, (id) => rules.length + 1 + keyIds.indexOf(id)),
     markers: freeShapes.length > 0 ? compileMarkers([...fixedShapes, ...freeShapes]) : fixedMarkers,
     fixedMarkers,
     known,
@@ -102,19 +109,18 @@ let lastAnyTag: { readonly key: string; readonly detection: Detection } | undefi
 function anyTagOf(tagRule: RuleSpec, options: CompileOptions): Detection {
   const key = JSON.stringify(tagRule);
   if (lastAnyTag?.key !== key)
-    lastAnyTag = { key, detection: compileDetection({ rules: [ruleForAnyTag(tagRule)] }, [], options) };
+    lastAnyTag = { key, detection: compileDetection({ rules: [ruleForAnyTag(tagRule)] }, options) };
   return lastAnyTag.detection;
 }
 
 export function compileProfile(spec: ProfileSpec, options: CompileOptions = {}): Profile {
-  const { sensitiveKeys, maxStringLength = Infinity, maxListItems = Infinity } = spec.json;
-  const detection = compileDetection(spec, Object.keys(sensitiveKeys), options);
+  const { maxStringLength = Infinity, maxListItems = Infinity } = spec.json;
+  const detection = compileDetection(spec, options);
   return {
     ...detection,
     name: spec.name,
     maxTextBytes: spec.maxTextBytes ?? Infinity,
     json: {
-      sensitiveKeys: compileSensitiveKeys(sensitiveKeys, detection.knownDetector + 1),
       maxStringLength,
       maxListItems,
       anchorsNumbers: detection.rules.rules.some(({ program }) => anchorsNumber(program)),
@@ -124,6 +130,10 @@ export function compileProfile(spec: ProfileSpec, options: CompileOptions = {}):
 }
 
 /** A profile of these rules and nothing else. */
-export function profileOfRules(rules: readonly RuleSpec[], options?: CompileOptions): Profile {
-  return compileProfile({ name: "rules", rules, json: { sensitiveKeys: {} }, tags: [] }, options);
+export function profileOfRules(
+  rules: readonly RuleSpec[],
+  options?: CompileOptions,
+  vocabulary?: VocabularySpec,
+): Profile {
+  return compileProfile({ name: "rules", rules, vocabulary, json: {}, tags: [] }, options);
 }

@@ -1,4 +1,3 @@
-import type { SensitiveKeys } from "../detect/credentials/sensitive-keys.js";
 import type { Detection } from "../detect/detection.js";
 
 /** A compiled profile: immutable plain data, so that it can be sent to a worker or saved. */
@@ -11,7 +10,6 @@ export interface Profile extends Detection {
 }
 
 export interface JsonSettings {
-  readonly sensitiveKeys: SensitiveKeys;
   /** In code points. Infinity for no cap. */
   readonly maxStringLength: number;
   readonly maxListItems: number;

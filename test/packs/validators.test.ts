@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { isPlainToken } from "../../src/detect/credentials/plain-token.js";
 import { VALIDATORS, type ValidatorName } from "../../src/detect/validators.js";
 
 // The validators that read a value's context are tested through their rules, in samples.test.ts.
@@ -49,10 +48,4 @@ function judge(name: ValidatorName, span: string) {
 describe.each(Object.keys(VECTORS) as ValidatorName[])("%s", (name) => {
   test.each(VECTORS[name].valid)("accepts %s", (span) => expect(judge(name, span)).toBe(true));
   test.each(VECTORS[name].invalid)("rejects %s", (span) => expect(judge(name, span)).toBe(false));
-});
-
-test("the shortcut for plain tokens takes generated runs, and leaves names and punctuation to the full tests", () => {
-  const tokens = ["Qm7Zt2Lw9Xc4Vb8N", "3fa9c07e51d8b624", "kTqWzR4mXbLpNvHs"];
-  const others = ["utf8ToUint8Array", "sha256ToB64UrlString", "7305918264730591", "Qm7Zt2Lw9Xc4Vb8N(", "Qm7Zt2Lw"];
-  expect([...tokens, ...others].filter((span) => isPlainToken(Buffer.from(span), 0, span.length))).toEqual(tokens);
 });

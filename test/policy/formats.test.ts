@@ -55,6 +55,10 @@ describe("the policy that uses every key", () => {
     ["violet harbour, walnut orchard, amber lantern", Array(3).fill("[REDACTED:known-secret]").join(", ")],
     ["<ticket> <rule> ~~~ticket @@label", "[ticket-tag removed] <rule> [REDACTED:ticket-fence] @@label"],
     ["SafeCode is 12, gate-code is 34", "SafeCode is [REDACTED:spoken-code], gate-code is 34"],
+    [
+      "vanCode: plumtree\ndepotctl renew -k plumtree",
+      "vanCode: [REDACTED:credential-setting]\ndepotctl renew -k [REDACTED:depot-login]",
+    ],
     ["/subscriptions/3fa9c07e-3fa9-3fa9-3fa9-3fa9c07e51d8"],
   ])("turns %s", (input, output = input) => {
     expect(scrub(team, input)).toBe(output);

@@ -15,9 +15,11 @@ export function profileWith(rules, json = {}, accelerate = true) {
     action: { kind: "marker", text: `«${index}»` },
     ...(typeof rule === "string" ? { pattern: rule } : rule),
   }));
-  const sensitiveKeys = { credential: ["password", "api_key"], "bearer-token": ["authorization", "x_api_key"] };
+  const { sensitiveKeys = { credential: ["password", "api_key"], "bearer-token": ["authorization", "x_api_key"] } } =
+    json;
+  const keys = Object.entries(sensitiveKeys).flatMap(([group, names]) => names.map((name) => ({ name, group })));
   return {
-    ...compileProfile({ name: "test", rules: specs, json: { sensitiveKeys, ...json }, tags: [] }, { accelerate }),
+    ...compileProfile({ name: "test", rules: specs, vocabulary: { words: {}, keys }, json, tags: [] }, { accelerate }),
     prompt,
   };
 }

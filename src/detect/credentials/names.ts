@@ -1,68 +1,125 @@
-// What a name says about the value that it is given.
-import { wordsOf } from "./words.js";
+// What a name says of the value that it is given. A name is read as words, from its last to its first.
+//
+//   REDIS_PASSWORD_PRIMARY   `primary` changes nothing, and `password` decides
+//   password_min_length      `length` makes it a setting about a secret
+//   next_page_token          `page_token` is a longer entry than `token`, and harmless
+import { CLOSE_BRACKET, isDigit } from "../../bytes.js";
+import {
+  ADDED,
+  childOf,
+  FOLDED,
+  LISTED,
+  PLURAL,
+  ROOT,
+  SENSITIVE,
+  SEPARATOR,
+  type Vocabulary,
+  WORD_LISTS,
+} from "./vocabulary.js";
 
-export type Strength =
-  /** A person chose the value, so it may be anything. */
-  | "password"
-  | "strong"
-  /** The name has other uses, so the value must look like a secret as well. */
-  | "weak"
-  | "none";
+/** From the weakest. `lone` is a faint word with no other beside it, and `ambiguous` is for such as `pass` and `pin`. */
+export const Strength = { Harmless: 0, Lone: 1, Faint: 2, Weak: 3, Ambiguous: 4, Secret: 5, Password: 6 } as const;
+export type Strength = (typeof Strength)[keyof typeof Strength];
 
-const setOf = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/));
-
-/** `PASSWORD_PROD` is a password. */
-const VARIANTS = setOf("prod production dev staging test live local old new value hash confirmation base b");
-/** Before any name, these make it a setting about a secret: `has_password`, `showPassword`. */
-const ABOUT = setOf(`has is use show hide need needs require requires ask prompt forgot invalid incorrect missing wrong
-  err error no min max num`);
-/** By a name's last word, the words before it that give it another meaning. */
-const OTHER_MEANINGS = new Map([
-  [
-    "token",
-    setOf(`page next prev previous continuation pagination cursor sync resume cancel cancellation idempotency bos eos
-      pad unk sep cls mask stop start end first last per`),
-  ],
-  [
-    "key",
-    setOf(`public pub publishable site host gpg cache primary foreign partition sort row range object routing dedup
-      idempotency lock index map group project issue socket page next start last`),
-  ],
-  ["secret", setOf("existing pull")],
-]);
-const STRONG_TOKENS = setOf("access refresh auth oauth api bearer session security bot private secret personal admin");
-const SHORT_PASSWORDS = setOf("pass pwd pw psk");
-const ACCOUNTS = setOf("db smtp mail user admin ftp sql redis ssh sudo become root default ldap bind");
-
-/** A variable of the environment, a flag or a header. */
-export function isEnvironmentName(name: string): boolean {
-  return /^(?:[^a-z]*$|-|[Xx]-)/.test(name);
+/** Plain data. */
+export interface Name {
+  /** From `Strength.Secret` up, a name is strong. */
+  readonly strength: Strength;
+  /** The lists of the word that decided, with `PLURAL` for a container's name and `ADDED` for the operator's. */
+  readonly lists: number;
+  /** A word that no list has comes after that one, and may have changed the subject. */
+  readonly vague: boolean;
+  /** If it ends with one of the profile's sensitive keys, the detector of that key's group. */
+  readonly detector: number | undefined;
 }
 
-function weigh(name: string): Strength {
-  const words = wordsOf(name);
-  if (VARIANTS.has(words.at(-1) ?? "")) words.pop();
-  const last = words.at(-1) ?? "";
-  const qualifier = words.at(-2) ?? "";
-  if (ABOUT.has(qualifier) || OTHER_MEANINGS.get(last)?.has(qualifier)) return "none";
-  if (/pass(?:word|wd|phrase|code)$/.test(last)) return "password";
-  const isVariable = qualifier !== "" && !/[a-z]/.test(name);
-  if (SHORT_PASSWORDS.has(last)) return isVariable || ACCOUNTS.has(qualifier) ? "password" : "weak";
-  if (last === "token") return isVariable || STRONG_TOKENS.has(qualifier) ? "strong" : "weak";
-  if (last === "secret") return qualifier === "" || qualifier === "tls" ? "weak" : "strong";
-  return last === "cookie" ? "weak" : "strong";
+const { password, secret, ambiguous, weak, header, cookie, harmless, neutral } = WORD_LISTS;
+/** A sensitive word this long counts with no boundary before it, as in `PGPASSWORD`. `bypass` and `monkey` do not. */
+const LEAST_GLUED_BYTES = 5;
+const DOT = 0x2e;
+
+const isUpper = (byte: number): boolean => byte >= 0x41 && byte <= 0x5a;
+const isLower = (byte: number): boolean => byte >= 0x61 && byte <= 0x7a;
+
+/** For a place after the first in `text[..end)`. */
+export function startsWord(text: Uint8Array, at: number, end: number): boolean {
+  const previous = text[at - 1];
+  const byte = text[at];
+  if (isLower(previous)) return !isLower(byte);
+  if (isUpper(previous)) return isUpper(byte) ? at + 1 < end && isLower(text[at + 1]) : !isLower(byte);
+  return FOLDED[previous] === SEPARATOR || isDigit(previous) !== isDigit(byte) || previous >= 0x80 !== byte >= 0x80;
 }
 
-// A text uses the same few names over and over.
-const MAX_REMEMBERED_NAMES = 1024;
-const strengths = new Map<string, Strength>();
+function strengthOf(lists: number, isAlone: boolean): Strength {
+  if (lists & password) return Strength.Password;
+  if (lists & ADDED) return Strength.Secret;
+  if (lists & harmless) return Strength.Harmless;
+  if (lists & (secret | header)) return Strength.Secret;
+  if (lists & ambiguous) return Strength.Ambiguous;
+  if (lists & (weak | cookie)) return Strength.Weak;
+  return isAlone ? Strength.Lone : Strength.Faint;
+}
 
-export function strengthOf(name: string): Strength {
-  let strength = strengths.get(name);
-  if (strength === undefined) {
-    if (strengths.size === MAX_REMEMBERED_NAMES) strengths.clear();
-    strength = weigh(name);
-    strengths.set(name, strength);
+const HARMLESS: Name = { strength: Strength.Harmless, lists: harmless, vague: false, detector: undefined };
+
+/**
+ * Rates the name `text[start..end)`. Undefined if no word of it is known. It allocates only for a sensitive name.
+ * An entry of several words may begin as early as `from`, so that text can give `API key` for the name `key`.
+ */
+export function rateName(
+  vocabulary: Vocabulary,
+  text: Uint8Array,
+  start: number,
+  end: number,
+  from = start,
+): Name | undefined {
+  let vague = false;
+  let ownsLater = false;
+  let detector: number | undefined;
+  for (let wordEnd = end, isLast = true; wordEnd > start; isLast = false) {
+    while (wordEnd > start && FOLDED[text[wordEnd - 1]] === SEPARATOR) {
+      const separator = text[--wordEnd];
+      ownsLater ||= vague && separator === DOT;
+      // A name that ends in a marker, as `[REDACTED:bearer-token]` does, is none of the sensitive keys.
+      isLast &&= separator !== CLOSE_BRACKET;
+    }
+    let lists = 0;
+    let wordStart = wordEnd;
+    for (let at = wordEnd - 1, node = ROOT; at >= from && wordEnd > start; at--) {
+      if (FOLDED[text[at]] === SEPARATOR) continue;
+      node = childOf(vocabulary, node, FOLDED[text[at]]);
+      if (node === ROOT) break;
+      const found = vocabulary.lists[node];
+      if (found & LISTED && isLast) detector = vocabulary.detectors.get(node);
+      const isGlued = found & ADDED || (found & SENSITIVE && wordEnd - at >= LEAST_GLUED_BYTES);
+      if (!(found & (SENSITIVE | ADDED | harmless | neutral))) continue;
+      if (!(isGlued || at === from || startsWord(text, at, end))) continue;
+      // In `he has password x` the first words are no part of the name.
+      if (at < start && lists & (password | secret)) break;
+      lists = found | (lists & ADDED);
+      wordStart = at;
+    }
+
+    const strength = strengthOf(lists, wordStart <= start && isLast);
+    if (strength === Strength.Harmless) return detector === undefined ? HARMLESS : { ...HARMLESS, detector };
+    if (lists & (SENSITIVE | ADDED) && !(vague && strength <= Strength.Faint)) {
+      // In `secrets.region` the later word is a member, and in `token_source` most likely the subject.
+      const isDemoted = ownsLater || (vague && (strength < Strength.Secret || wordEnd - wordStart < LEAST_GLUED_BYTES));
+      if (isDemoted && !(lists & ADDED)) return { strength: Strength.Faint, lists, vague, detector };
+      // `LoopUnrollPass` is a class.
+      const isClass = strength === Strength.Ambiguous && wordStart > start && FOLDED[text[wordStart - 1]] !== SEPARATOR;
+      return { strength: isClass ? Strength.Weak : strength, lists, vague, detector };
+    }
+    if (lists === 0 && wordEnd > start) {
+      do wordStart--;
+      while (wordStart > start && !startsWord(text, wordStart, end));
+      vague ||= !isDigit(text[wordStart]) && wordEnd - wordStart > 1;
+    }
+    wordEnd = wordStart;
   }
-  return strength;
+  return detector === undefined ? undefined : { ...HARMLESS, detector };
+}
+
+export function isContainer({ lists }: Name): boolean {
+  return (lists & PLURAL) !== 0;
 }

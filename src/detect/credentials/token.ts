@@ -1,27 +1,31 @@
+// The validators of the rules that find a credential by a pattern.
 import { ending, leadOf, spanOf } from "../validator.js";
-import { JSON_BETWEEN_STRINGS } from "./assignment.js";
-import { isPlaceholder } from "./placeholder.js";
-import { isPlainToken } from "./plain-token.js";
-import { isRandom, isWordy, wordsOf } from "./words.js";
+import { isGenerated, measure } from "./judge.js";
+import { isPlaceholder } from "./placeholders.js";
+import { MEASURED_BYTES, rarityOf } from "./rarity.js";
 
 const endsInAuthorization = ending(/authorization(?!\])(?:\W|\\[nr])+/i);
-const endsInScheme = ending(/\b(?:Basic|Token|token|Bot|Api-?Key) /);
 const endsInName = ending(/[A-Za-z0-9][-_]/);
-const [QUOTE, COLON] = Buffer.from('":');
+/** All that can lie between two strings of a JSON text. */
+const BETWEEN_STRINGS = /^"(?![,:]\d+$)\s*[,:}\]](?:[\s,:{}[\]\d.eE+-]|\\+[nrt]|true|false|null)*$/;
+const LEAST_DISTINCT_CHARACTERS = 7;
+const LEAST_RANDOM_BITS_PER_BYTE = 0.2;
 const SCHEME_BYTES = "Bearer ".length;
-const LEAST_LOOSE_TOKEN_LENGTH = 6;
 
 /** The span looks generated, and not like words. */
 export function isRandomSpan(text: Uint8Array, start: number, end: number): boolean {
-  return isRandom(spanOf(text, start, end));
+  const value = spanOf(text, start, end);
+  if (new Set(value).size < LEAST_DISTINCT_CHARACTERS || /(.)\1{7}/.test(value) || !/[a-z]/i.test(value)) return false;
+  const least = LEAST_RANDOM_BITS_PER_BYTE * Math.min(end - start, MEASURED_BYTES);
+  return /[_-][\da-f-]{16}|^[\da-f-]{16,}$|(?:\d+[a-z]+){3}/i.test(value) || rarityOf(text, start, end) > least;
 }
 
 /** The span is no variable, template, mask or hint, and not what lies between two strings of a JSON text. */
 export function isLiteral(text: Uint8Array, start: number, end: number): boolean {
-  if (isPlainToken(text, start, end)) return true;
-  const value = spanOf(text, start, end);
-  const from = text[start - 1] === COLON ? start - 1 : start;
-  return !(text[from - 1] === QUOTE && JSON_BETWEEN_STRINGS.test(spanOf(text, from, end))) && !isPlaceholder(value);
+  const value = measure(text, start, end);
+  if (isGenerated(value)) return true;
+  const quote = Math.max(start - (text[start - 1] === 0x3a ? 2 : 1), 0);
+  return !BETWEEN_STRINGS.test(spanOf(text, quote, end)) && !isPlaceholder(spanOf(text, start, end), value.rarity);
 }
 
 /** The span is not the end of a longer name, as `key-…` is of `cache-key-…`. */
@@ -31,23 +35,16 @@ export function isWholeName(text: Uint8Array, start: number): boolean {
 
 /** The span is `Bearer` and a token: any token after `Authorization`, and elsewhere no ordinary word. */
 export function isBearerToken(text: Uint8Array, start: number, end: number): boolean {
-  if (isPlainToken(text, start + SCHEME_BYTES, end) || endsInAuthorization(leadOf(text, start))) return true;
+  const value = measure(text, start + SCHEME_BYTES, end);
+  if (isGenerated(value) || endsInAuthorization(leadOf(text, start))) return true;
   const token = spanOf(text, start, end).replace(/^bearer(?:\s|\\t|%20)+/i, "");
   // A challenge names its parameters: `Bearer realm="api"`.
-  if (token.length < LEAST_LOOSE_TOKEN_LENGTH || /^[a-z_]+=|^rfc\d+$/i.test(token) || isPlaceholder(token))
+  if (token.length < 6 || /^(?:[a-z_]+=|(?:rfc\d+|0x[\da-f]{1,8})$)/i.test(token) || isPlaceholder(token, value.rarity))
     return false;
-  return !isWordy(token) || token.startsWith("sk-") || wordsOf(token).length > 2;
+  return value.rarity > 6 || /^sk-|[^\w$./:-]|\d|(?:[-_.][a-z]+){2}|[a-z][A-Z].*[a-z][A-Z]/.test(token);
 }
 
 /** The span is `user:password` in base64. */
 export function isBasicCredentials(text: Uint8Array, start: number, end: number): boolean {
   return /^[!-9;-~]*:[ -~]*$/.test(Buffer.from(spanOf(text, start, end), "base64").toString("latin1"));
-}
-
-/** The span is what an `Authorization` header carries, and not code that builds one or prose about one. */
-export function isAuthorization(text: Uint8Array, start: number, end: number): boolean {
-  if (isPlainToken(text, start, end)) return true;
-  const value = spanOf(text, start, end);
-  if (isPlaceholder(value) || /^Credential=|^[a-z_]+=$|^[A-Z0-9-]+-SHA\d+$/.test(value)) return false;
-  return !isWordy(value) || (endsInScheme(leadOf(text, start)) !== null && !/^(?:auth|cred|token|header)/i.test(value));
 }

@@ -3,7 +3,7 @@ import { COLON, findByte, isBlank, QUOTE } from "../../bytes.js";
 import { borrowDecoded, returnDecoded } from "../../decode/decoded.js";
 import { undoBackslashes } from "../../decode/escapes.js";
 import { endOf, sliceOf, type Tape, upTo } from "../../decode/tape.js";
-import { detectorOfKey } from "../../detect/credentials/sensitive-keys.js";
+import { rateName } from "../../detect/credentials/names.js";
 import { isMarker } from "../../detect/markers.js";
 import { addMatch, type Matches } from "../../search/matches.js";
 import type { Call } from "../format.js";
@@ -37,7 +37,7 @@ function detectorOf({ profile }: Call, input: Tape, start: number, end: number):
   const source = upTo(input, end);
   const key = borrowDecoded(source, Math.max(start, end - KEY_TAIL_BYTES));
   undoBackslashes(key, source, true);
-  const detector = detectorOfKey(profile.json.sensitiveKeys, key.tape.bytes, 0, key.tape.length);
+  const detector = rateName(profile.credentials.vocabulary, key.tape.bytes, 0, key.tape.length)?.detector;
   returnDecoded(key);
   return detector;
 }

@@ -1,5 +1,5 @@
 // Under a sensitive key the whole value goes, whatever its type.
-import { detectorOfKey } from "../../detect/credentials/sensitive-keys.js";
+import { rateName } from "../../detect/credentials/names.js";
 import { isMarker } from "../../detect/markers.js";
 import { addMatch, type Matches } from "../../search/matches.js";
 import type { Call } from "../format.js";
@@ -11,10 +11,10 @@ const KEY = Kind.Key;
 
 function detectorOf({ profile }: Call, document: Document, key: number): number | undefined {
   const { bytes, tokens } = document;
-  const keys = profile.json.sensitiveKeys;
-  if (!tokens.isEscaped(key)) return detectorOfKey(keys, bytes, tokens.start(key) + 1, tokens.end(key) - 1);
+  const { vocabulary } = profile.credentials;
+  if (!tokens.isEscaped(key)) return rateName(vocabulary, bytes, tokens.start(key) + 1, tokens.end(key) - 1)?.detector;
   const field = new Field(document, key);
-  const detector = detectorOfKey(keys, field.text, 0, field.text.length);
+  const detector = rateName(vocabulary, field.text, 0, field.text.length)?.detector;
   field.close();
   return detector;
 }

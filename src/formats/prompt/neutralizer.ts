@@ -3,7 +3,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { borrowRows, ROW, returnRows } from "../../decode/rows.js";
 import { sliceOf, type Tape, tapeOf } from "../../decode/tape.js";
-import { compileSensitiveKeys } from "../../detect/credentials/sensitive-keys.js";
 import type { Detector } from "../../detect/detection.js";
 import { ScrubdError } from "../../errors.js";
 import type { Limits } from "../../limits.js";
@@ -18,7 +17,6 @@ import { TAG_NAME, TAG_PLACEHOLDER } from "./tags.js";
 
 export type Neutralize = (format: "text" | "json", content: Uint8Array) => Sanitized;
 
-const NO_KEYS = compileSensitiveKeys({}, 0);
 /** Before each `<`, plain, full-width or small, in UTF-8 read as Latin-1. */
 const BEFORE_OPENING = /(?=<|\xef\xbc\x9c|\xef\xb9\xa4)/;
 const IGNORABLE = /[\p{Cf}\p{Default_Ignorable_Code_Point}]/gu;
@@ -61,7 +59,7 @@ export function neutralizerOf(profile: Profile, tags: readonly string[], limits:
     returnRows(anyTags);
   }
 
-  const tagsOnly = { ...profile, ...anyTag, detectors, json: { ...profile.json, sensitiveKeys: NO_KEYS } };
+  const tagsOnly = { ...profile, ...anyTag, detectors };
   const call = { ...callOf(tagsOnly, limits), select };
   return (format, content) => {
     const input = tapeOf(content);

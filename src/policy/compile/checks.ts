@@ -30,9 +30,9 @@ function firstDifference(a: string, b: string): number {
 }
 
 /** Runs a rule alone on its examples. No message quotes one, since people paste real secrets there. */
-export function checkExamples({ spec, examples, counterExamples }: WrittenRule): void {
+export function checkExamples({ spec, examples, counterExamples, vocabulary }: WrittenRule): void {
   if (examples.length + counterExamples.length === 0) return;
-  const alone = profileOfRules([spec]);
+  const alone = profileOfRules([spec], {}, vocabulary);
   examples.forEach(({ in: input, out, place }, index) => {
     const { output, findings } = runRules(alone, input);
     const example = `example ${index + 1}`;

@@ -53,8 +53,8 @@ export function compileResolved(
         rules: resolved.rules.map(({ spec }) => spec),
         actions: new Map([...resolved.actions].map(([id, { action }]) => [id, action])),
         maxTextBytes: config.max_text_bytes,
+        vocabulary: resolved.vocabulary,
         json: {
-          sensitiveKeys: Object.fromEntries(resolved.sensitiveKeys),
           maxStringLength: config.json?.max_string_length,
           maxListItems: config.json?.max_list_items,
         },

@@ -135,11 +135,12 @@ export function findNearMisses(
   hidden: readonly Finding[],
 ): NearMiss[] {
   const covered = coverage(hidden, input.length);
+  const withPatterns = offered.filter(({ rule }) => rule.spec.pattern !== "");
   const found = findEach(
-    offered.map(({ rule }) => loose(rule.spec)),
+    withPatterns.map(({ rule }) => loose(rule.spec)),
     input,
   );
-  const misses = offered.flatMap((offer, index) => {
+  const misses = withPatterns.flatMap((offer, index) => {
     const suspects = found[index].filter(({ start, end }) => covered.subarray(start, end).includes(0));
     return suspects.length > 0 ? missesOf(offer, suspects, input) : [];
   });

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import type { SensitiveKey } from "../../detect/credentials/vocabulary.js";
 import { isBuiltInFile } from "../built-in.js";
 import { builtInParts } from "../snapshots.js";
 import { Place } from "./place.js";
@@ -14,8 +15,9 @@ export interface RuleDraft extends Located<RuleConfig> {
 /** A pack file together with those that it includes. */
 export interface Pack {
   readonly drafts: readonly RuleDraft[];
-  /** Pairs of a marker's id and a name. */
-  readonly sensitiveKeys: readonly (readonly [string, string])[];
+  readonly sensitiveKeys: readonly SensitiveKey[];
+  /** The lists of each file, as written. */
+  readonly words: readonly NonNullable<PackConfig["words"]>[];
   readonly tags: readonly string[];
 }
 
@@ -52,12 +54,13 @@ export function readPack(sources: Sources, file: string, namedAt?: Place): Pack 
     const included = (config.include ?? []).map((other, index) =>
       read(besideFile(place, other), place.at("include", index), definitions),
     );
-    const sensitiveKeys = Object.entries(config.sensitive_keys ?? {}).flatMap(([marker, names]) =>
-      names.map((name) => [marker, name] as const),
+    const sensitiveKeys = Object.entries(config.sensitive_keys ?? {}).flatMap(([group, names]) =>
+      names.map((name) => ({ name, group, added: !isBuiltInFile(path) })),
     );
     return {
       drafts: [...included.flatMap((pack) => pack.drafts), ...draftRules({ config, place }, definitions)],
       sensitiveKeys: [...included.flatMap((pack) => pack.sensitiveKeys), ...sensitiveKeys],
+      words: [...included.flatMap((pack) => pack.words), config.words ?? {}],
       tags: [...included.flatMap((pack) => pack.tags), ...(config.tags ?? [])],
     };
   }

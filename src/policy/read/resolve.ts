@@ -1,5 +1,6 @@
 import { extname, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import type { VocabularySpec } from "../../detect/credentials/vocabulary.js";
 import type { Action } from "../../detect/rule-spec.js";
 import { KNOWN_RULE } from "../../search/known/known-values.js";
 import { BUILT_IN_PACKS, BUILT_IN_PROFILES, builtInPackFile, isBuiltInFile } from "../built-in.js";
@@ -10,7 +11,7 @@ import { inQuotes, Place, suggest } from "./place.js";
 import { toAction, toRules, type WrittenRule } from "./rule.js";
 import { type KnownValuesConfig, type ProfileConfig, policySchema } from "./schema.js";
 import type { Secrets } from "./secrets.js";
-import { mergeSensitiveKeys, type SensitiveKeys, sensitiveKeyDefinitions } from "./sensitive-keys.js";
+import { mergeVocabulary, sensitiveKeyDefinitions } from "./sensitive-keys.js";
 import { besideFile, type Sources } from "./sources.js";
 import { type Located, parseYamlFile } from "./yaml-file.js";
 
@@ -33,7 +34,7 @@ export interface ResolvedProfile {
   readonly disabled: readonly WrittenRule[];
   /** Those given to known values and to groups of sensitive keys, by id. */
   readonly actions: ReadonlyMap<string, PlacedAction>;
-  readonly sensitiveKeys: SensitiveKeys;
+  readonly vocabulary: VocabularySpec;
   readonly tags: readonly string[];
   readonly warnings: readonly string[];
 }
@@ -144,8 +145,8 @@ export function resolveProfile(sources: Sources, profile: Located<ProfileConfig>
   const named = config.tags ?? yamlPacks.flatMap((pack) => pack.tags);
   const tags = hasTagRule ? [...new Set(named)] : [];
 
-  const sensitiveKeys = mergeSensitiveKeys(yamlPacks, profile);
-  const context = { definitions: sensitiveKeyDefinitions(sensitiveKeys), tags, secrets };
+  const vocabulary = mergeVocabulary(yamlPacks, profile);
+  const context = { definitions: sensitiveKeyDefinitions(yamlPacks, vocabulary), vocabulary, tags, secrets };
   const packRules = used.flatMap((entry) =>
     entry.kind === "yaml" ? toRules(entry.pack.drafts, { ...context, pack: entry.name }) : entry.pack.rules,
   );
@@ -158,7 +159,7 @@ export function resolveProfile(sources: Sources, profile: Located<ProfileConfig>
 
   const written = toRules(ownDrafts, { ...context, pack: "" });
   const withoutAction = written.filter(({ actionPlace }) => !actionPlace);
-  const otherIds = [KNOWN_RULE, ...sensitiveKeys.keys()];
+  const otherIds = [KNOWN_RULE, ...vocabulary.keys.map(({ group }) => group)];
   const actionOf = readActions(
     profile,
     [...otherIds, ...[...withoutAction, ...packRules].map(({ spec }) => spec.id)],
@@ -188,8 +189,13 @@ export function resolveProfile(sources: Sources, profile: Located<ProfileConfig>
     rules,
     disabled: packRules.filter(isDisabled),
     actions,
-    sensitiveKeys,
+    vocabulary,
     tags,
-    warnings: [...namesakes, ...unmatchable, ...reported.map(({ message }) => message)],
+    warnings: [
+      ...namesakes,
+      ...unmatchable,
+      ...rules.flatMap(({ migration }) => migration ?? []),
+      ...reported.map(({ message }) => message),
+    ],
   };
 }

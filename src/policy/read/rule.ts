@@ -1,3 +1,4 @@
+import type { VocabularySpec } from "../../detect/credentials/vocabulary.js";
 import type { Action, AllowlistSpec, RuleSpec } from "../../detect/rule-spec.js";
 import { ruleForTag } from "../../formats/prompt/tags.js";
 import { markerOf } from "../../redact/replace.js";
@@ -5,6 +6,7 @@ import { quote } from "../../regex/parse.js";
 import { CONTEXT_BYTES } from "../../search/rules/filters.js";
 import { isBuiltInFile } from "../built-in.js";
 import { expandSamples } from "../samples.js";
+import { isRetired, RETIRED_VALIDATORS } from "./migrations.js";
 import type { RuleDraft } from "./pack.js";
 import { inQuotes, type Place, suggest } from "./place.js";
 import { type ActionConfig, actionKeysIn, type RuleConfig } from "./schema.js";
@@ -34,6 +36,10 @@ export interface WrittenRule {
   readonly allowPatterns: readonly PlacedPattern[];
   readonly examples: readonly Example[];
   readonly counterExamples: readonly Example[];
+  /** The profile's, if a reader finds the rule's values by it. */
+  readonly vocabulary?: VocabularySpec;
+  /** The warning for a rule that names something retired. */
+  readonly migration?: string;
 }
 
 interface RuleContext {
@@ -41,6 +47,7 @@ interface RuleContext {
   /** Definitions that the profile supplies. */
   readonly definitions: readonly (readonly [string, string])[];
   readonly tags: readonly string[];
+  readonly vocabulary?: VocabularySpec;
   readonly secrets: Secrets;
 }
 
@@ -100,7 +107,7 @@ function toExamples(written: RuleConfig["examples"] = [], place: Place): Example
 /** Fills in a draft's definitions, samples and key. `{{tag}}` stays. */
 export function toRule(draft: RuleDraft, context: RuleContext): WrittenRule {
   const { config, place } = draft;
-  const { id, allow = {} } = config;
+  const { id, allow = {}, validator } = config;
   const definitions = new Map([...draft.definitions, ...context.definitions]);
   const expandAllowed = (key: "patterns" | "matches"): PlacedPattern[] =>
     (allow[key] ?? []).map((pattern, index) => {
@@ -114,7 +121,7 @@ export function toRule(draft: RuleDraft, context: RuleContext): WrittenRule {
   const actionKey = actionKeysIn(config).at(0);
   const spec: RuleSpec = {
     id,
-    pattern: expandPattern(config.pattern, definitions, place.at("pattern")),
+    pattern: expandPattern(config.pattern ?? "", definitions, place.at("pattern")),
     capture: config.capture === "first" ? { firstNonEmpty: true } : config.capture,
     wordStart: config.word_start,
     decode: config.decode,
@@ -123,7 +130,8 @@ export function toRule(draft: RuleDraft, context: RuleContext): WrittenRule {
     sparesEncoded: isBuiltInFile(place.file),
     keywords: config.keywords,
     entropy: config.entropy,
-    validator: config.validator,
+    validator: isRetired(validator) ? RETIRED_VALIDATORS[validator] : validator,
+    commands: config.commands,
     allowlists: [
       ...allowlist(
         "span",
@@ -136,17 +144,21 @@ export function toRule(draft: RuleDraft, context: RuleContext): WrittenRule {
     ],
     action: toAction(id, config, place, context.secrets),
   };
-  return {
+  const rule = {
     spec,
     description: config.description ?? "",
     pack: context.pack,
     file: place.file,
-    patternPlace: place.at("pattern"),
     actionPlace: actionKey === undefined ? undefined : place.at(actionKey),
+    patternPlace: place.at(config.pattern === undefined ? "id" : "pattern"),
     allowPatterns: [...wholes, ...matches],
     examples: toExamples(config.examples, place.at("examples")),
     counterExamples: toExamples(config.counter_examples, place.at("counter_examples")),
+    vocabulary: config.reader || config.commands ? context.vocabulary : undefined,
   };
+  if (!isRetired(validator)) return rule;
+  const cause = `validator ${inQuotes(validator)} now runs as ${inQuotes(spec.validator as string)}, which lets less through, so the rule's examples are not checked`;
+  return { ...rule, examples: [], counterExamples: [], migration: place.at("validator").describe(cause) };
 }
 
 function forTag(template: WrittenRule, tag: string): WrittenRule {

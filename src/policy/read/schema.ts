@@ -1,9 +1,12 @@
 // Policy and pack files are stored formats: a key here may be joined by new ones, but never renamed or narrowed.
 // The descriptions are what editors show, through the JSON Schemas in schema/.
 import { z } from "zod";
+import { expandBraces, READER, USAGE } from "../../detect/credentials/compile.js";
+import { WORD_LISTS } from "../../detect/credentials/vocabulary.js";
 import { READERS } from "../../detect/readers.js";
 import { VALIDATORS, type ValidatorName } from "../../detect/validators.js";
 import { TAG_NAME, TAG_NAME_HINT } from "../../formats/prompt/tags.js";
+import { RETIRED_VALIDATORS, type RetiredValidator } from "./migrations.js";
 
 const text = z.string().min(1);
 const texts = z.array(text);
@@ -32,6 +35,18 @@ const pattern = text
     "is not written between slashes; use (?i) to ignore case, or [/] for a slash that is meant",
   );
 const patterns = z.array(pattern);
+
+/** Each pair of braces multiplies the words that it stands in. */
+const MAX_BRACES = 3;
+const hasFewBraces = (words: string): boolean => words.split("{").length <= MAX_BRACES + 1;
+const usage = text.refine(
+  (line) => hasFewBraces(line) && expandBraces(line).every((each) => USAGE.test(each)),
+  `must be a program, any words, and a last word that ends in SECRET, with ${MAX_BRACES} pairs of braces at most`,
+);
+const wordList = text.refine(
+  (words) => words.split(/\s+/).every(hasFewBraces),
+  `may have ${MAX_BRACES} pairs of braces in a word at most`,
+);
 
 const definitions = z
   .record(z.string().regex(/^(?!tag$)[A-Za-z_][\w-]*$/, "must be a word other than tag"), pattern)
@@ -79,7 +94,11 @@ const rule = z
     word_start: z.boolean().describe("The match may not follow an ASCII letter or digit."),
     keywords: texts.describe("One of these, in any case, must stand in the match or the 256 bytes before it."),
     entropy: z.number().min(0).lt(8).describe("Shannon entropy, in bits per byte, that the value must exceed."),
-    validator: z.enum(Object.keys(VALIDATORS) as ValidatorName[]).describe("A check that the value must pass."),
+    validator: z
+      .enum(Object.keys({ ...VALIDATORS, ...RETIRED_VALIDATORS }) as (ValidatorName | RetiredValidator)[])
+      .describe("A check that the value must pass."),
+    pattern: pattern.describe("RE2 syntax. Required, unless the rule has commands or the reader credentials."),
+    commands: z.array(usage).describe("How programs are given a secret, such as: tool login -p SECRET."),
     allow: z
       .strictObject({
         values: texts.describe("Whole values."),
@@ -98,9 +117,12 @@ const rule = z
     counter_examples: texts.describe("Texts that this rule must leave alone."),
   })
   .partial()
-  .extend({
-    id: ruleId.describe("Names the rule in markers, findings and metrics."),
-    pattern: pattern.describe("RE2 syntax."),
+  .extend({ id: ruleId.describe("Names the rule in markers, findings and metrics.") })
+  .refine((keys) => keys.reader !== READER || !("pattern" in keys), `has no pattern if its reader is ${READER}`)
+  .refine((keys) => "pattern" in keys || keys.reader === READER || ("commands" in keys && !keys.reader), {
+    path: ["pattern"],
+    error: "is required",
+    when: ({ value }) => typeof value === "object" && value !== null,
   })
   .refine((keys) => actionKeysIn(keys).length <= 1, "may have only one of replace, mask and pseudonym")
   .meta({ id: "rule" });
@@ -170,6 +192,10 @@ export const packSchema = z
     include: texts.describe("Pack files whose rules come first. They see this file's definitions."),
     definitions,
     sensitive_keys: z.record(name, keyNames).describe("Names whose values are hidden, under the id of their marker."),
+    words: z
+      .strictObject(Object.fromEntries(Object.keys(WORD_LISTS).map((list) => [list, wordList])))
+      .partial()
+      .describe("More words by which names and values are read, parted by blanks."),
     tags,
     rules: z.array(rule),
   })

@@ -1,0 +1,75 @@
+description: The words by which names and values are read.
+
+# Case, `-`, `_`, `.` and camelCase make no difference. `{a,b}_c` stands for `a_c` and `b_c`.
+words:
+  # In a name the last word that these lists know decides, in the singular or the plural, and the longest entry wins.
+
+  # What a person chooses, so that the value may be anything.
+  password: >-
+    password passwd passphrase pass_phrase passcode password{hash,plain,text} {seed,recovery,secret}_phrase
+    {db,smtp,mail,email,user,admin,ftp,sql,pg,redis,mongo,rabbit,mq,ssh,sudo,become,root,default,ldap,bind,wifi,vault,store,key,auth,login,app,api,require,http,cert,database,account}_{pass,pwd,pw}
+    passwort kennwort wachtwoord contraseña contrasena senha mot_de_passe hasło haslo lösenord salasana şifre parola пароль
+    密码 密碼 口令 パスワード 비밀번호
+  # What is a secret under any reading.
+  secret: >-
+    secret secret_string secure_string psk {auth,in,nonce}_salt {nonce,logged_in}_key proxy_{pwd,pw} authtok masterauth community_string
+    {api,access,secret,private,priv,signing,sign,encryption,encrypt,decryption,master,account,shared,preshared,auth,authentication,license,licence,subscription,unseal,recovery,session,hmac,jwt,aes,crypto,cipher,admin,service,role,write,deploy,webhook,consumer,integration}_key
+    {access,refresh,auth,oauth,api,bearer,session,security,bot,private,secret,personal,admin,id,sas,deploy,registration,vault,github,gh,gitlab,slack,npm,jwt,root,service,webhook,app}_token
+    {recovery,backup}_code 密钥 秘钥 令牌
+  # What is often a password, and often something else.
+  ambiguous: pass pwd pw pin otp totp cvv cvc pin_code credential creds cred
+  # The value must have digits or symbols among its letters.
+  weak: token bearer jwt saml_response mnemonic
+  # The value must look generated.
+  faint: >-
+    key auth pat salt session sessionid jsessionid phpsessid connect_sid secret_id dockerconfigjson
+  # As faint, and only among the parameters of a URL or a header.
+  parameter: sig signature code
+  # A scheme may come before the value.
+  header: authorization
+  # The value may be a list of cookies.
+  cookie: cookie
+
+  # A setting about a secret, or a word that only sounds like one.
+  harmless: >-
+    file filename path dir directory folder url uri endpoint host hostname port address domain link location arn ref
+    reference name username user email login id uuid identifier label title text_label hint prompt placeholder message msg
+    description error err exception warning help length len size count number num min max minimum maximum limit total age
+    ttl timeout time timestamp date at expiry expires expiration expired lifetime duration interval period day hour minute
+    second ms sec attempt retry policy rule regex regexp pattern format type kind mode method algorithm alg scheme encoder
+    encoding encryption hasher cost round strength complexity history version header field param parameter column attribute
+    property selector input env var variable prefix suffix separator enabled enable disabled required allowed flag option
+    argument set reset change changed updated created issued valid validation validator check status state source provider
+    manager management store storage service server client backend engine driver handler helper command cmd callback
+    class style icon form page route template stdin fd authentication issuer audience scope claim usage used budget rate
+    index position pos offset start end list map cache mount namespace region project owner role fingerprint thumbprint cert ca const t integrity digest checksum sha256 resolved
+    rotation confirm_label protected less mask spec bit byte slot sock socket
+    {page,next,prev,previous,continuation,pagination,cursor,sync,resume,cancel,cancellation,idempotency,bos,eos,pad,unk,sep,cls,mask,stop,start,end,first,last,per,max,min,num,total,input,output,prompt,completion,unexpected,design,syntax}_token
+    {public,pub,publishable,site,host,gpg,cache,primary,foreign,partition,sort,row,range,object,routing,dedup,idempotency,lock,index,map,group,project,issue,socket,page,next,start,last,hot,unique,translation}_key
+    {fastcgi,uwsgi,grpc,render,first,second}_pass {min,max,has}_password {existing,image_pull,has,is,use,tls}_secret
+  # After a sensitive word these change nothing.
+  neutral: >-
+    value val data string str hash hashed hex b64 base64 plain plaintext clear cleartext raw text enc encrypted base
+    prod production dev development stage staging test qa live local old new current confirm confirmation primary
+    secondary main backup replica admin root ro rw json pem
+
+  # In a value: the words of variables, types and commands.
+  code: >-
+    string str text char varchar bytes buffer number int integer bool boolean any unknown object void never function async
+    await new typeof this self cls yield lambda not optional option list dict map array secretstr securestring
+    value val data result res response input arg args argv param params hash hashed options opts opt config conf cfg settings
+    env environ process os req request props state ctx context var vars local module form body payload kwargs fields field
+    schema type get read parsed entry item row record match parts info url uri ref ptr tmp buf user account client
+
+  # The words of sentences, and of what programs say of a secret.
+  prose: >-
+    a an the this that these those it its you we our they their is are was were be been has have had do does did can could
+    may will would no if when or and but of to for from in on at by with as than only used using see will which what how
+    any all into via then else
+  message: >-
+    must should cannot not please enter your required invalid incorrect wrong missing too forgot confirm expired failed
+    failure error denied unknown empty none null true false default reset change changed updated created deleted found
+    match matches mismatch valid accepted rejected revoked ok success successful successfully unchanged provided supplied
+    specified given present absent set unset unavailable available loaded saved stored generated configured verified
+    short long weak strong again retype repeat show hide least characters eof timeout closed permission unable such
+    include omit inherit write read auto ask never always done skipped complete sorry bad expected passed fail same origin
