@@ -3,6 +3,8 @@ description: Private keys, whole or clipped.
 definitions:
   # A space, as a file, a URL or the shell writes it.
   key_space: '[ +]|%(?:25)?2[0Bb]|\\ '
+  # Enough to tell a key from a mention of how it opens. Some of it may be escaped.
+  key_goes_on: '[A-Za-z0-9+/%\\]{16}'
   key_kind: "(?:[A-Z0-9]+{{key_space}})*(?:PRIVATE|SECRET){{key_space}}KEY(?:{{key_space}}BLOCK)?|OpenVPN Static key V1"
 
 rules:
@@ -31,7 +33,7 @@ rules:
 
   - id: private-key-body
     description: An RSA, elliptic curve or OpenSSH private key in base64 without its PEM lines, known by how its encoding opens.
-    pattern: "(?:MII(?:{{base64}}){3}IBA(?:AK[BC]|DANBgkqhkiG9w0BAQEFAAS)|MHcCAQEEI|MHQCAQEEI|MIGkAgEBBD|MIGHAgEAMBMGByqGSM49|MIGTAgEAMBMGByqGSM49|MC4CAQAwBQYDK2V[uw]BCIEI|b3BlbnNzaC1rZXktdjEA){{base64}}{16}"
+    pattern: "(?:MII[A-Za-z0-9+/]{3}IBA(?:AK[BC]|DANBgkqhkiG9w0BAQEFAAS)|MHcCAQEEI|MHQCAQEEI|MIGkAgEBBD|MIGHAgEAMBMGByqGSM49|MIGTAgEAMBMGByqGSM49|MC4CAQAwBQYDK2V[uw]BCIEI|b3BlbnNzaC1rZXktdjEA){{key_goes_on}}"
     word_start: true
     reader: private-keys
     examples:
@@ -41,7 +43,7 @@ rules:
   - id: encoded-private-key
     description: A PEM private key encoded in base64 once more, as in a kubeconfig or a Kubernetes Secret.
     # After "-----BEGIN ", the kinds: none, RSA, DSA, EC, OPENSSH, ENCRYPTED and PGP.
-    pattern: "LS0tLS1CRUdJTiB(?:QUklWQVRF|SU0EgUFJJ|EU0EgUFJJ|FQyBQUklW|PUEVOU1NI|FTkNSWVBU|QR1AgUFJJ){{base64}}{16}"
+    pattern: "LS0tLS1CRUdJTiB(?:QUklWQVRF|SU0EgUFJJ|EU0EgUFJJ|FQyBQUklW|PUEVOU1NI|FTkNSWVBU|QR1AgUFJJ){{key_goes_on}}"
     reader: private-keys
     examples: ["client-key-data: LS0tLS1CRUdJTiBSU0EgUFJJ{{A200}}=="]
     counter_examples: ["client-certificate-data: LS0tLS1CRUdJTiBDRVJUSUZJ{{A200}}=="]

@@ -4,10 +4,12 @@
 import { AMPERSAND, BACKSLASH, PERCENT } from "../bytes.js";
 import { meaning, NO_ESCAPE, readEscape, UNFINISHED } from "./escapes.js";
 
-/** The text with its outermost layer undone. Its size bounds the depth: it holds a character quoted five times in JSON. */
-const inner = new Uint8Array(20);
+/** Bounds the depth. It is enough for a character that was quoted five times as JSON. */
+export const MAX_INNER_BYTES = 20;
+/** The text with its outermost layer undone. */
+const inner = new Uint8Array(MAX_INNER_BYTES);
 
-export function opensEscape(byte: number): boolean {
+function opensEscape(byte: number): boolean {
   return byte === BACKSLASH || byte === PERCENT || byte === AMPERSAND;
 }
 
@@ -32,7 +34,10 @@ export function readNestedEscape(text: Uint8Array, at: number, end: number, last
     else {
       const outerLength = next === end ? UNFINISHED : text[next] === opener ? readEscape(text, next, end) : NO_ESCAPE;
       if (outerLength === UNFINISHED && !last) return UNFINISHED;
-      if (next === end || (outerLength > 0 && meaning.count > 1)) break;
+      const isWide = outerLength > 0 && meaning.count > 1;
+      // A backslash before a character outside ASCII stands for that character.
+      if (isWide && bytes === BACKSLASH && head === filled - 1) return next + outerLength - at;
+      if (isWide || next === end) break;
       inner[filled++] = outerLength > 0 ? meaning.bytes : text[next];
       next += Math.max(outerLength, 1);
     }

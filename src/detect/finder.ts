@@ -25,7 +25,8 @@ import { type RuleScan, Scanner } from "../search/rules/scanner.js";
 import type { Detection } from "./detection.js";
 import { insideEncodedRun } from "./encoded-runs.js";
 import { insideMarker } from "./markers.js";
-import { READERS, type Reading } from "./readers.js";
+import { READERS } from "./readers.js";
+import type { Reading } from "./reading.js";
 import { VALIDATORS } from "./validators.js";
 
 /** What filters, word starts and the test for markers may read before a match. */

@@ -16,7 +16,7 @@ import { endOf, type Tape, upTo } from "../decode/tape.js";
 import { spend } from "../meter.js";
 import { addMatch, detectorOf, endOfMatch, type Matches, startOf } from "../search/matches.js";
 import { isKeyLine, JUDGED_LENGTH, type Layout } from "./key-lines.js";
-import type { Reading, ReadStep } from "./readers.js";
+import type { Reading, ReadStep } from "./reading.js";
 
 /** Other programs' lines may come between those of a key. After this much of them, the key was clipped. */
 const MAX_GAP_BYTES = 16384;

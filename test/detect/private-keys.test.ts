@@ -134,6 +134,7 @@ test.each([
   ["OpenVPN behind a prefix", "1| -----BEGIN OpenVPN Static key V1-----\n2| «{{H32}}»\n3| «{{H32}}»\n4| up\n"],
   ["PuTTY behind a prefix", "1| Private-Lines: 2\n2| «{{A64}}»\n3| «{{A12}}»\n4| Private-MAC: {{H64}}\n"],
   ["no header, behind a prefix", "1| «MHcCAQEEI{{A55}}»\n2| «{{A64}}»\n3| «{{A34}}==»\n4| {{A64}}\n"],
+  ["no header, and escaped", '"«MHcCAQEEIAb\\/c%2B{{A40}}»"'],
   ["no header, after a mention", "{{BEGIN}} is missing from «MHcCAQEEI{{A20}}»."],
   ["an encoded key before another value", '["«LS0tLS1CRUdJTiBSU0EgUFJJ{{A200}}»", "{{A200}}"]'],
   ["a header after other words", "10:00 loaded key: {{BEGIN}}\n10:01 «{{A64}}»\n10:02 «{{A8}}»\n10:03 {{END}}\n"],

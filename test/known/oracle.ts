@@ -1,4 +1,6 @@
 // The matcher's rules, with no filter, trie or stream: decode the whole text, and try each spelling at each place.
+import { meaning } from "../../src/decode/escapes.js";
+import { readNestedEscape } from "../../src/decode/nested-escapes.js";
 import { mergeOverlaps } from "./scan.js";
 
 interface Decoded {
@@ -14,6 +16,7 @@ const HEX = "[0-9a-fA-F]";
 const UNITS = {
   none: /./gs,
   percent: new RegExp(`%${HEX}{2}|.`, "gs"),
+  entity: /&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[\da-fA-F]{1,6});|./gs,
   backslash: new RegExp(
     String.raw`\\u[dD][89abAB]${HEX}{2}\\u[dD][c-fC-F]${HEX}{2}|\\u(?![dD][89a-fA-F])${HEX}{4}` +
       String.raw`|\\x${HEX}{2}|\\[0-3][0-7]{2}|\\[abtnvfreE]|\\[^0-9a-zA-Z]|.`,
@@ -22,19 +25,35 @@ const UNITS = {
   encoded: /(?:%|\\u00)(?:0[9aAdD]|2[bBfF])|\\[tnr\t\n\r+/]|./gs,
 };
 
+const ENTITIES = { "&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'" };
+
 function decode(unit: string) {
   if (unit.length === 1) return unit;
+  if (unit[0] === "&") return ENTITIES[unit] ?? latin1(String.fromCodePoint(Number(`0${unit.slice(2, -1)}`)));
   if (unit[0] === "%" || unit[1] === "x") return String.fromCharCode(Number.parseInt(unit.slice(-2), 16));
   if (unit[1] === "u") return latin1(JSON.parse(`"${unit}"`));
   if (unit.length === 4) return String.fromCharCode(Number.parseInt(unit.slice(1), 8));
   return LETTERS[unit[1]] ?? unit[1];
 }
 
-function read(text: string, syntax: keyof typeof UNITS) {
+/** The reader of nested escapes has tests of its own. */
+function* unitsOf(text: string, syntax: keyof typeof UNITS | "nested") {
+  if (syntax !== "nested") {
+    for (const { 0: unit, index } of text.matchAll(UNITS[syntax])) yield { unit, start: index, bytes: decode(unit) };
+    return;
+  }
+  const input = Buffer.from(text, "latin1");
+  for (let start = 0, length = 0; start < text.length; start += length || 1) {
+    length = readNestedEscape(input, start, input.length, true);
+    const meant = Buffer.from(Int32Array.of(meaning.bytes).buffer).toString("latin1", 0, meaning.count);
+    yield { unit: text.slice(start, start + (length || 1)), start, bytes: length > 0 ? meant : text[start] };
+  }
+}
+
+function read(text: string, syntax: keyof typeof UNITS | "nested") {
   const symbols: Decoded[] = [];
   let inBlanks = false;
-  for (const { 0: unit, index: start } of text.matchAll(UNITS[syntax])) {
-    const bytes = decode(unit);
+  for (const { unit, start, bytes } of unitsOf(text, syntax)) {
     const blank = /^[\t-\r ]$/.test(bytes);
     const skipped = blank && (inBlanks || (syntax === "encoded" && /[\r\n]/.test(bytes)));
     if (!skipped) for (const byte of blank ? " " : bytes) symbols.push({ byte, start, end: start + unit.length });
@@ -63,12 +82,22 @@ export function oracle(untrimmed: string[], input: Buffer) {
   const values = untrimmed.map((value) => Buffer.from(value.trim()));
   const spans: [number, number][] = [];
 
-  for (const syntax of ["none", "percent", "backslash"] as const) {
+  const quotable = values.some((value) => /[^\w.-]/.test(value.toString()));
+  for (const syntax of [
+    "none",
+    "percent",
+    "backslash",
+    ...(quotable ? (["entity", "nested"] as const) : []),
+  ] as const) {
     const symbols = read(text, syntax);
     for (const value of values.map((bytes) => bytes.toString("latin1"))) {
-      const special = syntax === "backslash" ? JSON.stringify(value).slice(1, -1) : value.replaceAll(" ", "+");
+      const bare = [...unitsOf(value, "nested")]
+        .map(({ bytes }) => bytes)
+        .join("")
+        .replace(/^[\t-\r ]+|[\t-\r ]+$/g, "");
+      const special = [JSON.stringify(value).slice(1, -1), value.replaceAll(" ", "+"), bare.length < 6 ? value : bare];
       const shell = [value.replaceAll("'", "'\\''"), value.replaceAll("'", `'"'"'`)];
-      for (const needle of [value, special, ...shell].map(collapse)) {
+      for (const needle of [value, ...special, ...shell].map(collapse)) {
         for (const at of occurrences(symbols, needle))
           spans.push([symbols[at].start, symbols[at + needle.length - 1].end]);
       }

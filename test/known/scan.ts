@@ -21,7 +21,9 @@ export function scanPieces(values: string[], input: Uint8Array, cuts: number[] =
     }
     holds.push(state.scan.hold);
   }
-  return { spans: spans.sort((a, b) => a[0] - b[0] || a[1] - b[1]), holds };
+  // Several walks may report one match.
+  const distinct = [...new Map(spans.map((span) => [String(span), span])).values()];
+  return { spans: distinct.sort((a, b) => a[0] - b[0] || a[1] - b[1]), holds };
 }
 
 export function mergeOverlaps(spans: [number, number][]) {

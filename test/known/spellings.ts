@@ -2,6 +2,8 @@
 
 const unicodeEscape = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`;
 const json = (value: string) => JSON.stringify(value).slice(1, -1);
+const ENTITIES = { "&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&apos;" };
+const xml = (value: string) => value.replace(/[&<>"']/g, (character) => ENTITIES[character]);
 const eachByte = (value: string, prefix: string, radix: number, width: number) =>
   [...Buffer.from(value)].map((byte) => prefix + byte.toString(radix).padStart(width, "0")).join("");
 
@@ -25,9 +27,23 @@ export const QUOTINGS: Record<string, (value: string) => string> = {
   "shell, backslashes": (value) => value.replace(/[ !-$&-*;<>?[-^`{-~]/g, "\\$&"),
   "shell, $'…'": (value) => value.replace(/['\\]/g, "\\$&").replace(/[^ -~]+/g, (run) => eachByte(run, "\\", 8, 3)),
   "shell in JSON": (value) => json(value.replaceAll("'", "'\\''")),
+  XML: xml,
+  "XML, by number": (value) => value.replace(/[^\w -]/gu, (character) => `&#${character.codePointAt(0)};`),
+  "XML, by hex number": (value) => value.replace(/[^\w -]/gu, (each) => `&#x${each.codePointAt(0).toString(16)};`),
   hex: (value) => Buffer.from(value).toString("hex"),
   "hex in upper case": (value) => Buffer.from(value).toString("hex").toUpperCase(),
 };
+
+/** Those that can be applied to each other's output. */
+export const LAYERS = [
+  "JSON",
+  "JSON, ASCII only",
+  "JSON, safe for HTML",
+  "URL component",
+  "XML",
+  "XML, by number",
+  "shell, double quotes",
+];
 
 export const WRAPS = ["\n", "\r\n", "\n    ", "\r\n\t", "\\n", "\\r\\n", "\\n  ", "%0A"];
 

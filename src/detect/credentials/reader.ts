@@ -6,7 +6,7 @@ import { ROW } from "../../decode/rows.js";
 import { endOf, type Tape } from "../../decode/tape.js";
 import { spend } from "../../meter.js";
 import { addMatch, detectorOf, startOf } from "../../search/matches.js";
-import type { Reading, ReadStep } from "../readers.js";
+import type { Reading, ReadStep } from "../reading.js";
 import { type Collection, readItem, readLine } from "./collections.js";
 import { type Command, readProgram, readWord } from "./commands.js";
 import { Cursor, type Judged } from "./cursor.js";

@@ -1,77 +1,103 @@
-// Known values are found by four lanes, each of which reads the text its own way and feeds one Aho-Corasick
-// automaton. One reading would not do: a value may itself hold what looks like an escape. Lanes are slow, so they
-// sleep until a needle's head may be near: at a gram of it, at an escape, and at the end of a chunk.
-
-import { BACKSLASH, PERCENT } from "../../bytes.js";
-import type { Tape } from "../../decode/tape.js";
+// Known values are found by several walks, each of which undoes its own kind of escapes. One walk would not do: a value
+// may itself hold what looks like an escape, as `CORP\nancy` does. Walks are slow, so they sleep until the head of a
+// needle may be near: at a gram of it, at an escape, and at the end of a chunk.
+import { AMPERSAND } from "../../bytes.js";
+import { readEscape } from "../../decode/escapes.js";
+import { endOf, type Tape } from "../../decode/tape.js";
+import { spend } from "../../meter.js";
 import { isEscapeInHead } from "./escape-filter.js";
-import { findGrams } from "./gram-filter.js";
+import { GramFinder } from "./gram-filter.js";
 import type { KnownValues } from "./known-values.js";
-import { type Lane, laneHold, openLane } from "./lane.js";
-import { type Found, LaneRunner } from "./lane-runner.js";
-import { BACKSLASHED, ENCODED, VERBATIM } from "./spellings.js";
+import { COMPACT, ENCODED, PLAIN, WORDS } from "./spellings.js";
+import { BACKSLASHES, ENTITIES, IN_ENCODING, NESTED, OPENERS, opens, PERCENTS, VERBATIM } from "./units.js";
+import { isPast, openWalk, type Walk, walkHold } from "./walk.js";
+import { type Found, Walker } from "./walker.js";
+
+const OPENER_STEPS = 30;
 
 /** The search for one set of values in one stream. Plain data. */
 export interface KnownScan {
-  /** No span yet to come starts before this stream offset. */
+  /** No match yet to come starts before this stream offset. */
   hold: number;
   /** The stream offset up to which the text has been searched. */
   searched: number;
-  readonly lanes: readonly Lane[];
+  /** The verbatim walk is the first. */
+  walks: readonly Walk[] | undefined;
 }
 
 /** Matches may start at this stream offset or later. */
 export function openKnownScan(offset: number): KnownScan {
-  const lanes = [
-    openLane("none", VERBATIM, offset),
-    openLane("backslash", BACKSLASHED, offset),
-    openLane("percent", VERBATIM, offset),
-    openLane("encoded", ENCODED, offset),
+  return { hold: offset, searched: offset, walks: undefined };
+}
+
+function openWalks({ simple, roots }: KnownValues, offset: number): Walk[] {
+  const walks = [
+    openWalk(VERBATIM, PLAIN, offset),
+    openWalk(BACKSLASHES, PLAIN, offset),
+    openWalk(PERCENTS, PLAIN, offset),
+    openWalk(IN_ENCODING, ENCODED, offset),
   ];
-  return { hold: offset, searched: offset, lanes };
+  if (!simple) walks.push(openWalk(ENTITIES, PLAIN, offset), openWalk(NESTED, PLAIN, offset));
+  if (roots & (1 << COMPACT)) walks.push(openWalk(NESTED, COMPACT, offset));
+  if (roots & (1 << WORDS)) walks.push(openWalk(VERBATIM, WORDS, offset), openWalk(NESTED, WORDS, offset));
+  return walks;
 }
 
 /**
- * Reads on to the tape's end, and gives the matches to `found`, in no set order. They may overlap.
+ * Reads on to the tape's end, and gives the matches to `found`, in no set order. They may overlap, or come twice.
  * The tape must keep everything from 256 bytes before `scan.hold`.
  */
 export function scanKnown(known: KnownValues, scan: KnownScan, tape: Tape, last: boolean, found: Found): void {
-  const end = tape.base + tape.length;
   if (known.count > 0) search(known, scan, tape, last, found);
-  scan.searched = end;
-  scan.hold = end;
-  if (last || known.count === 0) return;
-  for (const lane of scan.lanes) scan.hold = Math.min(scan.hold, laneHold(lane, known.reach));
+  scan.hold = scan.searched = endOf(tape);
+  if (!last && scan.walks) for (const walk of scan.walks) scan.hold = Math.min(scan.hold, walkHold(walk, known.reach));
 }
 
 function search(known: KnownValues, scan: KnownScan, tape: Tape, last: boolean, found: Found): void {
-  const text = Buffer.from(tape.bytes.buffer, tape.bytes.byteOffset, tape.length);
-  const from = scan.searched - tape.base;
-  let runner: LaneRunner | undefined;
-  const wake = (lane: Lane, position: number): void => {
-    runner ??= new LaneRunner(known, text, tape.base, last, found);
-    runner.wake(lane, position);
+  const { base, length } = tape;
+  const text = Buffer.from(tape.bytes.buffer, tape.bytes.byteOffset, length);
+  const from = scan.searched - base;
+  scan.walks ??= openWalks(known, scan.searched);
+  const { walks } = scan;
+  const [verbatim] = walks;
+  let walker: Walker | undefined;
+  const wake = (walk: Walk, position: number): void => {
+    walker ??= new Walker(known, text, base, last, found);
+    walker.wake(walk, position);
   };
+
+  for (const walk of walks) if (walk.starts.length > 0 || walk.at < scan.searched) wake(walk, from - 1);
+
+  const grams = new GramFinder(known.filter, text, from);
+  let gram = grams.next();
   const find = (byte: number, start: number): number => {
-    const position = text.indexOf(byte, start);
-    return position < 0 ? text.length : position;
+    const position = byte === AMPERSAND && known.simple ? -1 : text.indexOf(byte, start);
+    return position < 0 ? length : position;
   };
-
-  for (const lane of scan.lanes) if (lane.starts.length > 0 || lane.at < scan.searched) wake(lane, from - 1);
-
-  const grams = findGrams(known.filter, text, from).reverse();
-  let gram = grams.pop() ?? text.length;
-  let backslash = find(BACKSLASH, from);
-  let percent = find(PERCENT, from);
-  for (let position = Math.min(gram, backslash, percent); position < text.length; ) {
-    for (const lane of scan.lanes) {
-      if (position === gram || isEscapeInHead(known, lane.syntax, text, position)) wake(lane, position);
+  const openers = OPENERS.map((byte) => find(byte, from));
+  for (let opener = Math.min(...openers); Math.min(gram, opener) < length; ) {
+    if (gram < opener) {
+      wake(verbatim, gram);
+      // Up to the next escape, the other plain walks would read the same.
+      const isSettled = verbatim.at <= base + opener && isPast(verbatim, base + gram);
+      for (const walk of walks) if (walk !== verbatim && (walk.root !== PLAIN || !isSettled)) wake(walk, gram);
+      gram = grams.next();
+      continue;
     }
-    if (position === gram) gram = grams.pop() ?? text.length;
-    if (position === backslash) backslash = find(BACKSLASH, position + 1);
-    if (position === percent) percent = find(PERCENT, position + 1);
-    position = Math.min(gram, backslash, percent);
+    const byte = text[opener];
+    spend(OPENER_STEPS);
+    if (opener === gram || readEscape(text, opener, length) > 0) {
+      for (const walk of walks) {
+        // A walk that has read past the escape can tell sooner than the filter.
+        const mayMatter =
+          opens(walk.syntax, byte) && (walk.at > base + opener || isEscapeInHead(known, walk.syntax, text, opener));
+        if (opener === gram || mayMatter) wake(walk, opener);
+      }
+    }
+    if (opener === gram) gram = grams.next();
+    openers[OPENERS.indexOf(byte)] = find(byte, opener + 1);
+    opener = Math.min(openers[0], openers[1], openers[2]);
   }
 
-  if (!last) for (const lane of scan.lanes) wake(lane, text.length);
+  if (!last) for (const walk of walks) wake(walk, length);
 }

@@ -1,15 +1,27 @@
 import { ScrubdError } from "../../errors.js";
 import { DEFAULT_LIMITS, type Limits } from "../../limits.js";
+import { spend } from "../../meter.js";
 import { buildGramFilter, type GramFilter } from "./gram-filter.js";
-import { addNeedles, type Needle } from "./spellings.js";
-import { buildTrie, type Trie } from "./trie.js";
+import {
+  type AddNeedle,
+  addNeedles,
+  MIN_KNOWN_BYTES,
+  maxNeedles,
+  maxSymbols,
+  type Piece,
+  PLAIN,
+  piecesOf,
+  WORDS,
+} from "./spellings.js";
+import { type Trie, TrieBuilder } from "./trie.js";
 
 export const KNOWN_RULE = "known-secret";
-/** Anything shorter turns up in ordinary text, and where it was hidden would give it away. */
-export const MIN_KNOWN_BYTES = 6;
+export { MIN_KNOWN_BYTES };
 
 /** `\u0041` spends six bytes on one. */
 const MAX_ESCAPE_GROWTH = 6;
+const NEEDLE_STEPS = 500;
+const SYMBOL_STEPS = 5;
 
 /** A set of exact values to hide, compiled. Immutable plain data. */
 export interface KnownValues {
@@ -18,8 +30,10 @@ export interface KnownValues {
   readonly filter: GramFilter;
   /** By byte: whether it may be the base64 character that a value shares with what precedes it. */
   readonly leads: Uint8Array;
-  /** By byte: whether an escape that means it may stand in the head of a value. */
-  readonly headBytes: Uint8Array;
+  /** Whether no value needs the walks that undo entities and nested escapes. */
+  readonly simple: boolean;
+  /** A bit for each root of the trie that has a needle. */
+  readonly roots: number;
   /** The most text that one match may cover. Runs of blanks would otherwise let a stream hold back without end. */
   readonly reach: number;
 }
@@ -36,22 +50,34 @@ function checkedValue(untrimmed: string, index: number, nameOf: NameOf): string 
   throw new ScrubdError("INVALID_ARGUMENT", `${nameOf(index)} is shorter than ${MIN_KNOWN_BYTES} bytes`);
 }
 
-export function compileKnownValues(values: readonly string[], nameOf = byIndex): KnownValues {
+/** `words` count only where no letter or digit touches them. */
+export function compileKnownValues(
+  values: readonly string[],
+  nameOf = byIndex,
+  words: readonly string[] = [],
+): KnownValues {
+  const pieces: Piece[] = [];
+  for (const [index, value] of [...values, ...words].entries())
+    pieces.push(...piecesOf(checkedValue(value, index, nameOf), index < values.length ? PLAIN : WORDS));
+  const sum = (sizeOf: (piece: Piece) => number): number => pieces.reduce((total, piece) => total + sizeOf(piece), 0);
+  const builder = new TrieBuilder(sum(maxNeedles), sum(maxSymbols));
   const byteTables = new Uint8Array(512);
   const leads = byteTables.subarray(0, 256);
-  const headBytes = byteTables.subarray(256);
-  const needles: Needle[] = [];
-  for (const [index, untrimmed] of values.entries()) {
-    addNeedles(checkedValue(untrimmed, index, nameOf), needles, leads);
-  }
-  const trie = buildTrie(needles);
-  const longest = needles.reduce((length, needle) => Math.max(length, needle.text.length), 0);
+  let longest = 0;
+  const add: AddNeedle = (root, text, flags) => {
+    spend(NEEDLE_STEPS + text.length * SYMBOL_STEPS);
+    longest = Math.max(longest, text.length);
+    builder.add(root, text, flags);
+  };
+  for (const piece of pieces) addNeedles(piece, add, leads);
+  const trie = builder.finish();
   return {
-    count: values.length,
+    count: values.length + words.length,
     trie,
-    filter: buildGramFilter(needles, trie.symbols, headBytes),
+    filter: buildGramFilter(builder.needles, trie, byteTables.subarray(256)),
     leads,
-    headBytes,
+    simple: words.length === 0 && pieces.every(({ simple }) => simple),
+    roots: builder.needles.reduce((roots, { root }) => roots | (1 << root), 0),
     reach: longest * MAX_ESCAPE_GROWTH + DEFAULT_LIMITS.maxUndecidedBytes,
   };
 }
@@ -60,11 +86,14 @@ export function compileKnownValues(values: readonly string[], nameOf = byIndex):
 export class KnownList {
   readonly #values = new Set<string>();
   readonly #maxValues: number;
+  /** Values that count only where no letter or digit touches them. */
+  readonly words: readonly string[] = [];
   #compiled: KnownValues | undefined;
 
-  constructor(limits: Pick<Limits, "maxKnownValues">, values: readonly string[] = []) {
+  constructor(limits: Pick<Limits, "maxKnownValues">, values: readonly string[] = [], words: readonly string[] = []) {
     this.#maxValues = limits.maxKnownValues;
     this.add(values);
+    if (words.length > 0) this.words = this.#newAmong(words, (index) => `known word ${index}`);
   }
 
   /** Each once, in the order that they came. */
@@ -73,19 +102,23 @@ export class KnownList {
   }
 
   get size(): number {
-    return this.#values.size;
+    return this.#values.size + this.words.length;
   }
 
   get compiled(): KnownValues | undefined {
-    if (this.size > (this.#compiled?.count ?? 0)) this.#compiled = compileKnownValues(this.values);
+    if (this.size > (this.#compiled?.count ?? 0)) this.#compiled = compileKnownValues(this.values, byIndex, this.words);
     return this.#compiled;
   }
 
   /** A value that is repeated counts once. If one is too short, or they are too many, none is added. */
   add(values: readonly string[]): void {
+    for (const value of this.#newAmong(values, byIndex)) this.#values.add(value);
+  }
+
+  #newAmong(values: readonly string[], nameOf: NameOf): string[] {
     const added = new Set<string>();
     for (const [index, untrimmed] of values.entries()) {
-      const value = checkedValue(untrimmed, index, byIndex);
+      const value = checkedValue(untrimmed, index, nameOf);
       if (!this.#values.has(value)) added.add(value);
       if (this.size + added.size <= this.#maxValues) continue;
       throw new ScrubdError(
@@ -93,6 +126,6 @@ export class KnownList {
         `the known values are over the limit of ${this.#maxValues} (maxKnownValues)`,
       );
     }
-    for (const value of added) this.#values.add(value);
+    return [...added];
   }
 }

@@ -50,7 +50,7 @@ const IN_SEQUENCES = [OPEN_BRACKET, SEMICOLON, ...Buffer.from("(?")];
 const ZERO = 0x30;
 
 /** A word starts after anything but a letter or a digit, and also after `\n`, `%20` and the like. */
-function isWordStart(text: Uint8Array, at: number): boolean {
+export function isWordStart(text: Uint8Array, at: number): boolean {
   if (at === 0 || !isAlphanumeric(text[at - 1])) return true;
   let mark = at - 1;
   while (mark > 0 && at - mark <= MAX_LETTERS && isAlphanumeric(text[mark])) mark--;

@@ -5,7 +5,10 @@ export const GRAM_BLOCK_BYTES = 8192;
 
 /** For each mask of eight blanks, the shuffle that leaves them out. */
 export const SQUEEZES = 0;
-export const GRAM_TEXT = SQUEEZES + 256 * 8;
+/** By the low bits of a hash, the bits that it sets in a word of the filter. */
+export const BIT_PATTERNS = SQUEEZES + 256 * 8;
+export const PATTERN_MASK = 1023;
+export const GRAM_TEXT = BIT_PATTERNS + (PATTERN_MASK + 1) * 4;
 /** The text without its blanks. A probe reads a few bytes before it. */
 export const SQUEEZED = GRAM_TEXT + GRAM_BLOCK_BYTES + 64;
 /** For each sixteen bytes of text, how many were kept before them. */

@@ -1,9 +1,10 @@
 import { copyBytes } from "../../bytes.js";
-import { GRAM_HITS, GRAM_TEXT, LARGE_FILTER, SMALL_FILTER } from "./gram-layout.js";
+import { willAllocate } from "../../meter.js";
+import { BIT_PATTERNS, GRAM_HITS, GRAM_TEXT, LARGE_FILTER, PATTERN_MASK, SMALL_FILTER } from "./gram-layout.js";
 import { instantiate, pagesFor } from "./instance.js";
 import { GRAMS_WASM } from "./wasm.generated.js";
 
-/** A Bloom filter of grams, and how to probe it. */
+/** A Bloom filter of grams, and how to probe it. Each of two hashes sets three bits in one word, so a miss costs one load. */
 export interface Probes {
   readonly bits: Int32Array;
   /** Turns a hash into an index of `bits`. */
@@ -14,6 +15,8 @@ export interface Probes {
 
 interface Exports {
   prepare(): void;
+  addHead(filter: number, shift: number, gramLength: number, stride: number): void;
+  hashGram(low: number, high: number, gramLength: number, second: number): number;
   findGrams(length: number, filter: number, shift: number, gramLength: number, stride: number): number;
 }
 
@@ -33,6 +36,23 @@ export class GramSearch {
     this.exports.prepare();
   }
 
+  /** Fills an empty filter. `addHeads` writes each head into the array that it is given, and calls `add`. */
+  build({ bits, shift, gramLength, stride }: Probes, addHeads: (head: Uint8Array, add: () => void) => void): void {
+    const address = addressFor(bits);
+    this.load(bits, address);
+    addHeads(this.bytes.subarray(GRAM_TEXT), () => this.exports.addHead(address, shift, gramLength, stride));
+    bits.set(this.words.subarray(address / 4, address / 4 + bits.length));
+  }
+
+  /** The gram is the last bytes of two little-endian words. */
+  has({ bits, shift, gramLength }: Probes, low: number, high: number): boolean {
+    for (let second = 0; second < 2; second++) {
+      const hash = this.exports.hashGram(low, high, gramLength, second);
+      if ((this.words[BIT_PATTERNS / 4 + (hash & PATTERN_MASK)] & ~bits[hash >>> shift]) !== 0) return false;
+    }
+    return true;
+  }
+
   /** How much would have to be copied before this filter can be probed. */
   loadingBytes({ bits }: Probes): number {
     return this.loaded.get(addressFor(bits)) === bits ? 0 : bits.byteLength;
@@ -50,6 +70,7 @@ export class GramSearch {
   private load(bits: Int32Array, address: number): void {
     const missing = pagesFor(address + bits.byteLength) - pagesFor(this.bytes.length);
     if (missing > 0) {
+      willAllocate(bits.byteLength);
       this.memory.grow(missing);
       this.bytes = new Uint8Array(this.memory.buffer);
       this.words = new Int32Array(this.memory.buffer);
