@@ -17,6 +17,8 @@ export interface Call extends Search {
 
 /** What happened since the last step, besides more input. Only text has a live terminal; other formats ignore its events. */
 export interface Events {
+  /** A person is watching from now on. Until then, keys and silences change nothing. */
+  readonly live?: boolean;
   /** The terminal's width has changed. Zero means unknown, and changes nothing. */
   readonly columns?: number;
   /** One input event from the keyboard. */

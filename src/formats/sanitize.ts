@@ -11,7 +11,8 @@ import type { Call, Events, FormatReader } from "./format.js";
 import { JSON_DOCUMENT } from "./json/document.js";
 import { JSON_LINES } from "./json/lines.js";
 import type { Profile } from "./profile.js";
-import { TEXT } from "./text.js";
+import { LIVE, openLive } from "./terminal/live.js";
+import { TEXT, type Text } from "./text.js";
 
 export type { Finding, Sanitized } from "../redact/writer.js";
 
@@ -37,7 +38,8 @@ export interface StreamState {
   readonly input: Tape;
   /** The output stands for the input up to here. */
   sentTo: number;
-  readonly reader: unknown;
+  reader: unknown;
+  live: boolean;
 }
 
 /** The events take effect before `data` is read. */
@@ -93,16 +95,20 @@ export function sanitizeInParts(
 export function openStream({ format, limits, columns = 0, findings = true }: CallOptions): StreamState {
   if (format === "json")
     throw new ScrubdError("INVALID_ARGUMENT", "a stream takes text or JSON Lines; send one JSON document as one call");
-  return { format, limits, findings, input: tapeOf(), sentTo: 0, reader: READERS[format].open(columns) };
+  return { format, limits, findings, input: tapeOf(), sentTo: 0, live: false, reader: READERS[format].open(columns) };
 }
 
 /** Changes `state`, and returns what can be sent now. The state keeps no reference to the memory of `data`. */
 export function advanceStream(profile: Profile, state: StreamState, step: StreamStep): Sanitized {
   const { data, known, columns, typed, forgetTyped, silence, last } = step;
+  if (step.live && !state.live && state.format === "text") {
+    state.reader = openLive(state.reader as Text);
+    state.live = true;
+  }
   // A step that only brings values does not have them compiled, since more may follow.
   if (!(data?.length || columns || typed || forgetTyped || silence || last)) return NOTHING;
   const { input } = state;
-  const reader = READERS[state.format];
+  const reader: FormatReader<unknown> = state.live ? LIVE : READERS[state.format];
   if (data) append(input, Math.min(reader.keepFrom(state.reader), state.sentTo), data);
   const writer = new Writer(input, state.sentTo, profile.detectors, state.findings);
   state.sentTo = reader.read(callOf(profile, state.limits, known?.compiled), state.reader, input, step, writer);

@@ -1,14 +1,13 @@
 // Text is one field, and plain text is terminal output that has had no ESC yet. The other formats scan their fields here too.
 import { ESC, findByte } from "../bytes.js";
 import { borrowRows, returnRows } from "../decode/rows.js";
-import { endOf, sliceOf, type Tape, tapeOf, upTo } from "../decode/tape.js";
+import { endOf, type Tape, tapeOf, upTo } from "../decode/tape.js";
 import { HISTORY_BYTES } from "../detect/finder.js";
 import { holdOf, isScanIdle, keepFromOf, openScan, releasableIn, type Scan, scanTape } from "../detect/scan.js";
-import { hide, isDropping, openSplice, type Splice } from "../redact/splice.js";
+import { hide, openSplice, type Splice } from "../redact/splice.js";
 import type { Sink } from "../redact/writer.js";
 import type { Matches } from "../search/matches.js";
 import type { Call, FormatReader } from "./format.js";
-import { echoIn, withKeystroke } from "./terminal/echo.js";
 import { layoutOf } from "./terminal/layout.js";
 import {
   expireBefore,
@@ -31,9 +30,9 @@ export interface Text {
   readTo: number;
   /** The terminal's width, or 0. */
   columns: number;
+  /** Where the cursor is when the text begins. */
+  readonly firstColumn: number;
   terminal: Terminal | undefined;
-  /** Keystrokes that await their echo. */
-  typed: string;
 }
 
 /** Lets a format that is built on text change each step's matches, and return another hold, before they are hidden. */
@@ -45,14 +44,14 @@ const TERMINAL_STRIDE_BYTES = 16384;
 /** The limit on undecided text counts visible bytes. With their escape sequences, they may take this many times more. */
 const ESCAPED_LIMIT_FACTOR = 32;
 
-export function openText(offset: number, columns = 0): Text {
+export function openText(offset: number, columns = 0, firstColumn = 0): Text {
   return {
     scan: openScan(offset),
     splice: openSplice(offset),
     readTo: offset,
     columns,
+    firstColumn,
     terminal: undefined,
-    typed: "",
   };
 }
 
@@ -71,7 +70,7 @@ function watchForTerminal(call: Call, text: Text, input: Tape, end: number): voi
   const { bytes, base } = input;
   if (!text.terminal && (text.columns > 0 || findByte(bytes, ESC, text.readTo - base, end - base) < end - base))
     text.terminal = openTerminal(input, text.readTo, text.scan, call.maxUndecided);
-  if (text.terminal && text.columns > 0) setColumns(text.terminal, input, text.columns);
+  if (text.terminal && text.columns > 0) setColumns(text.terminal, input, text.columns, text.firstColumn);
 }
 
 function scanStride(call: Call, text: Text, input: Tape, last: boolean, matches: Matches): number {
@@ -134,35 +133,17 @@ export function readText(call: Call, text: Text, input: Tape, last: boolean, sin
   if (text.terminal && !last) shrinkTerminal(text.terminal);
 }
 
-/** Whether the chunk is all echo, with no held or hidden byte just before it. */
-function takeEcho(text: Text, chunk: Uint8Array): boolean {
-  const echo = echoIn(text.typed, chunk);
-  text.typed = echo === undefined ? "" : text.typed.slice(echo.length);
-  return Boolean(echo) && text.splice.done === text.readTo && !isDropping(text.splice);
-}
-
-/** A silence on a live terminal lets go of held blanks, and of the first bytes of a rule's own opening text. */
-function release(call: Call, text: Text, input: Tape, sink: Sink): void {
-  const { scan, terminal } = text;
-  const matches = borrowRows();
-  const hold = scanStride(call, text, input, false, matches);
-  const sendTo = terminal
-    ? releasableInTerminal(call.profile, terminal, input)
-    : releasableIn(call.profile, scan, input);
-  hideText(call, text, input, matches, hold, sink, Math.max(sendTo, hold));
-  returnRows(matches);
+/** How far a silence on a live terminal may release. */
+export function releasableInText({ profile }: Call, { scan, terminal }: Text, input: Tape): number {
+  return terminal ? releasableInTerminal(profile, terminal, input) : releasableIn(profile, scan, input);
 }
 
 export const TEXT: FormatReader<Text> = {
   open: (columns) => openText(0, columns),
 
-  read(call, text, input, { columns, typed, forgetTyped, silence, last = false }, sink) {
+  read(call, text, input, { columns, last = false }, sink) {
     if (columns) text.columns = columns;
-    if (forgetTyped) text.typed = "";
-    if (typed) text.typed = withKeystroke(text.typed, typed);
-    if (text.typed !== "" && takeEcho(text, sliceOf(input, text.readTo, endOf(input)))) text.splice.done = endOf(input);
     readText(call, text, input, last, sink);
-    if (silence && !last) release(call, text, input, sink);
     return text.splice.done;
   },
 

@@ -26,6 +26,7 @@ export class SanitizerStream extends Transform {
     this.#state = openStream(options);
     this.#known = options.known ?? new KnownList(options.limits);
     this.#clock = live ? new TerminalClock((step) => this.#onClock(step)) : undefined;
+    if (live) this.#advance({ live });
   }
 
   /** Hides these values too from now on. Throws for one that is too short. */

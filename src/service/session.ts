@@ -132,7 +132,8 @@ export function advanceSession(
       known.add(options.secrets);
     }
     session.live ||= columns !== undefined;
-    return advanceStream(profile, state, { data, known, columns, typed, forgetTyped: forgetTyped && at === 0 });
+    const { live } = session;
+    return advanceStream(profile, state, { data, known, live, columns, typed, forgetTyped: forgetTyped && at === 0 });
   });
   const ending = { known, last, silence: silence && !sawOutput, forgetTyped: forgetTyped && pieces.length === 0 };
   if (ending.last || ending.silence || ending.forgetTyped) released.push(advanceStream(profile, state, ending));

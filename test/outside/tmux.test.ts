@@ -8,6 +8,7 @@ const LINES = Array.from(
   { length: 200 },
   (_, index) => `line ${index} asks \x1b[3${index % 8}mwhy\x1b[0m 世界 g\n`,
 ).join("");
+const MASKED = "ghp_".padEnd(TOKEN.length, "*");
 const BASH = ["env", "PS1=$ ", "HISTFILE=", "bash", "--norc"];
 const BAR = `for i in 1 2 3; do printf '\\r[%-3s] tasks' $(seq -s '' $i); sleep 0.1; done; printf ' Loading...'; read`;
 
@@ -41,7 +42,7 @@ test.each<[string, string[], string, [string[], string][]]>([
       [keys("cat li", "Tab"), "cat lines.txt"],
       [keys("C-u", "echo $((6*7)); sleep 99", "Enter"), "\n42\n"],
       [keys("C-z"), "Stopped"],
-      [keys("kill -9 %1; wait; clear; echo $((7*7)); cat", "Enter"), "49\n"],
+      [keys("p=$(jobs -p); disown; kill -9 $p; clear; echo $((7*7)); cat", "Enter"), "49\n"],
       [keys("C-c"), "^C\n$"],
     ],
   ],
@@ -79,11 +80,15 @@ test.each<[string, string[], string, [string[], string][]]>([
   }
 });
 
-test.each(["cat", "less", "vim --clean -n"])("%s shows a file with its secret hidden", async (viewer) => {
+test.each([
+  ["cat", "ghp_***"],
+  ["less", MASKED],
+  ["vim --clean -n", MASKED],
+])("%s shows a file with its secret hidden", async (viewer, hidden) => {
   const { tmux, shows } = underExec(BASH);
   await shows("$");
   tmux(...keys(`${viewer} secret.txt`, "Enter"));
-  await shows("before ghp_*** after");
+  await shows(`before ${hidden} after`);
 });
 
 test("a secret pasted into bash is hidden, also where it wraps", async () => {

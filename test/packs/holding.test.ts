@@ -32,7 +32,7 @@ test("a pause after a prompt or after any one character leaves nothing held", ()
   const held = [...PROMPTS, ...PRINTABLE.map((character) => `done ${character}`)].filter((text) => {
     const state = openStream(OPTIONS);
     advanceStream(profile, state, { data: Buffer.from(text) });
-    advanceStream(profile, state, { silence: true });
+    advanceStream(profile, state, { live: true, silence: true });
     return streamHeldBytes(state) > 0;
   });
   expect(held).toEqual([]);
@@ -42,7 +42,7 @@ test("two dots in a row end what might have been a mailbox", async () => {
   const pii = await loadProfile("pii");
   const state = openStream(OPTIONS);
   advanceStream(pii, state, { data: Buffer.from("Loading...") });
-  advanceStream(pii, state, { silence: true });
+  advanceStream(pii, state, { live: true, silence: true });
   expect(streamHeldBytes(state)).toBe(0);
 });
 

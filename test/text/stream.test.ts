@@ -15,7 +15,7 @@ const profile = profileOf([
 function open(options = OPTIONS, rules = profile) {
   const state = openStream(options);
   const known = options.known ?? knownOf();
-  const step = (events) => Buffer.from(advanceStream(rules, state, { ...events, known }).output).toString();
+  const step = (events) => Buffer.from(advanceStream(rules, state, { ...events, known, live: true }).output).toString();
   return {
     state,
     known,
@@ -55,7 +55,7 @@ describe("holding back", () => {
     stream.print(head);
     for (let turn = 0; turn < 300; turn++) stream.print(unit.repeat(1000));
     expect(streamHeldBytes(stream.state)).toBe(0);
-    expect(process.getBuiltinModule("v8").serialize(stream.state).length).toBeLessThan(50_000);
+    expect(process.getBuiltinModule("v8").serialize(stream.state).length).toBeLessThan(60_000);
   });
 });
 

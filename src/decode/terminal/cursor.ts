@@ -14,8 +14,14 @@ export interface Cursor {
 }
 
 const ZERO_WIDTH = /[\p{Mn}\p{Me}\p{Cf}]/u;
-const TAB_STOP = 8;
+export const TAB_STOP = 8;
 const DELETE = 0x7f;
+
+/** How many cells a character takes. */
+export function widthOf(codePoint: number): number {
+  if (codePoint < 0xa0) return codePoint >= 0x20 && codePoint < DELETE ? 1 : 0;
+  return ZERO_WIDTH.test(String.fromCodePoint(codePoint)) ? 0 : eastAsianWidth(codePoint);
+}
 
 function print(cursor: Cursor, width: number): void {
   cursor.column = cursor.column + width > cursor.columns ? width : cursor.column + width;
@@ -30,8 +36,7 @@ export function advanceCursor(cursor: Cursor, byte: number): void {
   if (isContinuation(byte) && cursor.missingBytes > 0) {
     cursor.codePoint = (cursor.codePoint << 6) | (byte & 0x3f);
     if (--cursor.missingBytes > 0) return;
-    const codePoint = Math.min(cursor.codePoint, 0x10ffff);
-    if (!ZERO_WIDTH.test(String.fromCodePoint(codePoint))) print(cursor, eastAsianWidth(codePoint));
+    print(cursor, widthOf(Math.min(cursor.codePoint, 0x10ffff)));
     return;
   }
   cursor.missingBytes = byte >= 0xc0 ? Math.min(Math.clz32(~(byte << 24)) - 1, 3) : 0;

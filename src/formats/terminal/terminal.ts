@@ -63,9 +63,9 @@ export function openTerminal(input: Tape, offset: number, scan: Scan, maxInvisib
   };
 }
 
-export function setColumns(terminal: Terminal, input: Tape, columns: number): void {
+export function setColumns(terminal: Terminal, input: Tape, columns: number, firstColumn: number): void {
   const { readTo, pieces } = terminal.visible.decoded;
-  const cursor = { columns, column: 0, saved: 0, codePoint: 0, missingBytes: 0 };
+  const cursor = { columns, column: firstColumn, saved: 0, codePoint: 0, missingBytes: 0 };
   terminal.unwrapped ??= openView({
     ...decodedFrom(input, readTo),
     pieces,

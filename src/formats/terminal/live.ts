@@ -1,0 +1,151 @@
+// A terminal that a person is watching. Its output is of two kinds:
+//
+// - *Flowing* output is text like any other, but that a silence or an echo releases a little of what is held.
+// - *Drawn* output comes from a line editor or a full-screen program, which says so by setting a mode. It is hidden
+//   cell for cell, and judged by what the screen then shows: see drawn.ts.
+//
+// A change of kind ends the text, so that a shell's prompt is never taken for the rest of a value.
+import { ESC, findByte, latin1 } from "../../bytes.js";
+import { borrowRows, returnRows } from "../../decode/rows.js";
+import { endOf, sliceOf, type Tape, upTo } from "../../decode/tape.js";
+import { openScreen, type Screen } from "../../decode/terminal/screen.js";
+import { isDropping } from "../../redact/splice.js";
+import type { Sink } from "../../redact/writer.js";
+import type { Call, Events, FormatReader } from "../format.js";
+import { hideText, keepTextFrom, openText, readText, releasableInText, scanText, type Text } from "../text.js";
+import { type Drawn, readDrawn } from "./drawn.js";
+import { echoIn, noteKeys, openKeyboard } from "./keyboard.js";
+import { MaskingSink } from "./masks.js";
+import { openMemory } from "./memory.js";
+import { recall } from "./recall.js";
+
+/** Plain data. */
+export interface Live extends Omit<Drawn, "screen"> {
+  /** Only while the output is drawn. */
+  screen: Screen | undefined;
+  /** Those of the announcing modes that are set. */
+  modes: readonly string[];
+}
+
+/** Bracketed paste, and the cursor keys' application mode, which is all that `less -X` sets. */
+const EDITING_MODES = ["2004", "1"];
+const ALTERNATE_SCREEN_MODES = ["1049", "1047", "47"];
+/** A private mode is set or reset, or the whole terminal is reset. */
+const SETS_MODES = /\x1b(?:\[\?([\d;]{1,32})([hl])|c)/g;
+const MAX_SETS_MODES_BYTES = 36;
+/** Drawn output is judged this often, which bounds the rows that have scrolled off. */
+const STRIDE_BYTES = 16384;
+
+/** Takes over from a stream that has not been live so far. */
+export function openLive(text: Text): Live {
+  return {
+    text,
+    columns: text.columns,
+    sent: text.splice.done,
+    masks: new Set(),
+    past: { memory: openMemory(), lead: undefined, cutShort: false },
+    keyboard: openKeyboard(),
+    screen: undefined,
+    modes: [],
+  };
+}
+
+function kindOf(modes: readonly string[]): "flowing" | "editing" | "alternate" {
+  if (modes.length === 0) return "flowing";
+  return modes.some((mode) => ALTERNATE_SCREEN_MODES.includes(mode)) ? "alternate" : "editing";
+}
+
+/** Follows the modes through the unread input. If the kind of output changes, it stops and returns where. */
+function findChange(live: Live, input: Tape): { start: number; end: number } | undefined {
+  const { bytes, base, length } = input;
+  const from = findByte(bytes, ESC, Math.max(live.text.readTo - MAX_SETS_MODES_BYTES - base, 0), length);
+  const kind = kindOf(live.modes);
+  for (const { 0: sequence, 1: listed, 2: final, index } of latin1(bytes, from, length).matchAll(SETS_MODES)) {
+    const start = base + from + index;
+    if (start + sequence.length <= live.text.readTo) continue;
+    const named = listed?.split(";") ?? live.modes;
+    live.modes = [...EDITING_MODES, ...ALTERNATE_SCREEN_MODES].filter((mode) =>
+      named.includes(mode) ? final === "h" : live.modes.includes(mode),
+    );
+    if (kindOf(live.modes) !== kind) return { start, end: start + sequence.length };
+  }
+  return undefined;
+}
+
+/** Whether the unread input is all echo, with no held or hidden byte just before it. */
+function takeEcho({ text, keyboard }: Live, input: Tape): boolean {
+  const echo = echoIn(keyboard.pending, sliceOf(input, text.readTo, endOf(input)));
+  keyboard.pending = echo === undefined ? "" : keyboard.pending.slice(echo.length);
+  return Boolean(echo) && text.splice.done === text.readTo && !isDropping(text.splice);
+}
+
+function readFlowing(call: Call, live: Live, input: Tape, { silence, last = false }: Events, sink: Sink): void {
+  const { text } = live;
+  if (live.keyboard.pending !== "" && takeEcho(live, input)) live.sent = text.splice.done = endOf(input);
+  const masking = new MaskingSink(sink, input, live.masks, live.sent);
+  readText(call, text, input, last, masking, recall(text, live.past.memory, live.masks, live.sent));
+  if (silence && !last) {
+    const matches = borrowRows();
+    const hold = scanText(call, text, input, false, matches);
+    hideText(call, text, input, matches, hold, masking, Math.max(releasableInText(call, text, input), hold));
+    returnRows(matches);
+  }
+  live.sent = text.splice.done;
+  masking.maskUpTo(live.sent);
+}
+
+function read(call: Call, live: Live, input: Tape, events: Events, sink: Sink): void {
+  if (live.screen) readDrawn(call, live as Drawn, input, events, sink);
+  else readFlowing(call, live, input, events, sink);
+}
+
+/** Ends the text with the sequence that changes its kind, and begins the next. */
+function changeKind(call: Call, live: Live, input: Tape, start: number, sink: Sink): void {
+  const end = endOf(input);
+  if (!live.screen && start > live.text.readTo) read(call, live, upTo(input, start), {}, sink);
+  const heldFrom = live.sent;
+  read(call, live, input, { last: true }, sink);
+  live.past.cutShort = false;
+  const column = live.screen?.column ?? live.text.terminal?.unwrapped?.decoded.cursor.column ?? 0;
+  if (live.modes.length === 0) {
+    live.text = openText(end, live.columns, column);
+    live.screen = undefined;
+    return;
+  }
+  // What was held and came to nothing is the screen's to judge, so that a mode set inside a token does not split it.
+  const handsOver = !live.screen && live.text.splice.spanEnd <= heldFrom && end - heldFrom < STRIDE_BYTES;
+  live.sent = handsOver ? Math.min(heldFrom, end) : end;
+  live.text = openText(live.sent);
+  live.screen = openScreen(live.sent, live.columns, Math.max(column - Math.max(start - live.sent, 0), 0));
+  if (handsOver && live.sent < end) read(call, live, input, {}, sink);
+}
+
+function resize(live: Live, columns: number): void {
+  const { screen } = live;
+  live.columns = columns;
+  // Terminals differ in what they make of the old rows, and the program is about to draw them again.
+  if (screen) {
+    const { state, sequence, style } = screen;
+    live.screen = { ...openScreen(screen.readTo, columns, screen.column), state, sequence, style };
+  } else live.text.columns = columns;
+}
+
+export const LIVE: FormatReader<Live> = {
+  open: (columns) => openLive(openText(0, columns)),
+
+  read(call, live, input, events, sink) {
+    if (events.columns) resize(live, events.columns);
+    noteKeys(live.keyboard, events);
+    for (;;) {
+      const stride = upTo(input, Math.min(live.text.readTo + STRIDE_BYTES, endOf(input)));
+      const change = findChange(live, stride);
+      if (change) changeKind(call, live, upTo(input, change.end), change.start, sink);
+      else read(call, live, stride, stride === input ? events : {}, sink);
+      if (!change && stride === input) break;
+    }
+    if (live.sent === endOf(input)) live.masks.clear();
+    return live.sent;
+  },
+
+  keepFrom: ({ text, sent }) => Math.min(keepTextFrom(text), sent),
+};

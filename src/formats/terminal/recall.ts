@@ -1,0 +1,36 @@
+// The memory's part in scanning a live terminal's bytes: it learns each match, and masks the pieces that come again.
+import { SPACE } from "../../bytes.js";
+import { decodedOffset, sourceStart } from "../../decode/decoded.js";
+import { ROW } from "../../decode/rows.js";
+import { endOf } from "../../decode/tape.js";
+import { endOfMatch, startOf } from "../../search/matches.js";
+import type { Revise, Text } from "../text.js";
+import type { Masks } from "./masks.js";
+import { findPieces, isDistinctive, type Memory, PIECE_BYTES, remember } from "./memory.js";
+
+/**
+ * For one step's `readText`. It holds nothing back, so a piece that comes in two steps may show up to 7 bytes. Pieces
+ * that read as words are let be: with `postgres` for a password, they would be all over a log.
+ */
+export function recall(text: Text, memory: Memory, masks: Masks, sent: number): Revise {
+  let { readTo } = text;
+  return (matches, input, hold) => {
+    const view = (text.terminal?.unwrapped ?? text.terminal?.visible)?.decoded;
+    const tape = view?.tape ?? input;
+    const indexOf = (offset: number): number => Math.max((view ? decodedOffset(view, offset) : offset) - tape.base, 0);
+    for (let match = 0; match < matches.length; match += ROW)
+      remember(memory, tape.bytes, indexOf(startOf(matches, match)), indexOf(endOfMatch(matches, match)));
+
+    let maskedTo = 0;
+    findPieces(memory, tape.bytes, Math.max(indexOf(readTo) - PIECE_BYTES + 1, 0), tape.length, (end) => {
+      if (end - 1 !== maskedTo && !isDistinctive(tape.bytes, end - PIECE_BYTES, end)) return;
+      for (let at = Math.max(end - PIECE_BYTES, maskedTo); at < end; at++) {
+        const offset = view ? sourceStart(view, tape.base + at) : tape.base + at;
+        if (tape.bytes[at] > SPACE && tape.bytes[at] < 0x80 && offset >= sent) masks.add(offset);
+      }
+      maskedTo = end;
+    });
+    readTo = endOf(input);
+    return hold;
+  };
+}

@@ -1,0 +1,206 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { advanceStream, openStream, streamHeldBytes } from "../../src/formats/sanitize.js";
+import { loadProfile } from "../../src/policy/load.js";
+import { expandSamples } from "../../src/policy/samples.js";
+import { knownOf, OPTIONS } from "../support/engine.js";
+import { leaksIn, openEmulator } from "../support/screens.js";
+
+const [standard, pii] = [await loadProfile("default"), await loadProfile("pii")];
+const VALUE = expandSamples("{{A36}}");
+const TOKEN = `ghp_${VALUE}`;
+const MASKED = `ghp_${"*".repeat(36)}`;
+const [EDITING, DONE, ALTERNATE, UP] = ["\x1b[?2004h", "\x1b[?2004l", "\x1b[?1049h", "\x1b[A"];
+
+/** The state is cloned at each step, as on its way to a worker. */
+function open({ profile = standard, columns = 60, known = knownOf() } = {}) {
+  let state = openStream({ ...OPTIONS, columns });
+  let sent = "";
+  const step = (events) => {
+    const output = Buffer.from(advanceStream(profile, state, { ...events, known, live: true }).output).toString();
+    state = structuredClone(state);
+    sent += output;
+    return output;
+  };
+  const print = (chunk: string) => step({ data: Buffer.from(chunk) });
+  const say = (chunk: string) => print(chunk) + step({ silence: true });
+  return {
+    state: () => state,
+    step,
+    print,
+    /** Prints, and then falls silent. */
+    say,
+    answer: (key: string, chunk: string) => step({ typed: Buffer.from(key) }) + say(chunk),
+    async screen() {
+      const emulator = openEmulator(columns, 8);
+      await emulator.write(sent);
+      return emulator;
+    },
+    async rows() {
+      return (await this.screen()).rows().map((row) => row.trimEnd());
+    },
+  };
+}
+
+describe("a line editor", () => {
+  test.each([
+    "echo hello",
+    "curl http://localhost:3000",
+    "mysql -u root",
+    "export KEY=abc",
+    "kubectl get secret",
+    "echo 世界 sk",
+  ])("shows a recalled %j whole", (line) => {
+    for (const profile of [standard, pii]) {
+      const stream = open({ profile });
+      stream.say(`${EDITING}$ `);
+      expect(stream.answer(UP, line)).toBe(line);
+    }
+  });
+
+  test("hides cell for cell, wide characters too", () => {
+    const stream = open({ known: knownOf("雪の日-plum") });
+    stream.say(`${EDITING}$ `);
+    expect(stream.answer(UP, `a ${TOKEN} 雪の日-plum`)).toBe(`a ${MASKED} ${"*".repeat(11)}`);
+  });
+
+  test("shows a letter again that the next command shares with a secret", async () => {
+    const stream = open({ known: knownOf("gnarled-oak") });
+    stream.say(`${EDITING}$ `);
+    stream.answer(UP, "echo \x1b[1mgnarled-oak\x1b[m");
+    stream.answer(UP, `${"\b".repeat(10)}ood\x1b[K`);
+    const screen = await stream.screen();
+    expect([screen.rows()[0].trimEnd(), screen.cursor()]).toEqual(["$ echo good", [11, 0]]);
+    expect(screen.terminal.buffer.active.getLine(0).getCell(7).isBold()).toBeTruthy();
+  });
+
+  test("echoes each keystroke with no wait, and hides what was typed when it is drawn again", () => {
+    const stream = open();
+    stream.say(`${EDITING}$ `);
+    for (const key of TOKEN) expect(stream.step({ typed: Buffer.from(key) }) + stream.print(key)).toBe(key);
+    expect(stream.answer("\x0c", `\x1b[H\x1b[2J$ ${TOKEN}`)).toContain(MASKED);
+  });
+
+  test.each([
+    ["DB_PASSWORD=wren5520x", "DB_PASSWORD=[REDACTED:credential]"],
+    ["Password: ", "Password: "],
+    [TOKEN, "ghp_***"],
+    [expandSamples("{{BEGIN}}\r\n{{A64}}\r\n"), "[REDACTED:private-key]\r\n"],
+  ])("gets its prompt after %j, at any split", (output, shown) => {
+    const input = `${output}${EDITING}host7$ `;
+    for (let cut = 0; cut < input.length; cut++) {
+      const stream = open({ columns: 100 });
+      expect(stream.print(input.slice(0, cut)) + stream.say(input.slice(cut))).toBe(`${shown}${EDITING}host7$ `);
+    }
+  });
+
+  test("hides a secret in a title", () => {
+    expect(open().say(`${EDITING}\x1b]0;${TOKEN}\x07$ `)).toBe(`${EDITING}\x1b]0;${MASKED}\x07$ `);
+  });
+});
+
+describe("a pause in a secret releases nothing", () => {
+  test.each([
+    ["after Enter in a line editor", [EDITING, "\r", `\r\n${DONE}`]],
+    ["after a key in a command that runs", ["", "x", ""]],
+    ["with no key, on the alternate screen", [ALTERNATE, "", ""]],
+    ["after Enter on the alternate screen", [ALTERNATE, "\r", ""]],
+  ])("%s", (_name, [before, key, after]) => {
+    const stream = open();
+    stream.say(before);
+    expect(stream.answer(key, `${after}a ${TOKEN.slice(0, 9)}`)).toBe(`${after}a ghp_`);
+    expect(stream.say(`${TOKEN.slice(9)} b`)).toMatch(/^\*+ b$/);
+  });
+
+  test.each([9, 20])("and in answer to a key, %i characters of it are masked before it is certain", async (cut) => {
+    const stream = open();
+    stream.say(ALTERNATE);
+    expect(stream.answer("j", TOKEN.slice(0, cut))).not.toContain(VALUE.slice(0, 2));
+    stream.say(`${TOKEN.slice(cut)} b`);
+    expect((await stream.rows())[0]).toBe(`${MASKED} b`);
+  });
+
+  test("nor does a mode that is set inside it", async () => {
+    const stream = open();
+    stream.say(`a ${TOKEN.slice(0, 9)}${EDITING}${TOKEN.slice(9)} b`);
+    expect((await stream.rows())[0]).toBe(`a ${MASKED} b`);
+  });
+});
+
+describe("what has been hidden", () => {
+  test("is known again from any 8 characters, in a command's output too", () => {
+    const stream = open();
+    stream.say(`${TOKEN}\r\n`);
+    expect(stream.say(`${VALUE.slice(3, 8)}\x1b[1m${VALUE.slice(8, 12)}: not found\r\n`)).toBe(
+      "*****\x1b[1m****: not found\r\n",
+    );
+    expect(stream.say(`${ALTERNATE}${VALUE.slice(20)} b`)).toBe(`${ALTERNATE}${"*".repeat(16)} b`);
+  });
+
+  test("does not hide a word all over a command's output", () => {
+    const stream = open();
+    expect(stream.say("postgres://app:postgres@db\r\n")).not.toContain(":postgres@");
+    expect(stream.say("postgres is up\r\n")).toBe("postgres is up\r\n");
+  });
+
+  test("is remembered within a bound, the newest last to go", () => {
+    const stream = open();
+    const tokenOf = (index: number) => `ghp_${index.toString(36).padStart(3, "Q").repeat(3)}${VALUE.slice(9)}`;
+    for (let turn = 0; turn < 40; turn++)
+      stream.print(Array.from({ length: 100 }, (_, index) => `${tokenOf(turn * 100 + index)}\r\n`).join(""));
+    expect(process.getBuiltinModule("v8").serialize(stream.state()).length).toBeLessThan(200_000);
+    expect(stream.say(`${tokenOf(3999).slice(4, 13)}\r\n`)).toBe("*********\r\n");
+  });
+});
+
+describe("a full-screen program", () => {
+  test("has a row painted over when the row before it comes up", async () => {
+    const stream = open({ columns: 20 });
+    stream.say(`${ALTERNATE}\x1b[H${TOKEN.slice(20)}\r\n b\x1b[8;1H:`);
+    stream.answer("k", `\x1b[H\x1bM${TOKEN.slice(0, 20)}\x1b[8;1H\x1b[K:`);
+    const screen = await stream.screen();
+    expect([screen.rows().join("").slice(0, 42), screen.cursor()]).toEqual([`${MASKED} b`, [1, 7]]);
+  });
+
+  test("keeps a certificate that follows a key", async () => {
+    const stream = open({ columns: 80 });
+    const rowOf = (index: number) => expandSamples("{{A200}}").slice(index, index + 64);
+    const row = (index: number) => `${[...rowOf(index)].reverse().join("")}\r\n`;
+    stream.say(expandSamples(`${ALTERNATE}{{BEGIN}}\r\n{{A64}}\r\n:`));
+    stream.answer(" ", expandSamples("\r\x1b[K{{END}}\r\n-----BEGIN CERTIFICATE-----\r\n:"));
+    for (let index = 0; index < 40; index++) expect(stream.answer("j", `\r\x1b[K${row(index)}:`)).toContain(row(index));
+  });
+
+  test.each(["x", "x\r\n", "\x1b[999;999Hx", "\x1b[999b", "\x1b[999@x\r", "\x1b[38;5;1m", "\x1b[9L\x1b[9Bx"])(
+    "keeps its state within a bound under endless %j",
+    (unit) => {
+      const stream = open({ columns: 20 });
+      stream.print(ALTERNATE);
+      for (let turn = 0; turn < 8; turn++) stream.print(unit.repeat(300));
+      expect(streamHeldBytes(stream.state())).toBeLessThan(5000);
+      expect(process.getBuiltinModule("v8").serialize(stream.state()).length).toBeLessThan(100_000);
+    },
+  );
+
+  const drawing = fc.constantFrom(
+    ...["\r\n", "\r", "\n", "\b", "\t", " ", "  ok ", " 雪 ", "\x1b[K", "\x1b[1K", "\x1b[J", "\x1b[2J", "\x1b[H"],
+    ...["\x1b[3;5H", "\x1b[8;1H", "\x1b[2A", "\x1b[B", "\x1b[4C", "\x1b[9D", "\x1b[2@", "\x1b[P", "\x1b[3X", "\x1b[L"],
+    ...["\x1b[M", "\x1bM", "\x1b[2S", "\x1b[T", "\x1b[2;6r", "\x1b[r", "\x1b[7m", "\x1b[31m", "\x1b[m"],
+    ...[` ${TOKEN} `, ` ${TOKEN} `, ` ${VALUE.slice(5, 25)} `],
+  );
+  test("shows no piece of a secret, and keeps its cursor, whatever it draws", async () => {
+    const frames = fc.array(fc.array(drawing, { minLength: 1, maxLength: 6 }), { maxLength: 12, size: "max" });
+    const property = fc.asyncProperty(frames, async (parts) => {
+      const stream = open({ columns: 30 });
+      const [bare, sanitized] = [openEmulator(30, 8), openEmulator(30, 8)];
+      for (const frame of [`${ALTERNATE}\x1b[1;8r${TOKEN} `, ...parts.map((each) => each.join(""))]) {
+        await Promise.all([bare.write(frame), sanitized.write(stream.answer(UP, frame))]);
+        expect(leaksIn(sanitized.rows(), [TOKEN])).toEqual([]);
+        expect([sanitized.cursor(), sanitized.styles()]).toEqual([bare.cursor(), bare.styles()]);
+        const [cells, bareCells] = [sanitized.rows().join(""), bare.rows().join("")];
+        if (!bareCells.includes("雪")) expect(cells.replace(/\*/g, (_, at) => bareCells[at])).toBe(bareCells);
+      }
+    });
+    await fc.assert(property, { seed: 15, numRuns: 100 });
+  });
+});
