@@ -166,13 +166,6 @@ rules:
     examples: ["dotenv://:key_{{H64}} x"]
     counter_examples: ["dotenv://"]
 
-  - id: bitwarden-access-token
-    description: Bitwarden Secrets Manager access token, after its public id.
-    pattern: '\.{{uuid}}\.([[:alnum:]]{20,40}:{{base64}}{20,}{{padding}})'
-    capture: 1
-    examples: ["0.{{H8}}-{{H4}}-{{H4}}-{{H4}}-{{H12}}.{{A30}}:{{A22}}=="]
-    counter_examples: ["0.{{H8}}-{{H4}}-{{H4}}-{{H4}}-{{H12}}"]
-
   - id: rancher-token
     description: Rancher API token, after its public name.
     pattern: 'token-[a-z0-9]{5}:([a-z0-9]{54}\w*)'

@@ -7,6 +7,7 @@ definitions:
     |(?:\\+ASt|ACDb|\\+ABa|\\+AMC|APIM|AzFu){{azure_character}}{6}==\
     |(?:\\+ASb|\\+AEh|\\+ARm|AIoT|AzCa|AZEG){{azure_character}}{6}=\
     |(?:\\+ACR|AzSe){{azure_character}}{6}\\b"
+  azure_word: '[A-Z]?[a-z]{1,16}|[A-Z]{1,16}|\d{1,16}'
   azure_rest: "{{azure_character}}{16,76}{{azure_signature}}"
 
 rules:
@@ -17,9 +18,9 @@ rules:
       and AI Search. What could be a word or a number at its start stays, two characters on average.
     # To wait for a signature at every word would delay all prose in a stream. So the key is hidden from its first
     # capital, digit or small letter that the word before it would not have.
-    pattern: '[A-Z]?[a-z]+([A-Z\d+]{{azure_rest}})|[A-Z]([\d+]{{azure_rest}})|[A-Z]{2,}([a-z\d+]{{azure_rest}})|\d+([A-Za-z+]{{azure_rest}})'
+    # It starts only where a run of such characters does: starts within one would make base64 slow to read.
+    pattern: '(?:(?m:^)|[^\w+/-])(?:{{azure_word}}?[/_-]|\+){0,3}(?:[A-Z]?[a-z]{1,16}([A-Z\d+]{{azure_rest}})|[A-Z]([\d+]{{azure_rest}})|[A-Z]{2,16}([a-z\d+]{{azure_rest}})|\d{1,16}([A-Za-z+]{{azure_rest}}))'
     capture: first
-    word_start: true
     release_on_silence: 12
     examples:
       - { in: "key {{A52}}JQQJ99BAACYeBjFXJ3w3AAABACOG{{A4}}.", out: "key Qm[REDACTED:azure-key]." }

@@ -3,8 +3,9 @@
 // base64 alphabet on both sides of it, with the line breaks of a wrapped text left out.
 //
 // A run must be under way before the match. What opens a run, or its short last line, cannot be told from a token.
-import { BACKSLASH, SPACE } from "../bytes.js";
+import { BACKSLASH, CARRIAGE_RETURN, LINE_FEED, SPACE, TAB } from "../bytes.js";
 import type { Tape } from "../decode/tape.js";
+import { spend } from "../meter.js";
 import { successors } from "../regex/graph.js";
 import { Op, type Program } from "../regex/program.js";
 
@@ -23,6 +24,7 @@ const WIDTHS = [60, 64, 72, 76, 80, 100, 120];
 const LEAST_LINES = 4;
 /** A match that takes more luck than this many bits comes less than once in a hundred terabytes. */
 const MAX_CHANCE_BITS = 44;
+const JUDGING_STEPS = 5000;
 
 /** Flags for the bytes that a run is written with, escapes included. */
 const RUN_BYTES = Uint8Array.from({ length: 256 }, (_, byte) => Number(/[\w+/\\%-]/.test(String.fromCharCode(byte))));
@@ -121,13 +123,23 @@ function isInRun(alphabet: Alphabet, { behind, ahead, length, whole }: Surroundi
   );
 }
 
-/** Most tokens follow a name or a word, which their last few bytes show without making a string. */
+/** How many bytes that a run is written with stand right before `end`, up to `most`. */
+function runBytesBefore(bytes: Uint8Array, floor: number, end: number, most: number): number {
+  let at = end;
+  while (at > floor && end - at < most && RUN_BYTES[bytes[at - 1]]) at--;
+  return end - at;
+}
+
+/** Most tokens follow a blank, a name or a short line, which shows without making a string. */
 function mayFollowRun(bytes: Uint8Array, floor: number, start: number): boolean {
-  let at = start;
-  while (at > floor && bytes[at - 1] <= SPACE) at--;
-  const from = at - LEAST_BEFORE;
-  while (at > floor && at > from && (RUN_BYTES[bytes[at - 1]] || bytes[at - 1] <= SPACE)) at--;
-  return at === from;
+  const head = runBytesBefore(bytes, floor, start, LEAST_BEFORE);
+  if (head === LEAST_BEFORE) return true;
+  let at = start - head;
+  while (at > floor && (bytes[at - 1] === SPACE || bytes[at - 1] === TAB)) at--;
+  const isEscapedBreak = bytes[at - 2] === BACKSLASH;
+  if (!isEscapedBreak && bytes[--at] !== LINE_FEED) return false;
+  if (bytes[at - 1] === CARRIAGE_RETURN) at--;
+  return runBytesBefore(bytes, floor, at, WIDTHS[0]) === WIDTHS[0];
 }
 
 /** Whether a match stands inside a run of encoded data. Undefined if only more text can tell. */
@@ -143,6 +155,7 @@ export function insideEncodedRun(
   const at = start - base + (bytes[start - base - 1] === BACKSLASH ? 1 : 0);
   const floor = Math.max(at - BEHIND_BYTES, 0);
   if (!mayFollowRun(bytes, floor, at)) return false;
+  spend(JUDGING_STEPS);
   const limit = start - base + AHEAD_BYTES;
   const text = Buffer.from(bytes.buffer, bytes.byteOffset, length);
   const behind = unescaped(text.toString("latin1", floor, at));

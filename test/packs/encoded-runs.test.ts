@@ -113,3 +113,8 @@ test("an operator's rule hides its matches inside a run too", async () => {
   const [before, after] = [alphanumerics(300), alphanumerics(300)];
   expect(scrub(own.profile, `${before}-k-Qm7Zt2-${after}`)).toBe(`${before}-#-${after}`);
 });
+
+test("a blob may be indented, as in a YAML block", () => {
+  const text = `${randomText("base64url", 319)}-sk-${randomText("base64url", 400)}`;
+  expectWhole(`data: |\n${LAYOUTS["64 columns, LF"](text).replace(/^/gm, "    ")}`, [7]);
+});
