@@ -22,6 +22,7 @@ import { CONTEXT_BYTES, MAX_REACH_BYTES } from "../search/rules/filters.js";
 import type { RuleSet } from "../search/rules/rule-set.js";
 import { type SuspendedRun, threadsOf } from "../search/rules/run.js";
 import { type RuleScan, Scanner } from "../search/rules/scanner.js";
+import { MAX_POSTPONED_BYTES } from "../search/rules/tail.js";
 import type { Detection } from "./detection.js";
 import { insideEncodedRun } from "./encoded-runs.js";
 import { insideMarker } from "./markers.js";
@@ -72,6 +73,7 @@ export function openFinder(offset: number): Finder {
   return {
     offset,
     runs: NONE,
+    postponed: NONE,
     known: NONE,
     readings: NONE,
     deferred: undefined,
@@ -82,8 +84,8 @@ export function openFinder(offset: number): Finder {
 }
 
 /** Whether nothing is in progress, so that a new finder could take over. */
-export function isIdle({ runs, readings, hold, offset }: Finder): boolean {
-  return runs.length === 0 && readings.length === 0 && hold === offset;
+export function isIdle({ runs, postponed, readings, hold, offset }: Finder): boolean {
+  return runs.length === 0 && postponed.length === 0 && readings.length === 0 && hold === offset;
 }
 
 /** Reads on to the end of the tape. Adds to `found` the matches decided and those still growing, in no order. */
@@ -94,7 +96,7 @@ export function find(search: Search, finder: Finder, tape: Tape, last: boolean, 
   if (search.known.length > 0) findKnown(search, finder, tape, last, found);
 
   let hold = finder.offset;
-  let keepFrom = hold;
+  let keepFrom = finder.postponed.length > 0 ? hold - MAX_POSTPONED_BYTES : hold;
   for (const { rule, holdBack } of finder.runs) {
     keepFrom = Math.min(keepFrom, holdBack.hold);
     if (holdBack.certain) addMatch(found, rule, holdBack.matched as number, holdBack.hold, true);

@@ -208,7 +208,7 @@ export class Dfa {
 
   /** Takes up threads that any DFA of the same program left. If they have no key, it will change them. */
   rowOf(threads: Threads): number {
-    if (threads.key !== undefined) return this.store(threads);
+    if (threads.key !== undefined) return this.threadsAt(threads.row) === threads ? threads.row : this.store(threads);
     this.states[IDLE_ROWS] = threads;
     return this.uncachedRow;
   }
@@ -300,6 +300,7 @@ export class Dfa {
     let row = this.rows.get(threads.key);
     if (row === undefined) {
       row = this.addRow(threads);
+      threads.row = row;
       this.rows.set(threads.key, row);
       this.cache.usedBytes += STATE_BYTES + this.rowWidth * 8 + (length / THREAD) * THREAD_BYTES;
       this.creditFor(threads).pay(steps);

@@ -1,10 +1,11 @@
 import { isBlank } from "../bytes.js";
-import { membersOf } from "./byte-set.js";
+import { type ByteSet, membersOf } from "./byte-set.js";
 import { reachable } from "./graph.js";
 import { Op, type Program } from "./program.js";
 
 /** One character, in either case. */
-function isFixed(members: readonly number[]): boolean {
+export function isFixed(set: ByteSet): boolean {
+  const members = membersOf(set);
   return members.length === 1 || (members.length === 2 && members[0] >= 0x41 && members[0] + 0x20 === members[1]);
 }
 
@@ -22,12 +23,12 @@ export function fixedOpeningEnd(
   for (let at = from; at < to; at++) {
     const blank = isBlank(text[at]);
     if (!blank && room-- === 0) return at;
-    const takers = reachable(program, nodes, (node) => op[node] === Op.Byte).filter(
+    const edges = reachable(program, nodes, (node) => op[node] === Op.Byte).filter(
       (node) => op[node] === Op.Byte && membersOf(sets[arg[node]]).includes(text[at]),
     );
     // If a class takes the byte too, it may be part of a value.
-    if (takers.length === 0 || !(blank || takers.every((node) => isFixed(membersOf(sets[arg[node]]))))) return at;
-    nodes = takers.map((node) => next[node]);
+    if (edges.length === 0 || !(blank || edges.every((node) => isFixed(sets[arg[node]])))) return at;
+    nodes = edges.map((node) => next[node]);
   }
   return to;
 }

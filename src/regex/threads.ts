@@ -22,6 +22,8 @@ export interface Threads {
   parked: Parked | undefined;
   /** Equal for equal lists. A list that has a key never changes. */
   key: string | undefined;
+  /** Where some DFA last stored it, which saves that one looking up the key. */
+  row: number;
 }
 
 export const THREAD = 2;
@@ -35,13 +37,24 @@ export function threadsAt(nodes: readonly number[], searching: boolean, before: 
   const list = new Int32Array(length);
   for (let thread = 0; thread < nodes.length; thread++) list[thread * THREAD] = nodes[thread];
   const tags = [UNSET, UNSET, UNSET, 0];
-  return { list, length, firstLive: 0, tags, registerCount: 0, searching, before, parked: undefined, key: undefined };
+  return {
+    list,
+    length,
+    firstLive: 0,
+    tags,
+    registerCount: 0,
+    searching,
+    before,
+    parked: undefined,
+    key: undefined,
+    row: 0,
+  };
 }
 
 export function copyOf(threads: Threads): Threads {
   const { length, firstLive, registerCount, searching, before, parked } = threads;
   const [list, tags] = [threads.list.slice(0, length), threads.tags.slice()];
-  return { list, length, firstLive, tags, registerCount, searching, before, parked, key: undefined };
+  return { list, length, firstLive, tags, registerCount, searching, before, parked, key: undefined, row: 0 };
 }
 
 export function addTags({ tags }: Threads, start: number, open = UNSET, close = UNSET, group = 0): number {

@@ -16,6 +16,7 @@ export const SURE_BYTES = WINDOW_BYTES - 1;
 const MAX_WINDOWS = 256;
 /** One window may stand for several, if it is at most this many times as likely as they are. */
 const BLUR = 3;
+const EARLY_END_BLUR = 1.05;
 const VAGUE_BYTES = 200;
 const NEGLIGIBLE = 1e-12;
 /** A quote counts as an end too, so that one search can tell which strings of a JSON document may hold a match. */
@@ -84,7 +85,9 @@ export function windowsAt(program: Program, cut: readonly number[], chances: Cha
     const [head, nodes] = path;
     const rest = blurredWindow(program, nodes, SURE_BYTES - head.length);
     const sharp = nodes.reduce((sum, node) => sum + chances[SURE_BYTES - head.length][node], 0);
-    const worthSplitting = chanceOf(rest) > sharp * BLUR && chanceOf(head) * chanceOf(rest) > NEGLIGIBLE;
+    // A path that ends early would cut all the others short.
+    const blur = head.length + rest.length < SURE_BYTES ? EARLY_END_BLUR : BLUR;
+    const worthSplitting = chanceOf(rest) > sharp * blur && chanceOf(head) * chanceOf(rest) > NEGLIGIBLE;
     const steps = worthSplitting ? stepsFrom(program, nodes) : undefined;
     if (!steps || windows.length + paths.length + steps.size > MAX_WINDOWS)
       windows.push([...head, ...blurredWindow(program, nodes, REACH_BYTES - head.length)]);

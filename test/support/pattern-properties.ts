@@ -148,7 +148,7 @@ export const anySplitAsUnary = fc.property(
 export function scanned(scanner: Scanner, bytes: Uint8Array, chunkSizes = [bytes.length], limit = 65536) {
   const found = newRows();
   const held = [];
-  let scan = { offset: 0, runs: [] };
+  let scan = { offset: 0, runs: [], postponed: [] };
   for (let length = 0, turn = 0; length < bytes.length; turn++) {
     length = Math.min(length + chunkSizes[turn % chunkSizes.length], bytes.length);
     scanner.scan(scan, { bytes, base: 0, length }, false, limit, undefined, found);

@@ -25,7 +25,7 @@ export interface Block {
   starts: Starts | undefined;
   found: Matches;
   readonly validators: Validators;
-  readonly suspended: SuspendedRun[];
+  suspended: SuspendedRun[] | undefined;
   readonly cache: DfaCache;
   readonly matcher: Matcher;
 }
@@ -34,9 +34,9 @@ export function before({ text, base }: Block, dfa: Dfa, at: number): number {
   return dfa.before(text, at, base === 0 ? 0 : -1);
 }
 
-export function mayStart({ text, base, starts }: Block, rule: Rule, at: number): boolean {
+export function mayStart({ text, base, starts }: Block, rule: Rule, at: number, startsWord?: boolean): boolean {
   if (isContinuation(text[at])) return false;
-  const byText = !rule.wordStart || isWordStart(text, at);
+  const byText = !rule.wordStart || (startsWord ?? isWordStart(text, at));
   return starts ? starts(base + at, byText, rule) : byText;
 }
 

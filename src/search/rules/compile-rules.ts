@@ -7,8 +7,8 @@ import { Op, type Program } from "../../regex/program.js";
 import type { Window } from "../../regex/windows.js";
 import { buildLiteralTables } from "../simd/literal-tables.js";
 import type { MatchSpec } from "./match-spec.js";
-import { buildOpeningTables } from "./opening-tables.js";
 import type { Filters, Rule, RuleSet } from "./rule-set.js";
+import { openingOf } from "./tail.js";
 
 /** Trying again at each start multiplies the cost by a match's length, so only short matches do. */
 const MAX_RETRIED_BYTES = 256;
@@ -93,6 +93,7 @@ export function compileRule(spec: MatchSpec, accelerate = true): CompiledRule {
     id,
     program,
     prefilter,
+    opening: openingOf(program, prefilter),
     wordStart,
     filters: compileFilters(spec),
     retries: spec.validator !== undefined && most <= MAX_RETRIED_BYTES,
@@ -118,7 +119,6 @@ export function compileRules(specs: readonly MatchSpec[], options: CompileOption
   return {
     rules,
     literals: buildLiteralTables(compiled.map(({ windows }) => windows)),
-    openings: buildOpeningTables(rules),
     withoutPrefilter: rules.flatMap((rule, index) => (rule.prefilter ? [] : [index])),
   };
 }

@@ -3,11 +3,11 @@
 import type { Prefilter } from "../../regex/prefilter.js";
 import type { Program } from "../../regex/program.js";
 import type { AllowlistSpec } from "./match-spec.js";
+import type { Opening } from "./tail.js";
 
 export interface RuleSet {
   readonly rules: readonly Rule[];
   readonly literals: LiteralTables;
-  readonly openings: OpeningTables;
   /** The rules with no prefilter, whose automata read all the text. */
   readonly withoutPrefilter: readonly number[];
 }
@@ -16,6 +16,7 @@ export interface Rule {
   readonly id: string;
   readonly program: Program;
   readonly prefilter: Prefilter | undefined;
+  readonly opening: Opening;
   readonly wordStart: boolean;
   readonly filters: Filters | undefined;
   /** Whether the search goes on at the next start, and not at the match's end, when the validator says no. */
@@ -56,17 +57,3 @@ export interface LiteralTables {
   readonly slotEnds: Int32Array;
   readonly slotRules: Int32Array;
 }
-
-/** Sets of rules, 32 to a word. */
-export interface OpeningTables {
-  readonly words: number;
-  /** By length: the rules whose match can be that long before its window is whole. */
-  readonly byLength: Int32Array;
-  /** By place and byte: the rules whose match can have the byte there. */
-  readonly byByte: Int32Array;
-  /** The rules whose lead can be longer than the tables. */
-  readonly longPrefixes: readonly number[];
-}
-
-/** How many of a block's last bytes the opening tables cover. */
-export const OPENING_BYTES = 16;

@@ -188,12 +188,15 @@ export class Runner {
   }
 
   private suspend(holdBack: HoldBack): number {
-    const { matcher, suspended, end } = this.block;
+    const { block, index, unfiltered } = this;
+    const { matcher, end } = block;
     const threads = this.dfa.threadsAt(matcher.row);
     // A list that is not stored may have thousands of registers, too many to copy for each short chunk.
     const registers = threads.key === undefined ? matcher.registers : matcher.registers.slice(0, threads.registerCount);
     if (registers === matcher.registers) matcher.registers = [];
-    suspended.push({ rule: this.index, threads, registers, best: matcher.best, unfiltered: this.unfiltered, holdBack });
+    const run = { rule: index, threads, registers, best: matcher.best, unfiltered, holdBack };
+    if (block.suspended) block.suspended.push(run);
+    else block.suspended = [run];
     return end;
   }
 

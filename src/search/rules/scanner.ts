@@ -1,8 +1,7 @@
-// Finds every rule's matches in a block: the literal search says where to look, and each rule's verifier looks.
+// Finds every rule's matches in a block: the prefilter reports candidates, and each rule's verifier looks at them.
 //
-// Between blocks, every match in progress belongs to a suspended run. So a block only ever starts new matches within
-// itself, and no text is searched for literals twice.
-
+// Between blocks, every match in progress belongs to a suspended run or a postponed start. So no text is searched for
+// windows twice.
 import { NO_BYTES } from "../../bytes.js";
 import { newRows } from "../../decode/rows.js";
 import type { Tape } from "../../decode/tape.js";
@@ -13,9 +12,10 @@ import { WINDOW_BYTES } from "../../regex/program.js";
 import type { Matches } from "../matches.js";
 import { BLOCK_BYTES, HIT_BYTES } from "../simd/layout.js";
 import { LiteralSearch } from "../simd/literal-search.js";
-import { type Block, mayStart, type Starts, type Validators } from "./block.js";
-import { OPENING_BYTES, type RuleSet } from "./rule-set.js";
+import { type Block, isWordStart, mayStart, type Starts, type Validators } from "./block.js";
+import type { RuleSet } from "./rule-set.js";
 import type { SuspendedRun } from "./run.js";
+import { allowsAt, TAIL_BYTES, TailTable } from "./tail.js";
 import { Verifier } from "./verifier.js";
 
 /** The built-in profiles and a large imported rule set each settle far below this on ordinary text. */
@@ -27,25 +27,30 @@ const BLOCK_NUMBERS = 2 ** 30;
 export interface RuleScan {
   offset: number;
   runs: readonly SuspendedRun[];
+  /** Pairs of a rule and an offset where it is yet to be tried. They hold back no more than the runs do. */
+  postponed: readonly number[];
 }
 
-const BLOCK_STEPS = 300;
-const HIT_STEPS = 50;
+const [BLOCK_STEPS, CANDIDATE_STEPS] = [300, 30];
 const HIT_NUMBERS = HIT_BYTES / 4;
-const NO_RUNS: readonly SuspendedRun[] = [];
+const NONE: readonly never[] = [];
 
 /** One thread's scratch for one rule set. */
 export class Scanner {
   readonly ruleSet: RuleSet;
   readonly cache: DfaCache;
   private readonly literals: LiteralSearch;
-  /** Made when a rule first wakes. */
+  private readonly tails: TailTable;
+  /** Made when a rule has its first candidate. */
   private readonly verifiers: (Verifier | undefined)[];
   private readonly block: Block;
   private readonly lookBehinds: Uint8Array;
+  /** The rules whose matches may begin before the tail, and still have no whole window. */
+  private readonly longOpenings: readonly number[];
   private blockNumber = 0;
 
   constructor(ruleSet: RuleSet, validators: Validators, cache = new DfaCache(DFA_CACHE_BYTES)) {
+    const { rules } = ruleSet;
     this.ruleSet = ruleSet;
     this.block = {
       text: NO_BYTES,
@@ -57,14 +62,16 @@ export class Scanner {
       starts: undefined,
       found: newRows(),
       validators,
-      suspended: [],
+      suspended: undefined,
       cache,
       matcher: new Matcher(),
     };
     this.cache = cache;
     this.literals = new LiteralSearch(ruleSet.literals.memory);
-    this.lookBehinds = Uint8Array.from(ruleSet.rules, (rule) => rule.prefilter?.lookBehind ?? 0);
-    this.verifiers = ruleSet.rules.map(() => undefined);
+    this.tails = new TailTable(rules.map(({ opening }) => opening));
+    this.longOpenings = [...rules.keys()].filter((index) => rules[index].opening.maxBytes > TAIL_BYTES);
+    this.lookBehinds = Uint8Array.from(rules, (rule) => rule.prefilter?.lookBehind ?? 0);
+    this.verifiers = rules.map(() => undefined);
   }
 
   /** Reads on to the end of the tape, and adds each match to `found` as it is decided. */
@@ -83,48 +90,57 @@ export class Scanner {
     block.maxUndecided = maxUndecided;
     block.starts = starts;
     block.found = found;
-    // Only an error leaves any, and they belong to another text.
-    if (block.suspended.length > 0) block.suspended.length = 0;
-    do {
-      block.from = block.end;
-      // A candidate too old to hold then always crosses the end of a block, and is noticed there even with no literal.
-      block.end = Math.min(block.from + Math.min(BLOCK_BYTES, maxUndecided), tape.length);
-      block.last = last && block.end === tape.length;
-      this.scanBlock(scan.runs);
-      scan.runs = block.suspended.length > 0 ? block.suspended.splice(0) : NO_RUNS;
-    } while (block.end < tape.length);
-    scan.offset = tape.base + block.end;
-    block.text = NO_BYTES;
-    block.starts = undefined;
-  }
-
-  /**
-   * Calls `onWindow` with each offset where some rule reaches its cut, in order but for a byte. Text that is followed
-   * by a quote and holds no such offset has no match, unless the rule set has `withoutPrefilter` rules.
-   */
-  eachCandidate(text: Uint8Array, onWindow: (at: number) => void): void {
-    const stride = BLOCK_BYTES - WINDOW_BYTES;
-    for (let from = 0; from < text.length; from += stride) {
-      this.literals.load(text, from, Math.min(from + BLOCK_BYTES, text.length), from + BLOCK_BYTES >= text.length);
-      this.eachHit(from, from + stride - 1, onWindow);
+    try {
+      do {
+        block.from = block.end;
+        // A match too old to hold then always crosses the end of a block, and is noticed there even with no window.
+        block.end = Math.min(block.from + Math.min(BLOCK_BYTES, maxUndecided), tape.length);
+        block.last = last && block.end === tape.length;
+        this.scanBlock(scan);
+      } while (block.end < tape.length);
+      scan.offset = tape.base + block.end;
+    } finally {
+      block.text = NO_BYTES;
+      block.starts = undefined;
     }
   }
 
-  private scanBlock(runs: readonly SuspendedRun[]): void {
-    const { text, from, end, last } = this.block;
-    spend(BLOCK_STEPS + (end - from) * (1 + 2 * this.ruleSet.withoutPrefilter.length));
+  /**
+   * Reports where each rule has a window, in order but for a byte. Text that is followed by a quote and holds no
+   * candidate has no match, unless the rule set has rules `withoutPrefilter`.
+   */
+  eachCandidate(text: Uint8Array, onCandidate: (at: number, rule: number) => void): void {
+    const stride = BLOCK_BYTES - WINDOW_BYTES;
+    for (let from = 0; from < text.length; from += stride) {
+      const to = Math.min(from + BLOCK_BYTES, text.length);
+      spend(BLOCK_STEPS + to - from);
+      this.literals.load(text, from, to, to === text.length);
+      this.eachHit(from, from + stride - 1, onCandidate);
+    }
+  }
+
+  private scanBlock(scan: RuleScan): void {
+    const { block } = this;
+    const { text, from, end, last } = block;
+    const { runs, postponed } = scan;
+    const { withoutPrefilter } = this.ruleSet;
+    spend(BLOCK_STEPS + end - from);
     if (++this.blockNumber === BLOCK_NUMBERS) {
       this.blockNumber = 1;
       this.verifiers.fill(undefined);
     }
-    for (const run of runs) this.verifier(run.rule).resume(run);
-    for (const index of this.ruleSet.withoutPrefilter) this.verifier(index).search(from, end);
+    block.suspended = undefined;
+    for (let run = 0; run < runs.length; run++) this.verifier(runs[run].rule).resume(runs[run]);
+    for (let pair = 0; pair < postponed.length; pair += 2)
+      this.takeUp(postponed[pair], postponed[pair + 1] - block.base);
+    for (let rule = 0; rule < withoutPrefilter.length; rule++) this.verifier(withoutPrefilter[rule]).search(from, end);
     const lastWindow = last ? end - 1 : end - WINDOW_BYTES;
     if (lastWindow >= from) {
       this.literals.load(text, from, end, last);
       this.eachHit(from, lastWindow);
     }
-    if (!last) this.followOpenings();
+    scan.postponed = last ? NONE : this.scanTail();
+    scan.runs = block.suspended ?? NONE;
   }
 
   private verifier(index: number): Verifier {
@@ -134,54 +150,81 @@ export class Scanner {
     return verifier;
   }
 
-  /** Takes the loaded text's candidates from `from` to `lastWindow` to `onWindow`, or by default to their verifiers. */
-  private eachHit(from: number, lastWindow: number, onWindow?: (at: number) => void): void {
+  /** Takes the loaded text's candidates from `from` to `lastWindow` to `onCandidate`, or by default to their verifiers. */
+  private eachHit(from: number, lastWindow: number, onCandidate?: (at: number, rule: number) => void): void {
     const literals = this.literals;
     const hits = literals.hits;
     const { firstOddPage, slotEnds, slotRules } = this.ruleSet.literals;
     const lookBehinds = this.lookBehinds;
     while (!literals.exhausted) {
       for (let hit = 0, end = literals.next() * HIT_NUMBERS; hit < end; hit += HIT_NUMBERS) {
-        spend(HIT_STEPS);
         const page = hits[hit + 1];
         const windowAt = from + hits[hit] - (page < firstOddPage ? 1 : 0);
         for (let slots = hits[hit + 2]; slots !== 0; slots &= slots - 1) {
-          const slot = page * 32 + lowestBit(slots);
+          const slot = page * 32 + 31 - Math.clz32(slots & -slots);
+          spend((slotEnds[slot + 1] - slotEnds[slot]) * CANDIDATE_STEPS);
           for (let entry = slotEnds[slot]; entry < slotEnds[slot + 1]; entry++) {
-            const at = windowAt + lookBehinds[slotRules[entry]];
+            const rule = slotRules[entry];
+            const at = windowAt + lookBehinds[rule];
             if (at < from || at > lastWindow) continue;
-            if (onWindow) onWindow(at);
-            else this.verifier(slotRules[entry]).verify(at);
+            if (onCandidate) onCandidate(at, rule);
+            else this.verifier(rule).verify(at);
           }
         }
       }
     }
   }
 
-  /** Starts a run for each match that may have begun too near the end of the block for its window to be whole. */
-  private followOpenings(): void {
-    const { text, from, end } = this.block;
-    const { words, byLength, byByte, longPrefixes } = this.ruleSet.openings;
-    const first = Math.max(from, end - OPENING_BYTES);
-    for (let entry = 0; first > from && entry < longPrefixes.length; entry++) {
-      const verifier = this.verifier(longPrefixes[entry]);
+  /**
+   * Sees to each match that may have begun in the tail, and returns the starts that it postpones. A last `s` begins
+   * dozens of rules, and the next byte ends nearly all of them, so only one is run to hold the `s` back.
+   */
+  private scanTail(): readonly number[] {
+    const { block, longOpenings } = this;
+    const { text, base, from, end, starts } = block;
+    const { rules } = this.ruleSet;
+    const first = Math.max(from, end - TAIL_BYTES);
+    for (let entry = 0; first > from && entry < longOpenings.length; entry++) {
+      const verifier = this.verifier(longOpenings[entry]);
       const start = verifier.prefixStart(end - WINDOW_BYTES + 1);
       if (start < first) verifier.search(start, end);
     }
+    let postponed: number[] | undefined;
     for (let start = first; start < end; start++) {
-      for (let word = 0; word < words; word++) {
-        let rules = byLength[(end - start) * words + word];
-        for (let at = start; at < end && rules !== 0; at++)
-          rules &= byByte[(((at - start) << 8) + text[at]) * words + word];
-        for (; rules !== 0; rules &= rules - 1) {
-          const index = word * 32 + lowestBit(rules);
-          if (mayStart(this.block, this.ruleSet.rules[index], start)) this.verifier(index).search(start, end);
+      const opened = this.tails.rulesOpenedBy(text, start, end);
+      if (opened.length === 0) continue;
+      spend(opened.length * CANDIDATE_STEPS);
+      const startsWord = isWordStart(text, start);
+      let isHeld = false;
+      for (let entry = 0; entry < opened.length; entry++) {
+        const index = opened[entry];
+        const rule = rules[index];
+        if (!mayStart(block, rule, start, startsWord)) continue;
+        const verifier = this.verifier(index);
+        // A view may not be able to answer for this offset later.
+        const canWait = !starts && end - start <= rule.opening.quietBytes && (isHeld || rule.program.hides === "group");
+        if (canWait && verifier.postpone(start)) {
+          postponed ??= [];
+          postponed.push(index, base + start);
+        } else {
+          if (postponed && verifier.postponedStart !== undefined) postponed.splice(pairOf(postponed, index), 2);
+          verifier.search(start, end);
+          const run = block.suspended?.at(-1);
+          isHeld ||= run?.rule === index && run.holdBack.hold === base + start && rule.silenceBytes === 0;
         }
       }
     }
+    return postponed ?? NONE;
+  }
+
+  /** Tries a postponed start, unless the block's first byte rules it out. */
+  private takeUp(index: number, start: number): void {
+    const { text, from, end } = this.block;
+    if (from === end || allowsAt(this.ruleSet.rules[index].opening, from - start, text[from]))
+      this.verifier(index).searchBeforeBlock(start);
   }
 }
 
-function lowestBit(bits: number): number {
-  return 31 - Math.clz32(bits & -bits);
+function pairOf(postponed: readonly number[], rule: number): number {
+  return postponed.findIndex((number, at) => at % 2 === 0 && number === rule);
 }

@@ -9,6 +9,8 @@ import { CHEAP_REREAD_BYTES, MAX_REREADS, Runner, type SuspendedRun } from "./ru
 export class Verifier {
   /** The number of the block that `cursor` and `readTo` are about. */
   blockNumber = 0;
+  /** A start in the tail that is left for the next block. */
+  postponedStart: number | undefined = undefined;
   /** Every earlier start has been dealt with. */
   private cursor = 0;
   /** How far attempts and probes have read. */
@@ -29,6 +31,7 @@ export class Verifier {
     this.blockNumber = blockNumber;
     this.cursor = this.readTo = this.block.from;
     this.readBytes = 0;
+    this.postponedStart = undefined;
   }
 
   resume(run: SuspendedRun): void {
@@ -36,8 +39,22 @@ export class Verifier {
     this.readTo = this.runner.readTo;
   }
 
+  /** A postponed start is taken along. */
   search(from: number, lastStart: number): void {
-    if (this.cursor <= lastStart) this.cursor = this.runner.search(Math.max(from, this.cursor), lastStart);
+    const first = Math.max(this.postponedStart ?? from, this.cursor);
+    this.postponedStart = undefined;
+    if (first <= lastStart) this.cursor = this.runner.search(first, lastStart);
+  }
+
+  /** Returns false if the start has been dealt with, or another is waiting. */
+  postpone(start: number): boolean {
+    if (start < this.cursor || this.postponedStart !== undefined) return false;
+    this.postponedStart = start;
+    return true;
+  }
+
+  searchBeforeBlock(start: number): void {
+    this.cursor = this.runner.search(start, this.block.from - 1);
   }
 
   /** Looks for a match that has a window at `at`. */
