@@ -6,7 +6,8 @@ import { ANY_BYTE, type ByteSet, membersOf } from "../../regex/byte-set.js";
 import { TEXT_KINDS } from "../../regex/frequency.js";
 import { WINDOW_BYTES } from "../../regex/program.js";
 import type { Window } from "../../regex/windows.js";
-import { BUCKETS, HIGH_SYMBOLS, LAST_CONTROL, SYMBOLS } from "./layout.js";
+import { BUCKETS, SYMBOLS } from "./layout.js";
+import { symbolMap } from "./literal-search.js";
 
 export const PAIRS_PER_WINDOW = WINDOW_BYTES / 2;
 export const SLOTS_PER_PAGE = 32;
@@ -42,16 +43,15 @@ export interface Entry {
   readonly rules: Set<number>;
   readonly odd: boolean;
   readonly pairs: readonly Pair[];
+  readonly pairsBetween: readonly Pair[];
   costAlone: number;
 }
 
-function symbolOf(byte: number): number {
-  return Math.min(Math.max(byte - LAST_CONTROL, 0), SYMBOLS - HIGH_SYMBOLS + (byte % HIGH_SYMBOLS));
-}
+const SYMBOL_OF = symbolMap();
 
 const SYMBOL_CHANCES = TEXT_KINDS.map(({ chances }) => {
   const bySymbol = new Float64Array(SYMBOLS);
-  for (const [byte, chance] of chances.entries()) bySymbol[symbolOf(byte)] += chance;
+  for (const [byte, chance] of chances.entries()) bySymbol[SYMBOL_OF[byte]] += chance;
   return bySymbol;
 });
 
@@ -65,7 +65,7 @@ function entriesOf(windowsByRule: readonly (readonly Window[])[]): Entry[] {
   const symbols = new Map<ByteSet, Symbols>();
   const symbolsOf = (set: ByteSet = ANY_BYTE): Symbols =>
     remembered(symbols, set, () => {
-      const members = [...new Set(membersOf(set).map(symbolOf))];
+      const members = [...new Set(membersOf(set).map((byte) => SYMBOL_OF[byte]))];
       const chances = SYMBOL_CHANCES.map((bySymbol) => members.reduce((sum, symbol) => sum + bySymbol[symbol], 0));
       return { id: symbols.size, members, chances };
     });
@@ -80,12 +80,17 @@ function entriesOf(windowsByRule: readonly (readonly Window[])[]): Entry[] {
   const entries = new Map<string, Entry>();
   const enter = (window: Window, odd: boolean, rule: number): void => {
     const sets = Array.from({ length: DISTINCT_BYTES }, (_, at) => symbolsOf(window[at]));
+    const pairsFrom = (first: number): Pair[] =>
+      Array.from({ length: PAIRS_PER_WINDOW }, (_, place) =>
+        pairOf(sets[first + place * 2], sets[first + place * 2 + 1]),
+      );
     const entry = remembered(entries, `${odd} ${sets.map((set) => set.id)}`, () => ({
       windows: [],
       rules: new Set<number>(),
       odd,
       costAlone: 0,
-      pairs: Array.from({ length: PAIRS_PER_WINDOW }, (_, place) => pairOf(sets[place * 2], sets[place * 2 + 1])),
+      pairs: pairsFrom(0),
+      pairsBetween: pairsFrom(1),
     }));
     entry.windows.push(window);
     entry.rules.add(rule);

@@ -33,8 +33,10 @@ export const MAX_PAGES = 2048;
 export const FIRST_PAGES = HITS_FULL + MAX_PAGES * HIT_BYTES;
 /** For each pair of symbols, four lanes: the buckets that rule the pair out as their 4th, 3rd, 2nd and 1st. */
 export const PAIRS = FIRST_PAGES + 256;
+/** The same for the pairs that start a byte later. */
+export const PAIRS_BETWEEN = PAIRS + SYMBOLS * SYMBOLS * 16;
 /** For each page, place in a window and byte: the page's slots that allow the byte there. */
-export const PAGES = PAIRS + SYMBOLS * SYMBOLS * 16;
+export const PAGES = PAIRS_BETWEEN + SYMBOLS * SYMBOLS * 16;
 const PLACES = 16;
 export const PLACE_BYTES = 256 * 4;
 /** With a few cache lines to spare, so that the same letter in different pages does not compete for one cache set. */

@@ -5,6 +5,12 @@ import { SEARCH_WASM } from "./wasm.generated.js";
 
 type Search = (from: number, to: number, last: number) => number;
 
+/** Each byte's symbol, as the search loop sees it. */
+export function symbolMap(): Uint8Array {
+  const { symbolOf } = instantiate<{ symbolOf(byte: number): number }>(SEARCH_WASM, 0).exports;
+  return Uint8Array.from({ length: 256 }, (_, byte) => symbolOf(byte));
+}
+
 /** One thread's instance of the search loop, over one rule set's tables. */
 export class LiteralSearch {
   /** The hits of the last call of `next`, as layout.ts describes them. */

@@ -3,7 +3,7 @@ import { ScrubdError } from "../../errors.js";
 import { ANY_BYTE, membersOf, unionOf } from "../../regex/byte-set.js";
 import type { Window } from "../../regex/windows.js";
 import type { LiteralTables } from "../rules/rule-set.js";
-import { deal, type Entry, PAIRS_PER_WINDOW, SLOTS_PER_PAGE } from "./buckets.js";
+import { deal, PAIRS_PER_WINDOW, type Pair, SLOTS_PER_PAGE } from "./buckets.js";
 import {
   BUCKETS,
   FAR_0,
@@ -19,16 +19,17 @@ import {
   PAGE_BYTES,
   PAGES,
   PAIRS,
+  PAIRS_BETWEEN,
   PLACE_BYTES,
   SYMBOLS,
 } from "./layout.js";
 
 const PLACE_OFFSETS = [0, 1, 2, 3, 4, 5, 6, 7, FAR_0, FAR_1, FAR_2, FAR_3, FAR_4, FAR_5, FAR_6, FAR_7];
 
-function writePairs(table: Int32Array, entries: readonly Entry[], bucket: number): void {
+function writePairs(table: Int32Array, windows: readonly (readonly Pair[])[], bucket: number): void {
   for (let place = 0; place < PAIRS_PER_WINDOW; place++) {
     const lane = PAIRS_PER_WINDOW - 1 - place;
-    for (const { first, second } of new Set(entries.map((entry) => entry.pairs[place]))) {
+    for (const { first, second } of new Set(windows.map((pairs) => pairs[place]))) {
       for (const two of second)
         for (const one of first) table[(two * SYMBOLS + one) * PAIRS_PER_WINDOW + lane] &= ~(1 << bucket);
     }
@@ -50,10 +51,20 @@ export function buildLiteralTables(windowsByRule: readonly (readonly Window[])[]
   const memory = new Uint8Array(PAGES - FIRST_PAGES + pageCount * PAGE_BYTES);
   new Int32Array(memory.buffer).set(firstPages);
   const pairTable = new Int32Array(memory.buffer, PAIRS - FIRST_PAGES, (PAGES - PAIRS) / 4).fill(-1);
+  const betweenTable = pairTable.subarray((PAIRS_BETWEEN - PAIRS) / 4);
   const pageTable = new Int32Array(memory.buffer, PAGES - FIRST_PAGES);
   const rulesBySlot = Array.from({ length: pageCount * SLOTS_PER_PAGE }, (): number[] => []);
   buckets.forEach((bucket, number) => {
-    writePairs(pairTable, bucket, number);
+    writePairs(
+      pairTable,
+      bucket.map(({ pairs }) => pairs),
+      number,
+    );
+    writePairs(
+      betweenTable,
+      bucket.map(({ pairsBetween }) => pairsBetween),
+      number,
+    );
     bucket.forEach(({ windows, rules }, index) => {
       const page = firstPages[number] + Math.floor(index / SLOTS_PER_PAGE);
       PLACE_OFFSETS.forEach((offset, place) => {

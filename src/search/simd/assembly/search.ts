@@ -21,6 +21,7 @@ import {
   PAGES,
   PAIR_OFFSETS,
   PAIRS,
+  PAIRS_BETWEEN,
   PLACE_BYTES,
   RESUME,
   STRETCH_BYTES,
@@ -32,17 +33,30 @@ import {
 const LAG: i32 = 3 * 4;
 const PADDING_BYTES: i32 = 48;
 
-/** Looks up where each pair's row is. */
+/** Folds bytes into fewer symbols, so that the tables of pairs stay small. */
+function symbolsOf(text: v128): v128 {
+  const high = i8x16.add(
+    v128.and(text, i8x16.splat(<i8>(HIGH_SYMBOLS - 1))),
+    i8x16.splat(<i8>(SYMBOLS - HIGH_SYMBOLS)),
+  );
+  return i8x16.min_u(i8x16.sub_sat_u(text, i8x16.splat(<i8>LAST_CONTROL)), high);
+}
+
+/** For the code that writes the tables. */
+export function symbolOf(byte: i32): i32 {
+  return i8x16.extract_lane_u(inline.always(symbolsOf(i8x16.splat(<i8>byte))), 0);
+}
+
+/** Where the rows of four pairs are, given their eight symbols. */
+function rowsOf(symbols: v128): v128 {
+  return i32x4.dot_i16x8_s(symbols, i32x4.splat(((SYMBOLS * 16) << 16) | 16));
+}
+
 function locatePairs(from: i32, bytes: i32): void {
-  const weights = i32x4.splat(((SYMBOLS * 16) << 16) | 16);
-  const firstSymbol = i8x16.splat(<i8>LAST_CONTROL);
-  const firstHigh = i8x16.splat(<i8>(SYMBOLS - HIGH_SYMBOLS));
-  const lowBits = i8x16.splat(<i8>(HIGH_SYMBOLS - 1));
   for (let at = 0; at < bytes; at += 16) {
-    const text = v128.load(from + at, INPUT);
-    const symbols = i8x16.min_u(i8x16.sub_sat_u(text, firstSymbol), i8x16.add(v128.and(text, lowBits), firstHigh));
-    v128.store(at << 1, i32x4.dot_i16x8_s(i16x8.extend_low_i8x16_u(symbols), weights), PAIR_OFFSETS);
-    v128.store(at << 1, i32x4.dot_i16x8_s(i16x8.extend_high_i8x16_u(symbols), weights), PAIR_OFFSETS + 16);
+    const symbols = inline.always(symbolsOf(v128.load(from + at, INPUT)));
+    v128.store(at << 1, inline.always(rowsOf(i16x8.extend_low_i8x16_u(symbols))), PAIR_OFFSETS);
+    v128.store(at << 1, inline.always(rowsOf(i16x8.extend_high_i8x16_u(symbols))), PAIR_OFFSETS + 16);
   }
 }
 
@@ -111,6 +125,27 @@ function listAlarms(bytes: i32): i32 {
   return end;
 }
 
+/** Keeps the alarms whose bucket also allows the four pairs that lie between theirs. It too takes no branch. */
+function siftAlarms(from: i32, end: i32, known: i32): i32 {
+  let kept = 0;
+  for (let alarm = 0; alarm < end; alarm += 4) {
+    const at = load<i32>(alarm, ALARMS);
+    const rows = inline.always(
+      rowsOf(i16x8.extend_low_i8x16_u(inline.always(symbolsOf(v128.load(from + at, INPUT + 1))))),
+    );
+    const verdict =
+      load<u32>(at << 1, VERDICTS + LAG) |
+      load<u32>(i32x4.extract_lane(rows, 0), PAIRS_BETWEEN + 12) |
+      load<u32>(i32x4.extract_lane(rows, 1), PAIRS_BETWEEN + 8) |
+      load<u32>(i32x4.extract_lane(rows, 2), PAIRS_BETWEEN + 4) |
+      select<u32>(load<u32>(i32x4.extract_lane(rows, 3), PAIRS_BETWEEN), 0, from + at + 8 < known);
+    store<u32>(at << 1, verdict, VERDICTS + LAG);
+    store<i32>(kept, at, ALARMS);
+    kept += i32(~verdict !== 0) << 2;
+  }
+  return kept;
+}
+
 function nearSlots(table: i32, at: i32): u32 {
   return (
     load<u32>(table + ((<i32>load<u8>(at, INPUT + 0)) << 2), PAGES + 0 * PLACE_BYTES) &
@@ -167,7 +202,7 @@ export function search(from: i32, to: i32, last: bool): i32 {
     const bytes = min(STRETCH_BYTES, to - stretch);
     locatePairs(stretch, bytes + 8);
     judgePairs(bytes + 8);
-    for (let alarm = 0, end = listAlarms(bytes); alarm < end; alarm += 4) {
+    for (let alarm = 0, end = siftAlarms(stretch, listAlarms(bytes), known); alarm < end; alarm += 4) {
       const at = load<i32>(alarm, ALARMS);
       if (hitsEnd >= HITS_FULL) return finish(stretch + at, hitsEnd);
       let buckets = ~load<u32>(at << 1, VERDICTS + LAG);
