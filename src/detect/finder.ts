@@ -19,8 +19,8 @@ import {
 } from "../search/matches.js";
 import type { Starts } from "../search/rules/block.js";
 import { CONTEXT_BYTES, MAX_REACH_BYTES } from "../search/rules/filters.js";
+import { type SuspendedRun, threadsOf } from "../search/rules/hold-back.js";
 import type { RuleSet } from "../search/rules/rule-set.js";
-import { type SuspendedRun, threadsOf } from "../search/rules/run.js";
 import { type RuleScan, Scanner } from "../search/rules/scanner.js";
 import { MAX_POSTPONED_BYTES } from "../search/rules/tail.js";
 import type { Detection } from "./detection.js";

@@ -33,11 +33,11 @@ export const Stop = {
 export class Matcher {
   dfa!: Dfa;
   row = 0;
+  base = 0;
   at = 0;
   registers: number[] = [];
   /** The best match so far, which a thread that is still alive may replace. */
   best: BestMatch | undefined = undefined;
-  private base = 0;
 
   get offset(): number {
     return this.base + this.at;

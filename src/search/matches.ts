@@ -8,6 +8,8 @@ export type Matches = Rows;
 export const START = 1;
 export const END = 2;
 
+const [MATCH_STEPS, COMPARISON_STEPS] = [20, 10];
+
 /** A `growing` match is certain but has not ended. It comes again in the next step, longer or complete. */
 export function addMatch(matches: Matches, detector: number, start: number, end: number, growing = false): void {
   addRow(matches, detector * 2 + (growing ? 1 : 0), start, end);
@@ -39,6 +41,7 @@ export function keepMatches(matches: Matches, first: number, passes: (match: num
   const { numbers, length } = matches;
   let kept = first;
   for (let match = first; match < length; match += ROW) {
+    spend(MATCH_STEPS);
     if (passes(match)) for (let column = 0; column < ROW; column++) numbers[kept++] = numbers[match + column];
     else if (rest) copyRow(matches, match, rest);
   }
@@ -47,11 +50,10 @@ export function keepMatches(matches: Matches, first: number, passes: (match: num
 
 /** Adds all of one list to another, and leaves it empty. */
 export function moveMatches(matches: Matches, target: Matches): void {
+  spend(matches.length);
   for (let match = 0; match < matches.length; match += ROW) copyRow(matches, match, target);
   matches.length = 0;
 }
-
-const COMPARISON_STEPS = 10;
 
 /** By start, and then by the rank of the detector. Of one detector's, a growing match comes first, and then the longest. */
 export function sortMatches(matches: Matches, detectors: readonly { readonly rank: number }[]): void {
@@ -63,6 +65,7 @@ export function sortMatches(matches: Matches, detectors: readonly { readonly ran
     numbers[other + END] - numbers[one + END];
   let sortedTo = ROW;
   while (sortedTo < length && compare(sortedTo - ROW, sortedTo) <= 0) sortedTo += ROW;
+  spend(sortedTo * 2);
   if (sortedTo >= length) return;
 
   willAllocate(length * 4);

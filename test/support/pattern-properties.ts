@@ -5,7 +5,7 @@ import { RE2JS } from "re2js";
 import { newRows, ROW } from "../../src/decode/rows.js";
 import { DfaCache } from "../../src/regex/dfa.js";
 import { detectorOf, endOfMatch, startOf } from "../../src/search/matches.js";
-import { threadsOf } from "../../src/search/rules/run.js";
+import { threadsOf } from "../../src/search/rules/hold-back.js";
 import { Scanner } from "../../src/search/rules/scanner.js";
 import { byPlace, limitedTo, profileOf, streamed, unary } from "./engine.js";
 

@@ -3,8 +3,8 @@ import { readEscape } from "../../decode/escapes.js";
 import type { Dfa, DfaCache } from "../../regex/dfa.js";
 import type { Matcher } from "../../regex/matcher.js";
 import type { Matches } from "../matches.js";
+import type { SuspendedRun } from "./hold-back.js";
 import type { Rule } from "./rule-set.js";
-import type { SuspendedRun } from "./run.js";
 
 /** Gives a view the last word on whether a match may start at an offset. `byText` is what its text alone would say. */
 export type Starts = (offset: number, byText: boolean, rule: Rule) => boolean;

@@ -5,35 +5,12 @@
 import { spend } from "../../meter.js";
 import { type Dfa, FAILS, type MayStart } from "../../regex/dfa.js";
 import { type BestMatch, Stop } from "../../regex/matcher.js";
-import { copyOf, OPEN, START, THREAD, type Threads, UNSET, unpark } from "../../regex/threads.js";
+import { THREAD } from "../../regex/threads.js";
 import { addMatch } from "../matches.js";
 import { type Block, before, mayStart } from "./block.js";
 import { verdictOn } from "./filters.js";
-import { choiceAtLimit, type HoldBack, holdBackOf, letBlanksGo } from "./hold-back.js";
+import { choiceAtLimit, type HoldBack, holdBackOf, letBlanksGo, type SuspendedRun } from "./hold-back.js";
 import type { Rule } from "./rule-set.js";
-
-/** A run that the end of a block interrupted. Plain data, which resuming may change: it is resumed once. */
-export interface SuspendedRun {
-  readonly rule: number;
-  readonly threads: Threads;
-  readonly registers: number[];
-  readonly best: BestMatch | undefined;
-  /** Its match outgrew what can be held, and is hidden without asking the filters. */
-  readonly unfiltered: boolean;
-  readonly holdBack: HoldBack;
-}
-
-/** For each match in progress: where it started, and where its capture opened, or else its start again. */
-export function threadsOf({ threads, registers }: SuspendedRun): { start: number; spanStart: number }[] {
-  const all = copyOf(threads);
-  unpark(all);
-  const { list, tags, firstLive, length } = all;
-  return Array.from({ length: (length - firstLive) / THREAD }, (_, thread) => {
-    const row = list[firstLive + thread * THREAD + 1];
-    const start = registers[tags[row + START]];
-    return { start, spanStart: tags[row + OPEN] === UNSET ? start : registers[tags[row + OPEN]] };
-  });
-}
 
 /** Reading this much twice is cheaper than remembering what came of it. */
 export const CHEAP_REREAD_BYTES = 32;
@@ -174,11 +151,11 @@ export class Runner {
   private enforceLimit(holdBack: HoldBack): void {
     const { block } = this;
     const { at, offset } = block.matcher;
-    const choice = choiceAtLimit(block, holdBack);
+    const choice = choiceAtLimit(block.matcher, block.text, holdBack, block.maxUndecided);
     if (choice === "read one more byte") this.pauseAt = at + 1;
     else if (choice === "skip the filters") this.unfiltered = true;
     else if (choice === "let blanks go") {
-      letBlanksGo(block, holdBack.hold);
+      letBlanksGo(block.matcher, block.text, holdBack.hold);
       // The prefilter could not find a start that has moved, so the run must not stop for it.
       this.lastStart = Math.max(this.lastStart, at);
     } else {

@@ -13,8 +13,8 @@ import type { Matches } from "../matches.js";
 import { BLOCK_BYTES, HIT_BYTES } from "../simd/layout.js";
 import { LiteralSearch } from "../simd/literal-search.js";
 import { type Block, isWordStart, mayStart, type Starts, type Validators } from "./block.js";
+import type { SuspendedRun } from "./hold-back.js";
 import type { RuleSet } from "./rule-set.js";
-import type { SuspendedRun } from "./run.js";
 import { allowsAt, TAIL_BYTES, TailTable } from "./tail.js";
 import { Verifier } from "./verifier.js";
 
@@ -33,6 +33,7 @@ export interface RuleScan {
 
 const [BLOCK_STEPS, CANDIDATE_STEPS] = [300, 30];
 const HIT_NUMBERS = HIT_BYTES / 4;
+const NO_MATCHES = newRows();
 const NONE: readonly never[] = [];
 
 /** One thread's scratch for one rule set. */
@@ -60,7 +61,7 @@ export class Scanner {
       last: false,
       maxUndecided: 0,
       starts: undefined,
-      found: newRows(),
+      found: NO_MATCHES,
       validators,
       suspended: undefined,
       cache,
@@ -100,7 +101,9 @@ export class Scanner {
       } while (block.end < tape.length);
       scan.offset = tape.base + block.end;
     } finally {
+      // Scratch outlives the job, and must not keep its memory alive.
       block.text = NO_BYTES;
+      block.found = NO_MATCHES;
       block.starts = undefined;
     }
   }

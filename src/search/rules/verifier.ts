@@ -2,8 +2,9 @@ import { spend } from "../../meter.js";
 import { matchEnd } from "../../regex/matcher.js";
 import type { Prefilter } from "../../regex/prefilter.js";
 import { type Block, before, mayStart } from "./block.js";
+import type { SuspendedRun } from "./hold-back.js";
 import type { Rule } from "./rule-set.js";
-import { CHEAP_REREAD_BYTES, MAX_REREADS, Runner, type SuspendedRun } from "./run.js";
+import { CHEAP_REREAD_BYTES, MAX_REREADS, Runner } from "./run.js";
 
 /** Turns one rule's candidates in a block into runs, and sees that no stretch of text is read often. */
 export class Verifier {
