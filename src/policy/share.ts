@@ -8,52 +8,20 @@ export interface SharedPolicy {
   readonly policy: Policy;
   /** By profile name. Equal digests mean equal profiles, known values and keys included, so they are never shown. */
   readonly digests: ReadonlyMap<string, string>;
-  /** By content, for the next policy to reuse. */
+  /** By digest, for the next policy to reuse. */
   readonly largeTables: ReadonlyMap<string, Table>;
 }
 
 /** A large table has a buffer of its own, so that reusing it keeps nothing else alive. Small ones are too many for that. */
-function isLarge(table: Table): boolean {
-  return table.byteLength >= 4096;
-}
+const LARGE_TABLE_BYTES = 4096;
+const SMALL_TABLES_BUFFER_BYTES = 256 * 1024;
+/** Any kind of typed array may start at a multiple of this. */
+const ALIGNMENT = 8;
+/** A description this short is its own digest, which saves hashing thousands of small objects. */
+const SHORT_DESCRIPTION = 256;
 
-/** Copies plain data, with each typed array replaced. What was one object stays one, since caches key on identity. */
-function mapTables<T>(root: T, replace: (table: Table) => unknown): T {
-  const copies = new Map<object, unknown>();
-
-  function copyOf(value: object): unknown {
-    if (ArrayBuffer.isView(value)) return replace(value as Table);
-    if (Array.isArray(value)) return value.map(visit);
-    if (value instanceof Map) return new Map([...value].map(([key, inner]) => [key, visit(inner)]));
-    if (Object.getPrototypeOf(value) !== Object.prototype) return value;
-    return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, visit(inner)]));
-  }
-
-  function visit(value: unknown): unknown {
-    if (typeof value !== "object" || value === null) return value;
-    if (!copies.has(value)) copies.set(value, copyOf(value));
-    return copies.get(value);
-  }
-
-  return visit(root) as T;
-}
-
-/** Rounded up so that any kind of typed array may follow. */
-function paddedBytes(table: Table): number {
-  return Math.ceil(table.byteLength / 8) * 8;
-}
-
-function digestOf(bytes: Table | string): string {
-  return createHash("sha256").update(bytes).digest("base64");
-}
-
-/** Equal for equal data, which V8's serialization is not: it tells how each number happens to be stored. */
-function textOf(data: unknown, keyOf: (table: Table) => string): string {
-  return JSON.stringify(mapTables(data, keyOf), (_name, value) => {
-    if (value instanceof Map || value instanceof Set) return [...value];
-    const isJson = ["string", "boolean"].includes(typeof value) || Number.isFinite(value) || Array.isArray(value);
-    return isJson || value?.constructor === Object ? value : inspect(value);
-  });
+function hash(content: Table | string): string {
+  return createHash("sha256").update(content).digest("base64");
 }
 
 function copyInto(memory: SharedArrayBuffer, offset: number, table: Table): Table {
@@ -63,33 +31,80 @@ function copyInto(memory: SharedArrayBuffer, offset: number, table: Table): Tabl
   return copy;
 }
 
+/** Copies immutable plain data, such that equal parts become one and every table lies in shared memory. */
+class Sharer {
+  readonly largeTables = new Map<string, Table>();
+  readonly #earlierTables: ReadonlyMap<string, Table> | undefined;
+  readonly #digests = new Map<object, string>();
+  /** By digest. */
+  readonly #copies = new Map<string, unknown>();
+  #memory = new SharedArrayBuffer(0);
+  #offset = 0;
+
+  constructor(earlierTables: ReadonlyMap<string, Table> | undefined) {
+    this.#earlierTables = earlierTables;
+  }
+
+  /** Equal for equal data, which V8's serialization is not: that tells how each number happens to be stored. */
+  digestOf(value: unknown): string {
+    if (typeof value === "string") return JSON.stringify(value);
+    if (typeof value !== "object" || value === null) return String(value);
+    let digest = this.#digests.get(value);
+    if (digest === undefined) {
+      const description = `${value.constructor.name}(${this.#describe(value)})`;
+      digest = description.length > SHORT_DESCRIPTION ? hash(description) : description;
+      this.#digests.set(value, digest);
+    }
+    return digest;
+  }
+
+  copyOf<Value>(value: Value): Value {
+    if (typeof value !== "object" || value === null) return value;
+    const digest = this.digestOf(value);
+    if (!this.#copies.has(digest)) this.#copies.set(digest, this.#copy(value, digest));
+    return this.#copies.get(digest) as Value;
+  }
+
+  #describe(value: object): string {
+    if (ArrayBuffer.isView(value)) return hash(value as Table);
+    if (Symbol.iterator in value) return Array.from(value as Iterable<unknown>, (item) => this.digestOf(item)).join();
+    if (value.constructor !== Object) return inspect(value);
+    return Object.entries(value)
+      .map(([name, member]) => `${this.digestOf(name)}:${this.digestOf(member)}`)
+      .join();
+  }
+
+  #copy(value: object, digest: string): unknown {
+    if (ArrayBuffer.isView(value)) return this.#copyTable(value as Table, digest);
+    if (Array.isArray(value)) return value.map((item) => this.copyOf(item));
+    if (value instanceof Map) return new Map([...value].map(([key, item]) => [key, this.copyOf(item)]));
+    if (value.constructor !== Object) return value;
+    return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, this.copyOf(member)]));
+  }
+
+  #copyTable(table: Table, digest: string): Table {
+    const { byteLength } = table;
+    if (byteLength >= LARGE_TABLE_BYTES) {
+      const copy = this.#earlierTables?.get(digest) ?? copyInto(new SharedArrayBuffer(byteLength), 0, table);
+      this.largeTables.set(digest, copy);
+      return copy;
+    }
+    if (this.#offset + byteLength > this.#memory.byteLength) {
+      this.#memory = new SharedArrayBuffer(SMALL_TABLES_BUFFER_BYTES);
+      this.#offset = 0;
+    }
+    const copy = copyInto(this.#memory, this.#offset, table);
+    this.#offset += Math.ceil(byteLength / ALIGNMENT) * ALIGNMENT;
+    return copy;
+  }
+}
+
 /**
- * The same policy with its tables in shared memory, so that sending it to a worker copies none of them. Equal tables
- * become one, since profiles have most of their rules in common, and so has a policy with the one that it replaces.
+ * The same policy, made cheap to send to a worker. Profiles have most of their rules in common, and so has a policy
+ * with the one that it replaces.
  */
 export function sharePolicy(policy: Policy, earlierTables?: ReadonlyMap<string, Table>): SharedPolicy {
-  const keys = new Map<Table, string>();
-  const digests = new Map<string, string>();
-  const keyOf = (table: Table): string => {
-    if (!keys.has(table)) keys.set(table, `${table[Symbol.toStringTag]} ${digestOf(table)}`);
-    return keys.get(table) as string;
-  };
-  for (const [name, profile] of policy.profiles) digests.set(name, digestOf(textOf(profile, keyOf)));
-
-  const distinct = [...new Map([...keys].map(([table, key]) => [key, table]))];
-  const largeTables = new Map<string, Table>();
-  const smallTables = new Map<string, Table>();
-  const smallBytes = distinct.reduce((bytes, [, table]) => bytes + (isLarge(table) ? 0 : paddedBytes(table)), 0);
-  const memory = new SharedArrayBuffer(smallBytes);
-  let offset = 0;
-  for (const [key, table] of distinct) {
-    if (isLarge(table)) {
-      largeTables.set(key, earlierTables?.get(key) ?? copyInto(new SharedArrayBuffer(table.byteLength), 0, table));
-    } else {
-      smallTables.set(key, copyInto(memory, offset, table));
-      offset += paddedBytes(table);
-    }
-  }
-  const shared = mapTables(policy, (table) => (isLarge(table) ? largeTables : smallTables).get(keyOf(table)));
-  return { policy: shared, digests, largeTables };
+  const sharer = new Sharer(earlierTables);
+  const digests = new Map([...policy.profiles].map(([name, profile]) => [name, sharer.digestOf(profile)]));
+  return { policy: sharer.copyOf(policy), digests, largeTables: sharer.largeTables };
 }
