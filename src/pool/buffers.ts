@@ -14,8 +14,8 @@ export const OWN_BUFFER_BYTES = 32 * 1024;
 const NOTABLE_BYTES = 8 * 1024;
 const COLLECT_EVERY_BYTES = 1024 * 1024;
 
-// V8 would let a heap grow to four times what is live before a full collection, which is then a long one too.
-setFlagsFromString("--heap-growing-percent=30");
+// V8 would let a heap grow to four times what is live before a full collection. Less than twice costs throughput.
+setFlagsFromString("--heap-growing-percent=100");
 setFlagsFromString("--expose-gc");
 export const collectGarbage: (options?: { type: "minor" }) => void = runInNewContext("gc");
 let uncollectedBytes = 0;

@@ -161,11 +161,7 @@ export class Operations {
   }
 
   #count<Result extends Omit<Sanitized, "redactions">>(result: Result): Result {
-    for (const [rule, count] of result.counts ?? []) {
-      this.report.matches ??= new Map();
-      this.report.matches.set(rule, (this.report.matches.get(rule) ?? 0) + count);
-      if (result.findings.length > 0) this.replyBytes += count * (rule.length + FINDING_BYTES);
-    }
+    if (result.counts) this.#addMatches(result.counts, result.findings.length > 0);
     this.replyBytes += result.output.length;
     const most = MAX_GROWTH * Math.max(this.limits.maxMessageBytes, DEFAULT_LIMITS.maxMessageBytes);
     if (this.replyBytes <= most) return result;
@@ -173,5 +169,13 @@ export class Operations {
       "RESOURCE_EXHAUSTED",
       `the reply would be over ${most} bytes; send the input in smaller parts`,
     );
+  }
+
+  #addMatches(counts: ReadonlyMap<string, number>, areListed: boolean): void {
+    this.report.matches ??= new Map();
+    for (const [rule, count] of counts) {
+      this.report.matches.set(rule, (this.report.matches.get(rule) ?? 0) + count);
+      if (areListed) this.replyBytes += count * (rule.length + FINDING_BYTES);
+    }
   }
 }

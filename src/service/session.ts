@@ -88,7 +88,8 @@ export function packed(state: Session["state"]): Uint8Array {
   const serializer = new Serializer();
   serializer.writeHeader();
   serializer.writeValue(state);
-  return serializer.releaseBuffer();
+  // Its own buffer may take twice the memory that it says.
+  return new Uint8Array(serializer.releaseBuffer());
 }
 
 function unpacked(state: Session["state"]): StreamState {

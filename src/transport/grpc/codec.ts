@@ -16,6 +16,8 @@ const NO_OPTIONS: Options = { profile: "", format: undefined, secrets: [], findi
 const FORMATS: readonly (Format | undefined)[] = [undefined, "text", "json", "jsonl"];
 /** The number of the field that holds a batch's items, or a prompt's sections. */
 const ITEM_FIELD = 1;
+/** Copying this much costs less than starting a scan. */
+const SHORT_BYTES = 8 * 1024;
 
 function malformed(): ScrubdError {
   return new ScrubdError("INVALID_ARGUMENT", "the request is not a valid protobuf message for this method");
@@ -100,17 +102,29 @@ function answerBatch([encoded]: Uint8Array[], operations: Operations): Uint8Arra
   return [frameOf(schema.batchResponse, { results }, Math.max(encoded.length, operations.replyBytes))];
 }
 
+/** Each piece costs a scan, so short content joins the piece before it, if that came in the same field. */
+function piecesOf(encoded: Uint8Array[]): { pieces: Piece[]; fields: wire.Content["content"][] } {
+  const groups: { request: wire.SanitizeStreamRequest; field: wire.Content["content"]; parts: Uint8Array[] }[] = [];
+  for (const message of encoded) {
+    const request = decode(schema.streamRequest, message);
+    const field = request.content;
+    const data = contentOf(request, field);
+    const isContentAlone = !request.options && !request.terminal && request.typed.length === 0;
+    const previous = groups.at(-1);
+    if (previous && previous.field === field && isContentAlone && data.length < SHORT_BYTES) previous.parts.push(data);
+    else groups.push({ request, field, parts: [data] });
+  }
+  const pieces = groups.map(({ request: { options, terminal, typed }, parts }) => ({
+    data: parts.length === 1 ? parts[0] : Buffer.concat(parts),
+    options: options ? optionsOf(options) : undefined,
+    columns: terminal?.columns,
+    typed: typed.length > 0 ? typed : undefined,
+  }));
+  return { pieces, fields: groups.map(({ field }) => field) };
+}
+
 function answerStream(encoded: Uint8Array[], operations: Operations): Uint8Array[] {
-  const requests = encoded.map((message) => decode(schema.streamRequest, message));
-  const fields = requests.map(({ content }) => content);
-  const pieces = requests.map(
-    (request, at): Piece => ({
-      data: contentOf(request, fields[at]),
-      options: request.options ? optionsOf(request.options) : undefined,
-      columns: request.terminal?.columns,
-      typed: request.typed.length > 0 ? request.typed : undefined,
-    }),
-  );
+  const { pieces, fields } = piecesOf(encoded);
   const { session, released, last } = operations.advanceStream(pieces);
   const replies = new StreamReplies(session.encoder as ReplyState | undefined, session.findings);
   for (const [at, sanitized] of released.entries()) replies.add(sanitized, fields[at]);
