@@ -25,6 +25,7 @@ include:
   - ./secrets/connections.yaml
   - ./secrets/commands.yaml
   - ./secrets/assignments.yaml
+  - ./secrets/structures.yaml
   - ./secrets/words.yaml
 
 # In JSON, any value under these is hidden. The lists in words.yaml make more names sensitive, whose values are judged.

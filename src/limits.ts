@@ -1,6 +1,6 @@
 /** Bounds on one call's input. Each error that enforces one names it. */
 export interface Limits {
-  /** The largest message, and the longest JSON Lines line held whole. gRPC clients default to the same size. */
+  /** The largest message, the longest JSON Lines line held whole, and the longest CSV row. gRPC clients default to the same size. */
   readonly maxMessageBytes: number;
   /** Real documents nest a few dozen deep; what reads the output next may well recurse. */
   readonly maxJsonDepth: number;

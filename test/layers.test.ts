@@ -72,7 +72,9 @@ test("the client loads no engine and no server", () => {
   for (const file of loaded) {
     for (const each of imports) if (each.file === file && each.own && !each.typeOnly) loaded.add(each.target);
   }
-  expect([...loaded].filter((file) => /^(?:service|pool|policy|detect|search|regex)\//.test(file))).toEqual([]);
+  // It lexes JSON, for `sanitizeObject`.
+  const isEngine = /^(?:service|pool|policy|detect|regex|search(?!\/simd\/(?:instance|json-layout|wasm)))\//;
+  expect([...loaded].filter((file) => isEngine.test(file))).toEqual([]);
   expect(loaded).toContain("errors.ts");
 });
 

@@ -2,13 +2,15 @@ import { extname } from "node:path";
 import { ScrubdError } from "../errors.js";
 import type { Format } from "../formats/sanitize.js";
 
-export const FORMATS: readonly Format[] = ["text", "json", "jsonl"];
+export { FORMATS } from "../library/options.js";
 
 const FORMAT_OF_EXTENSION: Readonly<Record<string, Format>> = {
   ".json": "json",
   ".har": "json",
   ".jsonl": "jsonl",
   ".ndjson": "jsonl",
+  ".csv": "csv",
+  ".tsv": "csv",
 };
 
 export function formatOfFile(path: string): Format {

@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { FORMATS } from "./formats.js";
 
 const EXAMPLES = `
 Examples:
@@ -48,8 +49,6 @@ export function addRulesCommand(program: Command): void {
     .addOption(profileOption())
     .addOption(policyOption())
     .addOption(secretsOption())
-    .addOption(
-      new Option("--format <format>", "how to read the text").choices(["text", "json", "jsonl"]).default("text"),
-    )
+    .addOption(new Option("--format <format>", "how to read the text").choices(FORMATS).default("text"))
     .action(async (text, options) => (await import("./rules-explain.js")).explainText(text, options));
 }

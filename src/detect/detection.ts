@@ -44,6 +44,10 @@ export interface Detection {
   readonly chanceRules: Uint8Array;
   readonly escapeDetector: number;
   readonly knownDetector: number;
+  /** For what a field path hides. */
+  readonly fieldDetector: number;
+  /** For the values of a Kubernetes Secret, or -1. */
+  readonly secretDataDetector: number;
   /** The names of the readers that the rules use. */
   readonly readers: readonly string[];
   readonly credentials: Credentials;

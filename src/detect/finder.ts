@@ -26,8 +26,9 @@ import { MAX_POSTPONED_BYTES } from "../search/rules/tail.js";
 import type { Detection } from "./detection.js";
 import { insideEncodedRun } from "./encoded-runs.js";
 import { insideMarker } from "./markers.js";
-import { READERS } from "./readers.js";
+import { ALL_READERS } from "./readers.js";
 import type { Reading } from "./reading.js";
+import { CONTAINER_LINES } from "./structure/container-lines.js";
 import { VALIDATORS } from "./validators.js";
 
 /** What filters, word starts and the test for markers may read before a match. */
@@ -124,15 +125,10 @@ function holdOfRun({ rule, holdBack: { hold } }: SuspendedRun, found: Matches, f
 }
 
 /** Takes each reader's cues out of the new matches, and lets it add its own. */
-function runReaders(
-  { profile, maxUndecided }: Search,
-  finder: Finder,
-  tape: Tape,
-  last: boolean,
-  found: Matches,
-  first: number,
-): void {
+function runReaders(search: Search, finder: Finder, tape: Tape, last: boolean, found: Matches, first: number): void {
+  const { profile, maxUndecided } = search;
   const { detectors } = profile;
+  const findIn = (text: Tape, matches: Matches): void => findInJoined(search, text, matches);
   const readings: [string, Reading][] = [];
   const [cues, read] = [borrowRows(), borrowRows()];
   for (const name of profile.readers) {
@@ -141,13 +137,29 @@ function runReaders(
     const before = finder.readings.find(([reader]) => reader === name)?.[1];
     if (cues.length === 0 && !before) continue;
     sortMatches(cues, detectors);
-    const reading = READERS[name]({ detection: profile, tape, last, maxUndecided, cues, found: read }, before);
+    const reading = ALL_READERS[name](
+      { detection: profile, tape, last, maxUndecided, cues, findIn, found: read },
+      before,
+    );
     if (reading) readings.push([name, reading]);
   }
   for (let match = 0; match < read.length; match += ROW) copyRow(read, match, found);
   finder.readings = readings;
   returnRows(cues);
   returnRows(read);
+}
+
+/** Scans the whole of a text that was joined from parts. What looks like a part in it is only text. */
+export function findInJoined(search: Search, text: Tape, found: Matches): void {
+  find(
+    search,
+    openFinder(text.base),
+    text,
+    true,
+    found,
+    (_offset, byText, rule) => byText && rule.id !== CONTAINER_LINES,
+  );
+  keepMatches(found, 0, (match) => detectorOf(found, match) !== search.profile.escapeDetector);
 }
 
 function findKnown({ profile, known }: Search, finder: Finder, tape: Tape, last: boolean, found: Matches): void {

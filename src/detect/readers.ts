@@ -1,9 +1,17 @@
 import { readCredentials } from "./credentials/reader.js";
 import { readPrivateKeys } from "./private-keys.js";
 import type { Reader } from "./reading.js";
+import { CONTAINER_LINES, readContainerLines } from "./structure/container-lines.js";
+import { KUBERNETES_SECRETS, readKubernetesSecrets } from "./structure/kubernetes-secrets.js";
+import { readSqlInserts } from "./structure/sql-inserts.js";
 
 /** The readers that a rule may name. */
 export const READERS: Readonly<Record<string, Reader>> = {
   credentials: readCredentials,
   "private-keys": readPrivateKeys,
+  [KUBERNETES_SECRETS]: readKubernetesSecrets,
+  "sql-inserts": readSqlInserts,
 };
+
+/** With the one that every profile has. */
+export const ALL_READERS: typeof READERS = { ...READERS, [CONTAINER_LINES]: readContainerLines };

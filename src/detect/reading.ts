@@ -24,6 +24,8 @@ export interface ReadStep {
   readonly maxUndecided: number;
   /** The new matches of the rules that name this reader, in order. A cue's span may be empty. */
   readonly cues: Matches;
+  /** Scans another text, whole, with the same detectors. */
+  readonly findIn: (text: Tape, found: Matches) => void;
   /** Gains what is to be hidden. */
   readonly found: Matches;
 }

@@ -5,6 +5,8 @@ import type { Action, Detection, Detector } from "../detect/detection.js";
 import { matchesByChance } from "../detect/encoded-runs.js";
 import type { RuleSpec } from "../detect/rule-spec.js";
 import { ESCAPE_PATTERN } from "../detect/scan.js";
+import { CONTAINER_CUE, CONTAINER_LINES } from "../detect/structure/container-lines.js";
+import { KUBERNETES_SECRETS } from "../detect/structure/kubernetes-secrets.js";
 import { compileMarkers, fixedShape, shapeOf } from "../redact/compile-markers.js";
 import { markerOf } from "../redact/replace.js";
 import { reachable } from "../regex/graph.js";
@@ -12,6 +14,7 @@ import { Assertion, Op, type Program } from "../regex/program.js";
 import { KNOWN_RULE, type KnownValues } from "../search/known/known-values.js";
 import { type CompileOptions, compileRules, RuleError } from "../search/rules/compile-rules.js";
 import { CONTEXT_BYTES } from "../search/rules/filters.js";
+import { compileFieldPaths, FIELD_ID } from "./field-paths.js";
 import type { Profile } from "./profile.js";
 import { ruleForAnyTag } from "./prompt/tags.js";
 
@@ -24,6 +27,7 @@ export interface ProfileSpec {
   readonly actions?: ReadonlyMap<string, Action>;
   readonly known?: KnownValues;
   readonly maxTextBytes?: number;
+  readonly fields?: Partial<Record<"keep" | "hide", readonly string[]>>;
   /** The words and the sensitive keys by which names are read. */
   readonly vocabulary?: VocabularySpec;
   readonly json: {
@@ -37,6 +41,7 @@ export interface ProfileSpec {
   readonly tagRule?: RuleSpec;
 }
 
+const FIELD_RANK = -3;
 const KEY_RANK = -2;
 const KNOWN_RANK = -1;
 const NO_WORDS: VocabularySpec = { words: {}, keys: [] };
@@ -52,6 +57,14 @@ const ESCAPE_RULE: RuleSpec = {
   action: { kind: "marker", text: "" },
 };
 
+const CONTAINER_RULE: RuleSpec = {
+  id: CONTAINER_LINES,
+  pattern: CONTAINER_CUE,
+  capture: 1,
+  reader: CONTAINER_LINES,
+  action: { kind: "marker", text: markerOf(CONTAINER_LINES) },
+};
+
 function detectorOf(kind: Detector["kind"], rank: number, id: string, given?: Action, reader?: string): Detector {
   const action = given ?? { kind: "marker", text: markerOf(id) };
   const marker = new TextEncoder().encode(action.kind === "marker" ? action.text : markerOf(id));
@@ -64,7 +77,7 @@ function compileDetection(
 ): Detection {
   const { actions, known, vocabulary = NO_WORDS } = spec;
   const cues = cueRules(vocabulary, spec.rules);
-  const written = [...spec.rules, ESCAPE_RULE, ...cues];
+  const written = [...spec.rules, ESCAPE_RULE, CONTAINER_RULE, ...cues];
   const rules = written.map((rule) => (rule.pattern ? rule : { ...rule, pattern: NO_PATTERN, reader: undefined }));
   const keyIds = [...new Set(vocabulary.keys.map(({ group }) => group))];
   // A reader or a filter must be able to see all of a marker that a match lies in.
@@ -74,6 +87,7 @@ function compileDetection(
     ...rules.map(({ id, action, reader }, index) => detectorOf("rule", index, id, action, reader)),
     detectorOf("known", KNOWN_RANK, KNOWN_RULE, actions?.get(KNOWN_RULE)),
     ...keyIds.map((id) => detectorOf("key", KEY_RANK, id, actions?.get(id))),
+    detectorOf("key", FIELD_RANK, FIELD_ID, actions?.get(FIELD_ID)),
   ];
   const fixedShapes = detectors.map(({ marker }) => fixedShape(Buffer.from(marker).toString()));
   const fixedMarkers = compileMarkers(fixedShapes);
@@ -87,6 +101,8 @@ function compileDetection(
     ),
     escapeDetector: spec.rules.length,
     knownDetector: rules.length,
+    fieldDetector: detectors.length - 1,
+    secretDataDetector: rules.findIndex(({ reader }) => reader === KUBERNETES_SECRETS),
     readers: [...new Set(rules.flatMap(({ reader }) => reader || []))],
     credentials: compileCredentials(vocabulary, written, (id) => rules.length + 1 + keyIds.indexOf(id)),
     markers: freeShapes.length > 0 ? compileMarkers([...fixedShapes, ...freeShapes]) : fixedMarkers,
@@ -120,6 +136,7 @@ export function compileProfile(spec: ProfileSpec, options: CompileOptions = {}):
     ...detection,
     name: spec.name,
     maxTextBytes: spec.maxTextBytes ?? Infinity,
+    fieldPaths: compileFieldPaths(spec.fields ?? {}),
     json: {
       maxStringLength,
       maxListItems,

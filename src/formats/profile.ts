@@ -1,10 +1,12 @@
 import type { Detection } from "../detect/detection.js";
+import type { FieldPaths } from "./field-paths.js";
 
 /** A compiled profile: immutable plain data, so that it can be sent to a worker or saved. */
 export interface Profile extends Detection {
   readonly name: string;
   /** The longest text of one call, item or section. Infinity for none. */
   readonly maxTextBytes: number;
+  readonly fieldPaths: FieldPaths;
   readonly json: JsonSettings;
   readonly prompt: PromptSettings;
 }

@@ -7,6 +7,7 @@ import type { Limits } from "../limits.js";
 import { EditList } from "../redact/edit-list.js";
 import { type Sanitized, Writer } from "../redact/writer.js";
 import type { KnownList, KnownValues } from "../search/known/known-values.js";
+import { CSV } from "./csv/csv.js";
 import type { Call, Events, FormatReader } from "./format.js";
 import { JSON_DOCUMENT } from "./json/document.js";
 import { JSON_LINES } from "./json/lines.js";
@@ -16,7 +17,7 @@ import { TEXT, type Text } from "./text.js";
 
 export type { Finding, Sanitized } from "../redact/writer.js";
 
-export type Format = "text" | "json" | "jsonl";
+export type Format = "text" | "json" | "jsonl" | "csv";
 
 /** What one call or stream asks for, besides its profile. */
 export interface CallOptions {
@@ -49,13 +50,15 @@ export interface StreamStep extends Events {
   readonly known?: KnownList;
 }
 
-const READERS: Readonly<Record<Format, FormatReader<unknown>>> = { text: TEXT, json: JSON_DOCUMENT, jsonl: JSON_LINES };
+const READERS: Readonly<Record<Format, FormatReader<unknown>>> = {
+  text: TEXT,
+  json: JSON_DOCUMENT,
+  jsonl: JSON_LINES,
+  csv: CSV,
+};
 const LAST: Events = { last: true };
 const NO_KNOWN: readonly KnownValues[] = [];
 const NOTHING: Sanitized = { output: NO_BYTES, redactions: 0, counts: undefined, findings: [] };
-/** What V8 spends on an object, and on each of its members. */
-const OBJECT_BYTES = 32;
-const MEMBER_BYTES = 8;
 
 export function callOf(profile: Profile, limits: Limits, own?: KnownValues): Call {
   const known = own || profile.known ? [profile.known, own].filter((values) => values !== undefined) : NO_KNOWN;
@@ -94,7 +97,10 @@ export function sanitizeInParts(
 
 export function openStream({ format, limits, columns = 0, findings = true }: CallOptions): StreamState {
   if (format === "json")
-    throw new ScrubdError("INVALID_ARGUMENT", "a stream takes text or JSON Lines; send one JSON document as one call");
+    throw new ScrubdError(
+      "INVALID_ARGUMENT",
+      "a stream takes text, JSON Lines or CSV; send one JSON document as one call",
+    );
   return { format, limits, findings, input: tapeOf(), sentTo: 0, live: false, reader: READERS[format].open(columns) };
 }
 
@@ -120,19 +126,4 @@ export function advanceStream(profile: Profile, state: StreamState, step: Stream
 /** How many bytes have come in and not yet gone out. */
 export function streamHeldBytes({ input, sentTo }: StreamState): number {
   return endOf(input) - sentTo;
-}
-
-/** The memory that a stream keeps between its steps. Held escape sequences take many times their own length. */
-export function streamKeptBytes(state: StreamState): number {
-  const tables = new Set<ArrayBufferView>();
-  const bytesOf = (value: unknown): number => {
-    if (typeof value === "string") return value.length;
-    if (typeof value !== "object" || value === null) return 0;
-    if (ArrayBuffer.isView(value)) return tables.size < tables.add(value).size ? value.byteLength : 0;
-    if (value instanceof Set || value instanceof Map) return value.size * OBJECT_BYTES;
-    let bytes = OBJECT_BYTES;
-    for (const member of Array.isArray(value) ? value : Object.values(value)) bytes += MEMBER_BYTES + bytesOf(member);
-    return bytes;
-  };
-  return bytesOf(state);
 }

@@ -29,7 +29,7 @@ export interface StreamOptions extends SecretsOptions {
   readonly terminal?: { readonly columns: number };
 }
 
-const FORMATS: readonly Format[] = ["text", "json", "jsonl"];
+export const FORMATS: readonly Format[] = ["text", "json", "jsonl", "csv"];
 const NO_SECRETS: readonly string[] = [];
 
 export function invalid(message: string): ScrubdError {

@@ -32,6 +32,15 @@ export interface Sink {
   found(detector: number, start: number, end: number): void;
 }
 
+/** The sink for a text that starts at the offset `origin` of another. */
+export function shiftedSink(sink: Sink, origin: number): Sink {
+  return {
+    edit: (from, to, bytes) => sink.edit(origin + from, origin + to, bytes),
+    redacted: () => sink.redacted(),
+    found: (detector, start, end) => sink.found(detector, origin + start, origin + end),
+  };
+}
+
 const NO_FINDINGS: readonly Finding[] = [];
 const FINDING_BYTES = 64;
 const SPARE_FACTOR = 1.125;

@@ -128,7 +128,7 @@ export class StreamCall extends Call {
   /** A line of JSON is held until it is whole, and travels with each step. A step for each small piece would be quadratic. */
   #onlyLengthensLine(): boolean {
     const { messages, messageBytes, method } = this;
-    const lineBytes = this.#progress?.session.format === "jsonl" ? this.#progress.heldBytes : 0;
+    const lineBytes = this.#progress?.session.format === "text" ? 0 : (this.#progress?.heldBytes ?? 0);
     if (lineBytes < LONG_LINE_BYTES || messageBytes >= Math.min(AHEAD_BYTES, lineBytes / 4)) return false;
     while (this.#messagesInLine < messages.length && method.staysInLine?.(messages[this.#messagesInLine])) {
       this.#messagesInLine++;

@@ -10,7 +10,7 @@ async function sanitizerFor(profile = "default") {
   return sanitizers.get(profile);
 }
 
-describe.each(["text", "secrets", "credentials"])("%s cases", (file) => {
+describe.each(["text", "secrets", "credentials", "structure"])("%s cases", (file) => {
   test.each(readCases(file))("$name", async (example) => {
     const sanitizer = await sanitizerFor(example.profile);
     const options = { format: example.format, secrets: example.secrets };

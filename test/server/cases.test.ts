@@ -4,7 +4,7 @@ import { WIRE_FORMATS } from "../../src/transport/grpc/messages.js";
 import { expectOutput, readCases } from "../support/cases.js";
 import { PLACES, serveAll } from "./stock-client.js";
 
-const cases = ["text", "secrets", "terminal", "json"].flatMap(readCases);
+const cases = ["text", "secrets", "terminal", "json", "structure"].flatMap(readCases);
 
 describe.each(Object.entries(PLACES))("%s", (place, args) => {
   const shared = serveAll(args);

@@ -7,7 +7,7 @@ export interface Case {
   name: string;
   in: string;
   profile?: string;
-  format?: "text" | "json" | "jsonl";
+  format?: "text" | "json" | "jsonl" | "csv";
   secrets?: string[];
   columns?: number;
   out?: string;

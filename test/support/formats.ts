@@ -45,9 +45,9 @@ export function call(profile, format, input, more?) {
 }
 
 /** Chunks take the sizes in turn, and the state is cloned between them, as on its way to a worker. */
-export function streamLines(profile, input, sizes: number[], more?) {
+export function streamIn(format, profile, input, sizes: number[], more?) {
   const bytes = Buffer.from(input);
-  const { known, ...options } = optionsOf("jsonl", more);
+  const { known, ...options } = optionsOf(format, more);
   let state = openStream(options);
   const results = [];
   for (let at = 0, turn = 0; at < bytes.length; turn++) {
@@ -59,6 +59,8 @@ export function streamLines(profile, input, sizes: number[], more?) {
   results.push(advanceStream(profile, state, { last: true, known }));
   return joined(results);
 }
+
+export const streamLines = streamIn.bind(undefined, "jsonl");
 
 export function failureOf(work) {
   try {

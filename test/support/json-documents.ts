@@ -51,6 +51,8 @@ const literals = fc.constantFrom("true", "false", "null");
 const sensitiveKeys = spelt(fc.constantFrom("password", "DB_PASSWORD", "userPassword", "api-key", "Api.Key"));
 
 /** `texts` are the contents of strings and keys. A document on one line has no line feed among its blanks. */
+const isStandIn = (value) => typeof value === "string" && /^[x ]{3,}$|^[[{:/\\].{2}|^(\W)\1\1/s.test(value);
+
 export function documentsOf(texts: fc.Arbitrary<Pair>, options: { sensitive: boolean; oneLine?: boolean }) {
   const blanks = fc.constantFrom("", "", "", " ", "\t", ...(options.oneLine ? [] : ["\n  ", "\r\n"]));
   const padded = (pairs) => fc.tuple(blanks, pairs, blanks).map((parts) => join(...parts));
@@ -61,7 +63,11 @@ export function documentsOf(texts: fc.Arbitrary<Pair>, options: { sensitive: boo
   const strings = texts.map((text) => join('"', text, '"'));
   const { value } = fc.letrec<{ value: Pair }>((tie) => {
     const member = fc.tuple(strings, blanks, blanks, tie("value")).map(([key, a, b, to]) => join(key, a, ":", b, to));
-    const hiddenMember = fc.tuple(sensitiveKeys, blanks, tie("value")).map(([key, blank, { input }]) => {
+    // What is empty, or could be a mask, a slot or a path, is no secret.
+    const notEmpty = tie("value").filter(
+      ({ input }) => !/^(?:\[\s*\]|\{\s*\})$/.test(input) && !isStandIn(JSON.parse(input)),
+    );
+    const hiddenMember = fc.tuple(sensitiveKeys, blanks, notEmpty).map(([key, blank, { input }]) => {
       const stays = /^(?:true|false|null|"")$/.test(input);
       return join(`"${key}":`, blank, { input, wanted: stays ? input : '"[REDACTED:credential]"' });
     });

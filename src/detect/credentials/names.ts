@@ -94,6 +94,8 @@ export function rateName(
       const isGlued = found & ADDED || (found & SENSITIVE && wordEnd - at >= LEAST_GLUED_BYTES);
       if (!(found & (SENSITIVE | ADDED | harmless | neutral))) continue;
       if (!(isGlued || at === from || startsWord(text, at, end))) continue;
+      // `existing_secret` ends with a sensitive key, but is a longer entry.
+      if (found & harmless && !(found & LISTED) && isLast && !(lists & ADDED)) detector = undefined;
       // In `he has password x` the first words are no part of the name.
       if (at < start && lists & (password | secret)) break;
       lists = found | (lists & ADDED);

@@ -2,8 +2,8 @@ import { BACKSLASH, isContinuation, slice } from "../../bytes.js";
 import { readEscape } from "../../decode/escapes.js";
 import type { Sink } from "../../redact/writer.js";
 import type { JsonSettings } from "../profile.js";
-import type { Document } from "./field.js";
 import { Kind, type Tokens } from "./tokens.js";
+import type { Document } from "./values.js";
 
 const ELLIPSIS = Buffer.from("…");
 const LIST_NOTE = /^"… \(\d{1,15} more\)"$/;

@@ -18,8 +18,8 @@ import {
 import { CONTEXT_BYTES } from "../../search/rules/filters.js";
 import type { Call } from "../format.js";
 import { findInText } from "../text.js";
-import type { Document } from "./field.js";
 import { Kind } from "./tokens.js";
+import type { Document } from "./values.js";
 
 const NO_TOKEN = -1;
 const FIRST_STRETCH_BYTES = 64;

@@ -6,10 +6,10 @@ import { type Sink, Writer } from "../../redact/writer.js";
 import type { Call, FormatReader } from "../format.js";
 import { cutToCaps, hasCaps } from "./caps.js";
 import { errorOfFault } from "./fault.js";
-import type { Document } from "./field.js";
 import { hideDocument } from "./fields.js";
 import { lexDocument } from "./lexer.js";
 import { MAX_DOCUMENT_BYTES, withTokens } from "./tokens.js";
+import type { Document } from "./values.js";
 
 export const JSON_DOCUMENT: FormatReader<undefined> = {
   open: () => undefined,

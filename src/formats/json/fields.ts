@@ -1,35 +1,29 @@
-// Goes through a document's fields in order. Each suspect is scanned on its own, decoded, where rules start and stop as
-// their authors meant. What was found from *outside* it, by its name or in the raw text, is merged with that.
-import { SPACE } from "../../bytes.js";
-import { borrowRows, firstOver, ROW, returnRows } from "../../decode/rows.js";
-import { tapeOf } from "../../decode/tape.js";
+// Goes through a document's fields in order, and gives each its part of the matches that were found from outside it.
+import { borrowRows, ROW, returnRows } from "../../decode/rows.js";
 import { isMarker } from "../../detect/markers.js";
 import type { Sink } from "../../redact/writer.js";
 import {
   addMatch,
-  addMoved,
   detectorOf,
   endOfMatch,
-  keepMatches,
   type Matches,
   moveMatches,
-  START,
   sortMatches,
   startOf,
 } from "../../search/matches.js";
+import type { Places } from "../field-paths.js";
 import type { Call } from "../format.js";
-import { findInText, hideText, openText } from "../text.js";
+import { findInText } from "../text.js";
+import { chooseFields } from "./chosen-fields.js";
 import { cutOverruns } from "./context.js";
-import { type Document, Field } from "./field.js";
 import { lexDocument } from "./lexer.js";
 import { findNamedValues } from "./named-values.js";
 import { markSuspects, opensDocument } from "./suspects.js";
 import { Kind, withTokens } from "./tokens.js";
+import { type Document, escaped, fieldOf, quoted } from "./values.js";
 
 /** Each document inside a string reads its text again. Deeper ones are still scanned, as text. */
 const MAX_NESTING = 4;
-/** This group of keys says the least about a value, so a rule that covers the whole value gives the marker instead. */
-const GENERAL_KEY = "credential";
 
 /** Hides what a document holds. `outside` has the matches that reach into it from around it, and is used up. */
 export function hideDocument(call: Call, document: Document, outside: Matches, sink: Sink, nesting = 0): void {
@@ -46,6 +40,7 @@ export function hideDocument(call: Call, document: Document, outside: Matches, s
 /** For a document whose suspects are marked. `outside` has the matches of its raw text, and is used up. */
 export function hideFields(call: Call, document: Document, outside: Matches, sink: Sink, nesting = 0): void {
   const { tokens } = document;
+  const inStrings = call.profile.fieldPaths.length > 0 ? chooseFields(call, document, outside) : undefined;
   findNamedValues(call, document, outside);
   sortMatches(outside, call.profile.detectors);
   /** The matches that began in an earlier token, and go on. */
@@ -59,7 +54,7 @@ export function hideFields(call: Call, document: Document, outside: Matches, sin
     const reach = tokens.isContainer(token) ? tokens.start(token) + 1 : tokens.end(token);
     const first = next;
     while (next < outside.length && startOf(outside, next) < reach) next += ROW;
-    const isSuspect = tokens.isSuspect(token);
+    const isSuspect = tokens.isSuspect(token) && !tokens.isKept(token);
     if (!isSuspect && first === next && open.length === 0) continue;
 
     const parts = borrowRows();
@@ -70,7 +65,7 @@ export function hideFields(call: Call, document: Document, outside: Matches, sin
     for (const match of open) addPart(match);
     for (let match = first; match < next; match += ROW) addPart(match);
     const hidden = parts.length > 0;
-    if (hidden || isSuspect) hideField(call, document, token, parts, sink, nesting);
+    if (hidden || isSuspect) hideField(call, document, token, parts, sink, nesting, inStrings?.get(token));
     returnRows(parts);
 
     if (hidden) token = tokens.after(token) - 1;
@@ -93,13 +88,19 @@ function hidesPartOf(
   token: number,
 ): boolean {
   const [start, end] = [startOf(outside, match), endOfMatch(outside, match)];
-  if (tokens.kind(token) === Kind.Literal || start >= tokens.contentEnd(token) || end <= tokens.contentStart(token))
+  if (detectorOf(outside, match) === profile.fieldDetector) return start === tokens.contentStart(token);
+  if (
+    tokens.isKept(token) ||
+    tokens.kind(token) === Kind.Literal ||
+    start >= tokens.contentEnd(token) ||
+    end <= tokens.contentStart(token)
+  )
     return false;
   const covers = start <= tokens.start(token) && end >= tokens.end(token);
   if (tokens.isScalar(token) && !(covers && tokens.kind(token) === Kind.Key))
     return tokens.contentStart(token) < tokens.contentEnd(token);
   const { kind } = profile.detectors[detectorOf(outside, match)];
-  if (kind === "key") return covers;
+  if (kind === "key") return covers && tokens.isContainer(token);
   const afterValues =
     start < 0 || end > bytes.length || (kind === "rule" && tokens.kind(tokens.scalarAt(start)) === Kind.String);
   return (
@@ -108,10 +109,18 @@ function hidesPartOf(
 }
 
 /** `parts` are the matches from outside, in the document's offsets. */
-function hideField(call: Call, document: Document, token: number, parts: Matches, sink: Sink, nesting: number): void {
+function hideField(
+  call: Call,
+  document: Document,
+  token: number,
+  parts: Matches,
+  sink: Sink,
+  nesting: number,
+  places?: Places,
+): void {
   const { profile, scanner } = call;
   const { tokens } = document;
-  const field = new Field(document, token);
+  const field = fieldOf(document, token);
   const { text } = field;
   const outside = borrowRows();
   let covered = false;
@@ -119,62 +128,22 @@ function hideField(call: Call, document: Document, token: number, parts: Matches
     for (let part = 0; part < parts.length; part += ROW) {
       const [start, end] = [field.startOf(startOf(parts, part)), field.endOf(endOfMatch(parts, part))];
       covered ||= end - start === text.length;
-      const goesOn = field.isString && endOfMatch(parts, part) > tokens.end(token);
+      const goesOn = !field.isAtomic && endOfMatch(parts, part) > tokens.end(token);
       addMatch(outside, detectorOf(parts, part), start, goesOn ? end + 1 : end);
     }
   }
+  const fieldSink = field.sinkTo(sink, field.isAtomic ? quoted : escaped);
   const mayNest = !covered && nesting < MAX_NESTING && tokens.isEscaped(token) && opensDocument(text);
   const nested =
     mayNest &&
     withTokens((innerTokens) => {
       if (lexDocument(text, innerTokens)) return false;
-      const inner = { bytes: text, tokens: innerTokens };
+      const inner = { bytes: text, tokens: innerTokens, places: places ?? [] };
       cutOverruns(call, inner, outside);
-      hideDocument(call, inner, outside, field.sinkTo(sink), nesting + 1);
+      hideDocument(call, inner, outside, fieldSink, nesting + 1);
       return true;
     });
-  if (!nested) hideFieldText(call, field, tokens.isSuspect(token), outside, sink);
+  if (!nested) field.hide(call, tokens.isSuspect(token), outside, fieldSink);
   returnRows(outside);
   field.close();
-}
-
-/** A match from outside that goes on past the field ends one past its text. */
-function hideFieldText(call: Call, field: Field, scans: boolean, outside: Matches, sink: Sink): void {
-  const { length } = field.text;
-  const own = borrowRows();
-  const text = scans ? findInText(call, field.text, own) : openText(0);
-  if (!field.isString)
-    for (let match = 0; match < own.length; match += ROW) own.numbers.set([0, length], match + START);
-  if (own.length > 0 && outside.length > 0) {
-    sortMatches(own, call.profile.detectors);
-    keepMatches(outside, 0, (match) => !givesWay(call, field.text, own, outside, match));
-  }
-  for (let match = 0; match < outside.length; match += ROW)
-    addMoved(outside, match, startOf(outside, match), Math.min(endOfMatch(outside, match), length), own);
-  if (own.length > 0) hideText(call, text, tapeOf(field.text), own, length, field.sinkTo(sink));
-  returnRows(own);
-}
-
-/**
- * Whether a match from outside gives way to one of the field's own that starts with it: a key's general marker to a rule
- * that covers the value, and a rule's match in the raw text to the same rule's that stops at an escaped line end.
- */
-function givesWay({ profile }: Call, text: Uint8Array, own: Matches, outside: Matches, match: number): boolean {
-  const [detector, start] = [detectorOf(outside, match), startOf(outside, match)];
-  const { kind, id } = profile.detectors[detector];
-  if (endOfMatch(outside, match) > text.length) return false;
-  for (
-    let other = firstOver(own, START, start - 1);
-    other < own.length && startOf(own, other) === start;
-    other += ROW
-  ) {
-    const end = endOfMatch(own, other);
-    if (
-      kind === "key"
-        ? id === GENERAL_KEY && end === text.length
-        : kind === "rule" && detectorOf(own, other) === detector && text[end] <= SPACE
-    )
-      return true;
-  }
-  return false;
 }

@@ -4,17 +4,19 @@
 // its matches only say which values to hide. A finished record never waits: what the scan has not decided by the
 // record's end is hidden, and the scan carries its state on to the next.
 import { findByte, LINE_FEED } from "../../bytes.js";
-import { borrowRows, ROW, returnRows } from "../../decode/rows.js";
+import { borrowRows, newRows, ROW, returnRows } from "../../decode/rows.js";
 import { endOf, sliceOf, type Tape, upTo } from "../../decode/tape.js";
-import { addUndecided, HISTORY_BYTES } from "../../detect/finder.js";
+import { addUndecided, findInJoined, HISTORY_BYTES } from "../../detect/finder.js";
 import { addUndecidedIn } from "../../detect/scan.js";
-import type { Sink } from "../../redact/writer.js";
+import { CONTAINER_LINES, type Joined, joinParts, MAX_JOINED_BYTES } from "../../detect/structure/container-lines.js";
+import { type Sink, shiftedSink } from "../../redact/writer.js";
 import {
   addMatch,
   addMoved,
   detectorOf,
   endOfMatch,
   isGrowing,
+  keepMatches,
   type Matches,
   moveMatches,
   startOf,
@@ -24,12 +26,12 @@ import { viewsOf } from "../terminal/terminal.js";
 import { hideText, isTextIdle, keepTextFrom, openText, readText, scanText, type Text } from "../text.js";
 import { cutOverruns } from "./context.js";
 import { withCaps } from "./document.js";
-import { type Document, quoted } from "./field.js";
 import { hideFields } from "./fields.js";
 import { ANY_DEPTH, endLexer, isBeforeValue, type Lexer, lex, lexDocument, openLexer } from "./lexer.js";
 import { type LongLine, openLongLine, readLongLine } from "./long-line.js";
 import { markSuspects } from "./suspects.js";
 import { type Tokens, withTokens } from "./tokens.js";
+import { type Document, quoted } from "./values.js";
 
 /** Plain data, in offsets of the stream. */
 interface Lines {
@@ -40,6 +42,11 @@ interface Lines {
   recordEnd: number;
   /** Where values of a long line start whose markers will need quotes. */
   readonly unquoted: Set<number>;
+  /** The matches in the joined parts of Docker's lines, until their records are read. */
+  readonly inParts: Matches;
+  readonly joined: Joined;
+  /** If the line is such a part and waits for the next: no line ends between here and the input's end. */
+  waitsAt: number | undefined;
   lineStart: number;
   /** The line has been read up to here. */
   readTo: number;
@@ -50,6 +57,7 @@ interface Lines {
 }
 
 const TEXT_LINE = { kind: "text" } as const;
+const DOCKER_RECORD = [...Buffer.from('{"log":')];
 const LINE_BREAK = Uint8Array.of(LINE_FEED);
 
 export const JSON_LINES: FormatReader<Lines> = {
@@ -58,6 +66,9 @@ export const JSON_LINES: FormatReader<Lines> = {
     text: undefined,
     recordEnd: 0,
     unquoted: new Set(),
+    inParts: newRows(),
+    joined: [0, 0],
+    waitsAt: undefined,
     lineStart: 0,
     readTo: 0,
     line: { kind: "open", lexer: openLexer() },
@@ -67,7 +78,8 @@ export const JSON_LINES: FormatReader<Lines> = {
     const end = endOf(input);
     withTokens((tokens) => {
       while (lines.readTo < end || (last && lines.lineStart < end)) {
-        const feed = input.base + findByte(input.bytes, LINE_FEED, lines.readTo - input.base, input.length);
+        const feed = lineEndAfter(input, lines.readTo);
+        if ((feed < end || last) && waitsForParts(call, lines, input, last)) break;
         readLine(call, lines, upTo(input, Math.min(feed + 1, end)), feed, feed < end || last, tokens, sink);
       }
     });
@@ -78,6 +90,27 @@ export const JSON_LINES: FormatReader<Lines> = {
 
   keepFrom: ({ text, recordEnd }) => (text ? keepTextFrom(text) : recordEnd - HISTORY_BYTES),
 };
+
+function lineEndAfter({ bytes, base, length }: Tape, offset: number): number {
+  return base + findByte(bytes, LINE_FEED, offset - base, length);
+}
+
+/** Docker logs a long line as several records. One that is unfinished is the only record that waits for another. */
+function waitsForParts(call: Call, lines: Lines, input: Tape, last: boolean): boolean {
+  const { lineStart, waitsAt, joined, inParts } = lines;
+  const end = endOf(input);
+  if (
+    lines.line.kind !== "open" ||
+    !DOCKER_RECORD.every((byte, at) => input.bytes[lineStart - input.base + at] === byte)
+  )
+    return false;
+  const isStill =
+    waitsAt !== undefined && !last && end - lineStart < MAX_JOINED_BYTES && lineEndAfter(input, waitsAt) === end;
+  const waits =
+    isStill || !joinParts(input, lineStart, last, joined, (tape, found) => findInJoined(call, tape, found), inParts);
+  lines.waitsAt = waits ? end : undefined;
+  return waits;
+}
 
 /** Goes on with the line, whose content reaches to `end` so far. The input ends with it, or with its line feed. */
 function readLine(
@@ -154,12 +187,14 @@ function readRecord(call: Call, lines: Lines, input: Tape, record: Document, sin
   if (markSuspects(call, record) || lines.text) scanRecord(call, lines, input, record, inRecord, sink);
   // A span in the text before must not take the record's line from it.
   if (text?.splice.spanEnd === lineStart) sink.edit(lineStart, lineStart, LINE_BREAK);
-  const shifted: Sink = {
-    edit: (from, to, bytes) => sink.edit(lineStart + from, lineStart + to, bytes),
-    redacted: () => sink.redacted(),
-    found: (detector, start, end) => sink.found(detector, lineStart + start, lineStart + end),
-  };
-  withCaps(call, record, shifted, (inner) => hideFields(call, record, inRecord, inner));
+  const { inParts } = lines;
+  keepMatches(inParts, 0, (match) => {
+    const [start, end] = [startOf(inParts, match), endOfMatch(inParts, match)];
+    if (start >= lineStart && end <= endOf(input))
+      addMoved(inParts, match, start - lineStart, end - lineStart, inRecord);
+    return start >= endOf(input);
+  });
+  withCaps(call, record, shiftedSink(sink, lineStart), (inner) => hideFields(call, record, inRecord, inner));
   returnRows(inRecord);
   lines.recordEnd = endOf(input);
 }
@@ -195,10 +230,12 @@ function scanRecord(call: Call, lines: Lines, input: Tape, record: Document, inR
   returnRows(found);
   returnRows(before);
 
+  const finders = views?.map(({ scan }) => scan.finder) ?? [text.scan.finder];
   cutOverruns(call, record, inRecord, (detector) => {
-    for (const { finder } of views?.map(({ scan }) => scan) ?? [text.scan])
-      finder.runs = finder.runs.filter(({ rule }) => rule !== detector);
+    for (const finder of finders) finder.runs = finder.runs.filter(({ rule }) => rule !== detector);
   });
+  // The parts of Docker's lines have been joined already.
+  for (const finder of finders) finder.readings = finder.readings.filter(([reader]) => reader !== CONTAINER_LINES);
   text.columns = lines.columns;
   lines.text = isTextIdle(text, input) ? undefined : text;
 }

@@ -1,11 +1,13 @@
-// A line too long to hold is sanitized as text. The lexer goes through it too, to add the values of its sensitive keys.
-import { COLON, findByte, isBlank, QUOTE } from "../../bytes.js";
+// A line too long to hold is sanitized as text. The lexer goes through it too, to add the values that a sensitive key or
+// a field path hides. It is given a string's text at once and all else byte by byte, and its state says where they are.
+import { CLOSE_BRACKET, findByte, isBlank, OPEN_BRACKET, QUOTE } from "../../bytes.js";
 import { borrowDecoded, returnDecoded } from "../../decode/decoded.js";
 import { undoBackslashes } from "../../decode/escapes.js";
 import { endOf, sliceOf, type Tape, upTo } from "../../decode/tape.js";
-import { rateName } from "../../detect/credentials/names.js";
 import { isMarker } from "../../detect/markers.js";
+import { rateField } from "../../detect/structure/named.js";
 import { addMatch, type Matches } from "../../search/matches.js";
+import { type Places, placesUnder, rootPlaces, Verdict, verdictAt } from "../field-paths.js";
 import type { Call } from "../format.js";
 import { State } from "./grammar.js";
 import { type Lexer, lex, openLexer } from "./lexer.js";
@@ -16,8 +18,11 @@ export interface LongLine {
   lexer: Lexer | undefined;
   readTo: number;
   keyStart: number;
-  /** The detector for the value to come, if its key is sensitive. */
-  detector: number | undefined;
+  /** The last key, and its detector if it is sensitive. */
+  key: { readonly text: string; readonly detector: number | undefined };
+  /** For each open container: how far the field paths have come, and for a list how many items it has had. */
+  readonly levels: { readonly places: Places; items: number | undefined }[];
+  /** The value that is being hidden. */
   value:
     | { readonly detector: number; readonly start: number; readonly depth: number; readonly isString: boolean }
     | undefined;
@@ -25,21 +30,52 @@ export interface LongLine {
 
 /** Of a longer key only the end is read, which the text's scan keeps anyway. */
 const KEY_TAIL_BYTES = 256;
-/** A level takes a bit, and an endless line must not take endless memory. */
-const MAX_DEPTH = 2 ** 20;
-const LITERAL_INITIALS = Buffer.from("tfn");
+/** An endless line must not take endless memory. Past this depth it is only text. */
+const MAX_DEPTH = 4096;
+const BEFORE_VALUE: readonly number[] = [State.Start, State.Blank, State.Value, State.ValueOrClose];
+const [TRUE, FALSE, NULL] = Buffer.from("tfn");
+const decoder = new TextDecoder();
 
 export function openLongLine(offset: number): LongLine {
-  return { lexer: openLexer(), readTo: offset, keyStart: offset, detector: undefined, value: undefined };
+  return {
+    lexer: openLexer(),
+    readTo: offset,
+    keyStart: offset,
+    key: { text: "", detector: undefined },
+    levels: [],
+    value: undefined,
+  };
 }
 
-function detectorOf({ profile }: Call, input: Tape, start: number, end: number): number | undefined {
+function keyOf({ profile }: Call, input: Tape, start: number, end: number): LongLine["key"] {
   const source = upTo(input, end);
-  const key = borrowDecoded(source, Math.max(start, end - KEY_TAIL_BYTES));
-  undoBackslashes(key, source, true);
-  const detector = rateName(profile.credentials.vocabulary, key.tape.bytes, 0, key.tape.length)?.detector;
-  returnDecoded(key);
-  return detector;
+  const decoded = borrowDecoded(source, Math.max(start, end - KEY_TAIL_BYTES));
+  undoBackslashes(decoded, source, true);
+  const bytes = decoded.tape.bytes.subarray(0, decoded.tape.length);
+  const key = {
+    text: profile.fieldPaths.length > 0 ? decoder.decode(bytes) : "",
+    detector: rateField(profile, bytes)?.detector,
+  };
+  returnDecoded(decoded);
+  return key;
+}
+
+/** Takes the first byte of a value. Returns the detector that hides it, if any. */
+function openValue(
+  { profile: { fieldPaths, fieldDetector } }: Call,
+  { levels, key }: LongLine,
+  byte: number,
+  opens: boolean,
+): number | undefined {
+  const outer = levels.at(-1);
+  const isMember = outer !== undefined && outer.items === undefined;
+  let places = outer?.places ?? rootPlaces(fieldPaths);
+  if (outer && places.length > 0)
+    places = placesUnder(fieldPaths, places, outer.items === undefined ? key.text : String(outer.items++));
+  if (verdictAt(fieldPaths, places) === Verdict.Hide && byte !== NULL) return fieldDetector;
+  if (isMember && key.detector !== undefined && ![TRUE, FALSE, NULL].includes(byte)) return key.detector;
+  if (opens) levels.push({ places, items: byte === OPEN_BRACKET ? 0 : undefined });
+  return undefined;
 }
 
 /**
@@ -65,27 +101,29 @@ export function readLongLine(
     line.value = undefined;
   };
 
-  // The lexer is given a string's text at once and all else byte by byte, and its state says where keys and values are.
   for (let at = line.readTo, next = at; at < end && line.lexer; at = next) {
-    const { lexer, detector, value } = line;
+    const { lexer, value } = line;
     const { state, depth } = lexer;
     const byte = bytes[at - base];
     const inString = (state === State.InKey || state === State.InString) && byte !== QUOTE;
     next = inString ? base + findByte(bytes, QUOTE, at - base, end - base) : at + 1;
     if (lex(lexer, bytes, at - base, next - base, MAX_DEPTH)) line.lexer = undefined;
     else if (value) {
-      const isNumberEnd = lexer.depth < value.depth || (lexer.depth === value.depth && lexer.state === State.Key);
-      if (isNumberEnd || (lexer.depth === value.depth && lexer.state === State.AfterValue))
-        endValue(isNumberEnd || value.isString || isBlank(byte) ? at : next);
-    } else if (state === State.InKey && lexer.state === State.Colon)
-      line.detector = detectorOf(call, input, line.keyStart, at);
+      // A number ends at the byte after it.
+      const isPast =
+        lexer.depth < value.depth ||
+        (lexer.depth === value.depth && (lexer.state === State.Key || lexer.state === State.Value));
+      if (isPast || (lexer.depth === value.depth && lexer.state === State.AfterValue))
+        endValue(isPast || value.isString || isBlank(byte) ? at : next);
+    } else if (state === State.InKey && lexer.state === State.Colon) line.key = keyOf(call, input, line.keyStart, at);
     else if (state === State.Key || state === State.KeyOrClose) line.keyStart = next;
-    else if (detector !== undefined && !isBlank(byte) && byte !== COLON) {
-      line.detector = undefined;
-      if (LITERAL_INITIALS.includes(byte)) continue;
-      line.value = { detector, start: byte === QUOTE ? next : at, depth, isString: byte === QUOTE };
-      if (byte !== QUOTE) unquoted.add(at);
+    else if (BEFORE_VALUE.includes(state) && !isBlank(byte) && byte !== CLOSE_BRACKET && byte < 0x80) {
+      const detector = openValue(call, line, byte, lexer.depth > depth);
+      if (detector !== undefined)
+        line.value = { detector, start: byte === QUOTE ? next : at, depth, isString: byte === QUOTE };
+      if (detector !== undefined && byte !== QUOTE) unquoted.add(at);
     }
+    if (line.levels.length > lexer.depth) line.levels.pop();
   }
   line.readTo = end;
   if (line.value && ended) endValue(end);

@@ -1,45 +1,202 @@
-// Under a sensitive key the whole value goes, whatever its type.
-import { rateName } from "../../detect/credentials/names.js";
+// Finds the values that a document's structure ties to a sensitive name.
+//
+//   {"password": ["a", "b"]}                   under a strong key the whole value goes, unless it is a description
+//   {"tokens": {"input": 12, "ci": "…"}}       under a plural or a weak one the shape stays, and each value is judged
+//   {"value": "…", "name": "DB_PASSWORD"}      a pair, in either order
+//   {"data": {"smtp": "…"}, "kind": "Secret"}  a Kubernetes Secret
+import { latin1, OPEN_BRACKET } from "../../bytes.js";
+import { isContainer, type Name, rateName, Strength } from "../../detect/credentials/names.js";
 import { isMarker } from "../../detect/markers.js";
-import { addMatch, type Matches } from "../../search/matches.js";
+import { isTemplate } from "../../detect/structure/kubernetes-secrets.js";
+import { detectorUnder, isSecretUnder, rateField } from "../../detect/structure/named.js";
+import { spend } from "../../meter.js";
+import { addMatch, detectorOf, endOfMatch, keepMatches, type Matches, startOf } from "../../search/matches.js";
 import type { Call } from "../format.js";
-import { type Document, Field } from "./field.js";
+import { isDescription, LITERAL_KEYWORDS } from "./descriptions.js";
+import { findInBase64, findInTypedList } from "./encoded-values.js";
 import { Kind } from "./tokens.js";
+import { type Document, valuesIn, withText, wordAt } from "./values.js";
 
-/** A local constant is folded into the loop over all tokens. */
-const KEY = Kind.Key;
+/** What a name reaches is judged this far down, and hidden whole below that. */
+const MAX_LEVELS = 16;
+const KEY_STEPS = 20;
+const VALUE_STEPS = 200;
+const NAME_KEY = /^(?:parameter|option)?_?(?:name|key)$/i;
+const VALUE_KEY = /^(?:parameter|option)?_?val(?:ues?)?$/i;
+const MARKERS = /\[REDACTED:[\w.-]+\]/g;
+const SLASH = 0x2f;
+// Local constants are folded into the loop over all tokens.
+const { Key: KEY, String: STRING, Object: OBJECT } = Kind;
 
-function detectorOf({ profile }: Call, document: Document, key: number): number | undefined {
-  const { bytes, tokens } = document;
-  const { vocabulary } = profile.credentials;
-  if (!tokens.isEscaped(key)) return rateName(vocabulary, bytes, tokens.start(key) + 1, tokens.end(key) - 1)?.detector;
-  const field = new Field(document, key);
-  const detector = rateName(vocabulary, field.text, 0, field.text.length)?.detector;
-  field.close();
-  return detector;
+class NamedValues {
+  constructor(
+    private readonly call: Call,
+    private readonly document: Document,
+    private readonly found: Matches,
+  ) {}
+
+  findAll(): void {
+    const { call, document, found } = this;
+    const { tokens, bytes } = document;
+    /** The objects around the token, innermost last, and some that have ended. */
+    const objects: number[] = [];
+    /** The objects and lists whose members have been looked through. */
+    let seen: Set<number> | undefined;
+    for (let token = 0; token < tokens.count; token++) {
+      const kind = tokens.kind(token);
+      if (kind === KEY) {
+        spend(KEY_STEPS);
+        const rated = tokens.isEscaped(token)
+          ? withText(document, token, (key) => rateField(call.profile, key))
+          : rateField(call.profile, bytes, tokens.start(token) + 1, tokens.end(token) - 1);
+        const name = rated && this.withoutMarkers(rated, token);
+        if (name && this.hidesWhole(name, token + 1)) token = tokens.after(token + 1) - 1;
+      } else if (kind === OBJECT || (kind === STRING && tokens.isSuspect(token))) {
+        while (objects.length > 0 && tokens.end(objects[objects.length - 1]) <= tokens.start(token)) objects.pop();
+        if (kind === OBJECT) objects.push(token);
+        else if (tokens.kind(token - 1) === KEY && token > 0) {
+          seen ??= new Set();
+          this.readNeighbours(objects[objects.length - 1], token, seen);
+        }
+      }
+      if (kind === STRING) findInBase64(call, document, token, found);
+    }
+  }
+
+  /** An earlier pass may have left a marker such as `[REDACTED:bearer-token]` in a key, which says nothing of the value. */
+  private withoutMarkers(name: Name, key: number): Name | undefined {
+    return withText(this.document, key, (text) => {
+      if (!text.includes(OPEN_BRACKET)) return name;
+      return rateField(
+        this.call.profile,
+        Buffer.from(latin1(text, 0, text.length).replace(MARKERS, " hidden "), "latin1"),
+      );
+    });
+  }
+
+  /** A suspect string may say something of the other members of its object. */
+  private readNeighbours(object: number, value: number, seen: Set<number>): void {
+    const { call, document, found } = this;
+    const key = wordAt(document, value - 1);
+    const name = NAME_KEY.test(key)
+      ? withText(document, value, (text) => rateField(call.profile, text, 0, text.length, true))
+      : undefined;
+    const isSecret = key === "kind" && /^Secret(?:List)?$/.test(wordAt(document, value));
+    if (!name && !isSecret) findInTypedList(call, document, object, seen, found);
+    else if (seen.size < seen.add(object).size) {
+      if (!name) this.hideSecretData(object);
+      else if (call.profile.credentials.detectors.pair >= 0) {
+        for (const member of valuesIn(document, object))
+          if (VALUE_KEY.test(wordAt(document, member - 1)))
+            this.judgeEach(name, name, member, call.profile.credentials.detectors.pair);
+      }
+    }
+  }
+
+  /** The items of a SecretList do not say their own kind. */
+  private hideSecretData(object: number, isItem = false): void {
+    const { call, document } = this;
+    const { tokens } = document;
+    const detector = call.profile.secretDataDetector;
+    for (const member of detector < 0 ? [] : valuesIn(document, object)) {
+      const key = tokens.isContainer(member) ? wordAt(document, member - 1) : "";
+      if (key === "items" && !isItem) {
+        for (const item of valuesIn(document, member))
+          if (tokens.kind(item) === OBJECT) this.hideSecretData(item, true);
+      } else if (key === "data" || key === "stringData") {
+        for (const value of valuesIn(document, member))
+          if (tokens.kind(value) === STRING && !withText(document, value, isTemplate)) this.add(detector, value);
+      }
+    }
+  }
+
+  /** Takes the value under a sensitive key. Returns whether it is a list or an object, and goes whole. */
+  private hidesWhole(name: Name, value: number): boolean {
+    const { call, document } = this;
+    const { tokens, bytes } = document;
+    const detector = detectorUnder(call.profile, name);
+    const isStrong =
+      name.detector !== undefined || (name.strength >= Strength.Secret && !name.vague && !isContainer(name));
+    if (detector < 0) return false;
+    if (!tokens.isContainer(value) || !isStrong) this.judgeEach(name, memberName(name), value, detector);
+    else if (isDescription(document, value)) this.hideLiterals(name, value, detector);
+    // OpenAPI's paths and a lock file's folders are no names, and an empty list holds nothing.
+    else if (
+      tokens.after(value) > value + 1 &&
+      !bytes.subarray(tokens.start(value - 1), tokens.end(value - 1)).includes(SLASH)
+    ) {
+      this.add(detector, value);
+      return true;
+    }
+    return false;
+  }
+
+  /** Judges a scalar, or each in a container. Those in an object go under `inObjects`, if under any name. */
+  private judgeEach(name: Name, inObjects: Name | undefined, value: number, detector: number, level = 0): void {
+    const { call, document } = this;
+    const { tokens } = document;
+    spend(VALUE_STEPS);
+    if (tokens.isScalar(value)) {
+      const mayBeSecret = tokens.isString(value) || name.strength >= Strength.Ambiguous || name.detector !== undefined;
+      if (mayBeSecret && withText(document, value, (text) => isSecretUnder(call.profile, name, text)))
+        this.add(detector, value);
+    } else if (tokens.isContainer(value) && level === MAX_LEVELS) this.add(detector, value);
+    else if (tokens.kind(value) === Kind.Array) {
+      for (const item of valuesIn(document, value)) this.judgeEach(name, inObjects, item, detector, level + 1);
+    } else if (tokens.kind(value) === OBJECT && inObjects) {
+      if (isDescription(document, value)) this.hideLiterals(name, value, detector, level);
+      // A key that says something itself, harmless or not, is taken at its word.
+      else
+        for (const member of valuesIn(document, value))
+          if (
+            !withText(document, member - 1, (key) => rateName(call.profile.credentials.vocabulary, key, 0, key.length))
+          )
+            this.judgeEach(inObjects, inObjects, member, detector, level + 1);
+    }
+  }
+
+  private hideLiterals(name: Name, description: number, detector: number, level = 0): void {
+    const { document } = this;
+    const { tokens } = document;
+    for (const value of level < MAX_LEVELS ? valuesIn(document, description) : []) {
+      spend(VALUE_STEPS);
+      const key = tokens.kind(description) === OBJECT ? wordAt(document, value - 1) : "";
+      if (LITERAL_KEYWORDS.test(key)) this.judgeEach(name, name, value, detector, level + 1);
+      else if (tokens.isContainer(value) && key !== "properties") this.hideLiterals(name, value, detector, level + 1);
+    }
+  }
+
+  private add(detector: number, value: number): void {
+    const { call, document } = this;
+    const { tokens } = document;
+    const [start, end] = [tokens.contentStart(value), tokens.contentEnd(value)];
+    const isHidden =
+      tokens.isString(value) &&
+      withText(document, value, (text) => isMarker(call.scanner.cache, call.profile.markers, text));
+    if (start < end && !isHidden) addMatch(this.found, detector, start, end);
+  }
 }
 
-function holdsMarker({ profile, scanner }: Call, document: Document, token: number): boolean {
-  const field = new Field(document, token);
-  const holds = isMarker(scanner.cache, profile.markers, field.text);
-  field.close();
-  return holds;
+/** The name that the members of an object are judged under. Under `keys` or `session` they are none's. */
+function memberName(name: Name): Name | undefined {
+  if (name.strength < Strength.Weak) return undefined;
+  return name.strength >= Strength.Secret ? name : { ...name, strength: Strength.Weak, lists: 0 };
 }
 
-/** Adds a match for each value under a sensitive key. */
+/** To the matches of the raw text, adds one for each value that is a secret by its name, or holds one encoded. */
 export function findNamedValues(call: Call, document: Document, found: Matches): void {
   const { tokens } = document;
-  for (let key = 0; key < tokens.count; key++) {
-    const detector = tokens.kind(key) === KEY ? detectorOf(call, document, key) : undefined;
-    if (detector === undefined) continue;
-    const value = key + 1;
-    const [start, end] = [tokens.contentStart(value), tokens.contentEnd(value)];
-    if (
-      tokens.kind(value) !== Kind.Literal &&
-      start < end &&
-      !(tokens.isString(value) && holdsMarker(call, document, value))
-    )
-      addMatch(found, detector, start, end);
-    key = tokens.after(value) - 1;
-  }
+  const { assignment, faint, cookie, header, number } = call.profile.credentials.detectors;
+  // What a member's value is named, the structure knows better than the reader of the raw text.
+  keepMatches(found, 0, (match) => {
+    if (![assignment, faint, cookie, header, number].includes(detectorOf(found, match))) return true;
+    const value = tokens.scalarAt(startOf(found, match));
+    const isMember = value > 0 && tokens.kind(value - 1) === KEY && !VALUE_KEY.test(wordAt(document, value - 1));
+    return !(
+      isMember &&
+      startOf(found, match) === tokens.contentStart(value) &&
+      endOfMatch(found, match) === tokens.contentEnd(value)
+    );
+  });
+  new NamedValues(call, document, found).findAll();
 }

@@ -3,8 +3,8 @@
 import { isBlank, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../../bytes.js";
 import { willAllocate } from "../../meter.js";
 import type { Call } from "../format.js";
-import { type Document, Field } from "./field.js";
 import { Kind } from "./tokens.js";
+import { type Document, fieldOf } from "./values.js";
 
 /** From this length on, scanning a string costs little more than searching it. */
 const LONG_BYTES = 1024;
@@ -32,7 +32,7 @@ export function markSuspects(call: Call, document: Document): boolean {
 /** Whether a string may hold a match that the search could not see for its escapes. */
 function escapesMayHide({ scanner, known }: Call, document: Document, token: number): boolean {
   if (known.length > 0 || document.tokens.end(token) - document.tokens.start(token) >= LONG_BYTES) return true;
-  const field = new Field(document, token);
+  const field = fieldOf(document, token);
   const { text } = field;
   let suspect = opensDocument(text);
   if (!suspect) {

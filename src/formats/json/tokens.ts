@@ -18,6 +18,7 @@ export const MAX_DOCUMENT_BYTES = 2 ** 31 - 2 ** 16;
 const [ESCAPED_FLAG, LAST_STRING, LAST_SCALAR, FIRST_CONTAINER] = [ESCAPED, STRING, NUMBER, ARRAY];
 const KIND_BITS = 7;
 const SUSPECT_FLAG = 16;
+const KEPT_FLAG = 32;
 const FIRST_CAPACITY = 256;
 /** Below this many numbers, a loop copies faster than `set` and the view that it needs. */
 const SHORT_COPY = 48;
@@ -78,6 +79,15 @@ export class Tokens {
 
   suspect(token: number): void {
     this.numbers[token * 3] |= SUSPECT_FLAG;
+  }
+
+  /** Whether a field path exempts it, or something inside it. */
+  isKept(token: number): boolean {
+    return (this.numbers[token * 3] & KEPT_FLAG) !== 0;
+  }
+
+  keep(token: number): void {
+    this.numbers[token * 3] |= KEPT_FLAG;
   }
 
   isString(token: number): boolean {

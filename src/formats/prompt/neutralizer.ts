@@ -59,7 +59,7 @@ export function neutralizerOf(profile: Profile, tags: readonly string[], limits:
     returnRows(anyTags);
   }
 
-  const tagsOnly = { ...profile, ...anyTag, detectors };
+  const tagsOnly = { ...profile, ...anyTag, detectors, fieldPaths: [] };
   const call = { ...callOf(tagsOnly, limits), select };
   return (format, content) => {
     const input = tapeOf(content);

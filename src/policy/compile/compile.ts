@@ -53,6 +53,7 @@ export function compileResolved(
         rules: resolved.rules.map(({ spec }) => spec),
         actions: new Map([...resolved.actions].map(([id, { action }]) => [id, action])),
         maxTextBytes: config.max_text_bytes,
+        fields: config.fields,
         vocabulary: resolved.vocabulary,
         json: {
           maxStringLength: config.json?.max_string_length,

@@ -2,6 +2,7 @@ import { extname, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { VocabularySpec } from "../../detect/credentials/vocabulary.js";
 import type { Action } from "../../detect/rule-spec.js";
+import { FIELD_ID } from "../../formats/field-paths.js";
 import { KNOWN_RULE } from "../../search/known/known-values.js";
 import { BUILT_IN_PACKS, BUILT_IN_PROFILES, builtInPackFile, isBuiltInFile } from "../built-in.js";
 import { escapeWarning } from "./escape-warning.js";
@@ -159,7 +160,11 @@ export function resolveProfile(sources: Sources, profile: Located<ProfileConfig>
 
   const written = toRules(ownDrafts, { ...context, pack: "" });
   const withoutAction = written.filter(({ actionPlace }) => !actionPlace);
-  const otherIds = [KNOWN_RULE, ...vocabulary.keys.map(({ group }) => group)];
+  const otherIds = [
+    KNOWN_RULE,
+    ...(config.fields?.hide ? [FIELD_ID] : []),
+    ...vocabulary.keys.map(({ group }) => group),
+  ];
   const actionOf = readActions(
     profile,
     [...otherIds, ...[...withoutAction, ...packRules].map(({ spec }) => spec.id)],

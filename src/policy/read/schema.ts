@@ -135,6 +135,13 @@ const knownValues = z
   .partial()
   .describe("Where to find exact values to hide.");
 
+const fieldPath = z
+  .string()
+  .regex(
+    /^(?:\*\*?|[^.*[\]$][^.*[\]]*|\$[^.*[\]]+)(?:\.(?:\*\*?|[^.*[\]]+))*$/,
+    "is not a path: write keys, indexes, * or ** with a dot between them, such as items.*.note",
+  );
+
 const tags = z
   .array(z.string().regex(TAG_NAME, `is not valid: ${TAG_NAME_HINT}`))
   .describe("The prompt delimiters to neutralize.");
@@ -153,6 +160,13 @@ const profile = z
       .strictObject({ add: keyNames, remove: keyNames })
       .partial()
       .describe("Changes to the names whose values are hidden, in JSON and in assignments."),
+    fields: z
+      .strictObject({
+        keep: z.array(fieldPath).describe("Values that are never scanned."),
+        hide: z.array(fieldPath).describe("Values that are always hidden. This wins over keep."),
+      })
+      .partial()
+      .describe("JSON fields and CSV columns, by dotted path. * is one key or index, and ** any depth."),
     json: z
       .strictObject({
         max_string_length: count.describe("Code points that a string or key keeps."),

@@ -13,7 +13,7 @@ import * as schema from "./schema.js";
 
 const NO_OPTIONS: Options = { profile: "", format: undefined, secrets: [], findings: false };
 /** By their number on the wire. */
-const FORMATS: readonly (Format | undefined)[] = [undefined, "text", "json", "jsonl"];
+const FORMATS: readonly (Format | undefined)[] = [undefined, "text", "json", "jsonl", "csv"];
 /** The number of the field that holds a batch's items, or a prompt's sections. */
 const ITEM_FIELD = 1;
 /** Copying this much costs less than starting a scan. */
@@ -63,7 +63,7 @@ function optionsOf(options: wire.Options | null): Options {
   if (options === null) return NO_OPTIONS;
   const { profile, format, secrets, withFindings } = options;
   if (format in FORMATS) return { profile, format: FORMATS[format], secrets, findings: withFindings };
-  throw new ScrubdError("INVALID_ARGUMENT", "unknown format; there are text, JSON and JSON Lines");
+  throw new ScrubdError("INVALID_ARGUMENT", "unknown format; there are text, JSON, JSON Lines and CSV");
 }
 
 /** Answers in the field that the content came in. */

@@ -1,7 +1,7 @@
 // The messages of proto/scrubd/v1/scrubd.proto as they are once decoded. To encode one, give only the fields you set.
 // Content is bytes even where the proto says `string`: the two are alike on the wire, and the engine reads bytes.
 
-export const WIRE_FORMATS = { text: 1, json: 2, jsonl: 3 } as const;
+export const WIRE_FORMATS = { text: 1, json: 2, jsonl: 3, csv: 4 } as const;
 
 /** A oneof. `content` names the field that is set; the other reads as empty. Leave `content` out when encoding. */
 export interface Content {

@@ -1,0 +1,231 @@
+// The values of a Kubernetes Secret, in YAML or JSON that comes as text. The reader follows a *manifest* from its
+// `apiVersion` or its `kind`. kubectl prints `data` before `kind`, so values wait until the kind is known, but only
+// while all of them are base64: a ConfigMap's seldom are.
+import {
+  BACKSLASH,
+  CLOSE_BRACE,
+  CLOSE_BRACKET,
+  COLON,
+  COMMA,
+  findByte,
+  LINE_FEED,
+  latin1,
+  OPEN_BRACE,
+  OPEN_BRACKET,
+  QUOTE,
+} from "../../bytes.js";
+import { modelOf, readLinePrefix } from "../../decode/line-prefixes.js";
+import { ROW } from "../../decode/rows.js";
+import { endOf, sliceOf, type Tape } from "../../decode/tape.js";
+import { spend } from "../../meter.js";
+import { addMatch, detectorOf, startOf } from "../../search/matches.js";
+import type { Reading, ReadStep } from "../reading.js";
+
+export const KUBERNETES_SECRETS = "kubernetes-secrets";
+
+interface Manifest {
+  readonly detector: number;
+  readonly start: number;
+  at: number;
+  isSecret: boolean;
+  /** The key at the top level that the reader is under. */
+  key: string;
+  /** The start and end of each value that waits for the kind. */
+  waiting: number[];
+  /** Where a value starts that is still being read. */
+  valueStart: number | undefined;
+  readonly syntax: Yaml | Json;
+}
+
+interface Yaml {
+  readonly model: string;
+  /** The indentation of the keys under `data`. */
+  indent: number;
+  /** The line that starts at `at` has no line feed before this. */
+  readTo: number;
+}
+
+interface Json {
+  /** How many backslashes stand before a quote, since a manifest may be in a string of another. */
+  readonly escaping: number;
+  depth: number;
+  backslashes: number;
+  stringStart: number | undefined;
+  afterColon: boolean;
+}
+
+interface Manifests extends Reading {
+  readonly manifests: readonly Manifest[];
+}
+
+/** Kubernetes allows a Secret 1 MiB, and an annotation may repeat it. */
+const MAX_MANIFEST_BYTES = 3 * 1024 * 1024;
+/** Both cues of a manifest start one, and so do those of its annotation. */
+const MAX_MANIFESTS = 4;
+const HEAD_BYTES = 512;
+const LINE_STEPS = 1000;
+const CUE = /(?:(\\*)")?(apiVersion|kind)\\*"?: ?\\*"?\w+\\*"?$/;
+const BASE64 = /^(?:[\w+/]{4})*(?:[\w+/]{2}==|[\w+/]{3}=)?$/;
+const TEMPLATE = /^(?:\{\{.*\}\}|\$\{.*\}|\$\(.*\)|\$[A-Z_]+|<[\w -]+>|[|>][+-]?\d?)$/;
+const YAML_KEY = /^["']?([\w./-]+)["']?:(?:[ \t]+["']?|\r?$)/;
+const YAML_VALUE_END = /["']?[ \t\r]*$/;
+
+const isInData = ({ key }: Manifest): boolean => key === "data" || key === "stringData";
+
+/** Whether a value is yet to be filled in, or is only the sign that a block of lines follows. */
+export function isTemplate(value: Uint8Array): boolean {
+  return TEMPLATE.test(latin1(value, 0, Math.min(value.length, HEAD_BYTES)));
+}
+
+function hideWaiting({ waiting, detector }: Manifest, { found }: ReadStep): void {
+  for (let value = 0; value < waiting.length; value += 2) addMatch(found, detector, waiting[value], waiting[value + 1]);
+  waiting.length = 0;
+}
+
+/** These two return whether the manifest may still be a Secret. */
+function takeValue(manifest: Manifest, step: ReadStep, start: number, end: number): boolean {
+  const { bytes, base } = step.tape;
+  const opening = latin1(bytes, start - base, Math.min(end, start + HEAD_BYTES) - base);
+  if (start === end || isTemplate(sliceOf(step.tape, start, end))) return true;
+  manifest.isSecret ||= manifest.key === "stringData";
+  if (!manifest.isSecret && !BASE64.test(opening)) return takeKind(manifest, "");
+  manifest.waiting.push(start, end);
+  if (manifest.isSecret || end - manifest.waiting[0] > step.maxUndecided) hideWaiting(manifest, step);
+  return true;
+}
+
+function takeKind(manifest: Manifest, kind: string): boolean {
+  manifest.isSecret = kind === "Secret";
+  if (!manifest.isSecret) manifest.waiting = [];
+  return manifest.isSecret;
+}
+
+/** Reads on, and returns whether the manifest goes on. */
+function readYaml(manifest: Manifest, yaml: Yaml, step: ReadStep): boolean {
+  const { bytes, base, length } = step.tape;
+  const limit = Math.min(length, manifest.start + MAX_MANIFEST_BYTES - base);
+  for (let from = manifest.at - base; from < limit; from = manifest.at - base) {
+    spend(LINE_STEPS);
+    const end = findByte(bytes, LINE_FEED, yaml.readTo - base, limit);
+    const isWhole = end < length || step.last;
+    yaml.readTo = base + end;
+    // The cue's own line has been read.
+    if (manifest.at > manifest.start && !readYamlLine(manifest, yaml, step, from, end, isWhole)) return false;
+    if (!isWhole) return true;
+    manifest.at = yaml.readTo = base + end + 1;
+    manifest.valueStart = undefined;
+  }
+  return limit === length;
+}
+
+function readYamlLine(
+  manifest: Manifest,
+  yaml: Yaml,
+  step: ReadStep,
+  from: number,
+  end: number,
+  isWhole: boolean,
+): boolean {
+  const { bytes, base } = step.tape;
+  const line = readLinePrefix(yaml.model, bytes, from, end, isWhole);
+  if (!line) return true;
+  const head = latin1(bytes, line.start, Math.min(end, line.start + HEAD_BYTES));
+  if (/^(?:#|\r?$)/.test(head) || (line.indent > 0 && !isInData(manifest))) return true;
+  const key = YAML_KEY.exec(head);
+  if (line.indent <= 0) {
+    if (!key) return !isWhole && /^["']?[\w./-]*["']?$/.test(head);
+    if (!isWhole) return true;
+    if (line.indent < 0 || (key[1] === "apiVersion" && manifest.key !== "kind")) return false;
+    [manifest.key, yaml.indent] = [key[1], 0];
+    return key[1] !== "kind" || takeKind(manifest, head.slice(key[0].length).replace(YAML_VALUE_END, ""));
+  }
+  yaml.indent ||= line.indent;
+  // A line that is indented further goes on with the value above it.
+  const start = line.indent > yaml.indent ? line.start : key && line.start + key[0].length;
+  if (start === null) return true;
+  manifest.valueStart = base + start;
+  if (!isWhole) return true;
+  const tail = latin1(bytes, Math.max(start, end - HEAD_BYTES), end);
+  return takeValue(manifest, step, base + start, base + end - tail.length + tail.search(YAML_VALUE_END));
+}
+
+function readJson(manifest: Manifest, json: Json, step: ReadStep): boolean {
+  const { bytes, base } = step.tape;
+  const end = Math.min(endOf(step.tape), manifest.start + MAX_MANIFEST_BYTES);
+  spend(4 * (end - manifest.at));
+  for (; manifest.at < end; manifest.at++) {
+    const byte = bytes[manifest.at - base];
+    const { stringStart, backslashes, escaping } = json;
+    json.backslashes = byte === BACKSLASH ? backslashes + 1 : 0;
+    const isQuote = byte === QUOTE && backslashes % (2 * escaping + 2) === escaping;
+    if (stringStart !== undefined) {
+      if (byte === LINE_FEED || (isQuote && !takeJsonString(manifest, json, step, stringStart, manifest.at - escaping)))
+        return false;
+    } else if (isQuote) {
+      json.stringStart = manifest.at + 1;
+      if (json.depth === 1 && json.afterColon && isInData(manifest)) manifest.valueStart = json.stringStart;
+    } else if (byte === COLON || byte === COMMA) json.afterColon = byte === COLON;
+    else if (byte === OPEN_BRACE || byte === OPEN_BRACKET) [json.depth, json.afterColon] = [json.depth + 1, false];
+    else if ((byte === CLOSE_BRACE || byte === CLOSE_BRACKET) && json.depth-- === 0) return false;
+  }
+  return end === endOf(step.tape);
+}
+
+function takeJsonString(manifest: Manifest, json: Json, step: ReadStep, start: number, end: number): boolean {
+  const { bytes, base } = step.tape;
+  const isValue = manifest.valueStart !== undefined;
+  json.stringStart = manifest.valueStart = undefined;
+  if (isValue) return takeValue(manifest, step, start, end);
+  if (json.depth > 0) return true;
+  const word = end - start <= "stringData".length ? latin1(bytes, start - base, end - base) : "";
+  if (json.afterColon) return manifest.key !== "kind" || takeKind(manifest, word);
+  manifest.key = word;
+  return true;
+}
+
+function openManifest({ bytes, base }: Tape, detector: number, at: number): Manifest {
+  let lineStart = at - base;
+  while (lineStart > Math.max(at - base - HEAD_BYTES / 2, 0) && bytes[lineStart - 1] !== LINE_FEED) lineStart--;
+  const {
+    1: escaping,
+    2: key = "",
+    index = 0,
+  } = CUE.exec(latin1(bytes, lineStart, at - base)) ?? ({} as Partial<RegExpExecArray>);
+  const syntax: Yaml | Json =
+    escaping === undefined
+      ? { model: modelOf(bytes, lineStart, lineStart + index), indent: 0, readTo: at }
+      : { escaping: escaping.length, depth: 0, backslashes: 0, stringStart: undefined, afterColon: true };
+  return { detector, start: at, at, isSecret: key === "kind", key, waiting: [], valueStart: undefined, syntax };
+}
+
+/** Reads on to the end of the tape, and returns whether the manifest goes on from there. */
+function readManifest(manifest: Manifest, step: ReadStep): boolean {
+  const { syntax } = manifest;
+  const goesOn =
+    ("model" in syntax ? readYaml(manifest, syntax, step) : readJson(manifest, syntax, step)) && !step.last;
+  // Output that was cut short leaves the kind unknown, or a value open.
+  if (!goesOn && !("model" in syntax) && manifest.valueStart !== undefined)
+    takeValue(manifest, step, manifest.valueStart, manifest.at);
+  if (!goesOn || manifest.isSecret) hideWaiting(manifest, step);
+  return goesOn;
+}
+
+export function readKubernetesSecrets(step: ReadStep, reading: Reading | undefined): Manifests | undefined {
+  const { tape, cues } = step;
+  let manifests = (reading as Manifests | undefined)?.manifests ?? [];
+  for (let cue = 0; cue < cues.length; cue += ROW) {
+    const at = startOf(cues, cue);
+    const upToCue = { ...step, tape: { ...tape, length: at - tape.base }, last: false };
+    manifests = manifests.filter((manifest) => readManifest(manifest, upToCue));
+    if (manifests.length < MAX_MANIFESTS) manifests = [...manifests, openManifest(tape, detectorOf(cues, cue), at)];
+  }
+  manifests = manifests.filter((manifest) => readManifest(manifest, step));
+  if (manifests.length === 0) return undefined;
+  const hold = Math.min(...manifests.map(({ waiting, valueStart }) => waiting[0] ?? valueStart ?? endOf(tape)));
+  return {
+    hold,
+    keepFrom: Math.min(hold, ...manifests.map(({ at }) => at)),
+    detector: manifests[0].detector,
+    manifests,
+  };
+}

@@ -1,0 +1,61 @@
+// Finds where cells and rows end. A quote is special only at the start of a cell, as spreadsheets have it.
+import { CARRIAGE_RETURN, LINE_FEED, QUOTE, SPACE, TAB } from "../../bytes.js";
+import { undoDoubledQuotes } from "../../decode/escapes.js";
+import { Field } from "../field.js";
+
+/** In the order that settles a tie: a comma is the likeliest to be mere punctuation. */
+export const DELIMITERS: readonly number[] = [TAB, ...Buffer.from(";,")];
+/** In place of a delimiter, while that is not known. */
+export const ANY_DELIMITER = -1;
+
+export const Place = { Start: 0, Plain: 1, Quoted: 2, AfterQuote: 3 } as const;
+
+/** Plain data. */
+export interface CellReader {
+  place: number;
+}
+
+/** A range of a row, without the quotes around it. */
+export interface Cell {
+  readonly start: number;
+  readonly end: number;
+  readonly isQuoted: boolean;
+}
+
+/** The index of the next delimiter or line break outside quotes, or else `to`. */
+export function nextBreak(reader: CellReader, bytes: Uint8Array, from: number, to: number, delimiter: number): number {
+  let { place } = reader;
+  let at = from;
+  for (; at < to; at++) {
+    const byte = bytes[at];
+    if (byte === QUOTE && place !== Place.Plain) place = place === Place.Quoted ? Place.AfterQuote : Place.Quoted;
+    else if (place === Place.Quoted) continue;
+    else if (byte === delimiter || byte === LINE_FEED || byte === CARRIAGE_RETURN) break;
+    else if (delimiter === ANY_DELIMITER && DELIMITERS.includes(byte)) break;
+    else if (byte !== SPACE || place !== Place.Start) place = Place.Plain;
+  }
+  reader.place = at < to ? Place.Start : place;
+  return at;
+}
+
+function cellOf(row: Uint8Array, from: number, to: number): Cell {
+  let [start, end] = [from, to];
+  while (start < end && row[start] === SPACE) start++;
+  while (end > start && row[end - 1] === SPACE) end--;
+  const isQuoted = end - start >= 2 && row[start] === QUOTE && row[end - 1] === QUOTE;
+  return isQuoted ? { start: start + 1, end: end - 1, isQuoted } : { start, end, isQuoted };
+}
+
+export function* cellsOf(row: Uint8Array, delimiter: number): Generator<Cell> {
+  const reader = { place: Place.Start };
+  for (let from = 0; from <= row.length; ) {
+    const to = nextBreak(reader, row, from, row.length, delimiter);
+    yield cellOf(row, from, to);
+    from = to + 1;
+  }
+}
+
+/** Call `close` when done with it. */
+export function fieldOfCell(row: Uint8Array, { start, end, isQuoted }: Cell): Field {
+  return new Field(row, start, end, isQuoted && row.indexOf(QUOTE, start) < end ? undoDoubledQuotes : undefined);
+}

@@ -1,0 +1,112 @@
+// Values that must be unwrapped before the rules can read them.
+import { COMMA, latin1 } from "../../bytes.js";
+import { borrowRows, ROW, returnRows } from "../../decode/rows.js";
+import { willAllocate } from "../../meter.js";
+import {
+  addMatch,
+  addMoved,
+  detectorOf,
+  endOfMatch,
+  type Matches,
+  sortMatches,
+  startOf,
+} from "../../search/matches.js";
+import type { Call } from "../format.js";
+import { findInText } from "../text.js";
+import { Kind } from "./tokens.js";
+import { type Document, valuesIn, withText } from "./values.js";
+
+/** `pass=abc` takes twelve characters. */
+const MIN_BASE64_BYTES = 12;
+const BASE64 = /^[\w+/\r\n-]+={0,2}\r?\n?$/;
+const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
+/** By character of either alphabet, its six bits. Else -1. */
+const DIGITS = Int8Array.from({ length: 256 }, (_, byte) => {
+  const character = String.fromCharCode(byte);
+  return "+-".includes(character) ? 62 : "/_".includes(character) ? 63 : ALPHABET.indexOf(character);
+});
+const CONTROLS = /[\0-\x08\x0e-\x1a\x1c-\x1f\ufffd]/;
+
+/** Whether the first characters are base64 of text. Of random ones, one in thousands are. */
+function opensEncodedText(bytes: Uint8Array, start: number, end: number): boolean {
+  const opening = Math.min(end - start, 2 * MIN_BASE64_BYTES) & ~3;
+  let at = start;
+  while (at < start + opening && DIGITS[bytes[at]] >= 0) at++;
+  if (at - start < MIN_BASE64_BYTES - 2) return false;
+  // A character may be cut at the end, so that is not looked at.
+  return !CONTROLS.test(
+    Buffer.from(latin1(bytes, start, at), "base64")
+      .toString()
+      .slice(0, -2),
+  );
+}
+
+/** A string that is base64 of text is hidden whole if that text holds a secret. */
+export function findInBase64(call: Call, document: Document, token: number, found: Matches): void {
+  const { bytes, tokens } = document;
+  const [start, end] = [tokens.start(token) + 1, tokens.end(token) - 1];
+  if (end - start < MIN_BASE64_BYTES || !opensEncodedText(bytes, start, end)) return;
+  const encoded = withText(document, token, (text) => latin1(text, 0, text.length));
+  if (!BASE64.test(encoded)) return;
+  willAllocate(2 * encoded.length);
+  const { detectors, rules } = call.profile;
+  const matches = borrowRows();
+  findInText(call, Buffer.from(encoded, "base64"), matches);
+  sortMatches(matches, detectors);
+  let match = 0;
+  // A forged delimiter is none to a model while it is encoded.
+  const readsEncoded = (detector: number): boolean =>
+    detectors[detector].reader !== undefined || (rules.rules[detector]?.decodes ?? true);
+  while (match < matches.length && !readsEncoded(detectorOf(matches, match))) match += ROW;
+  if (match < matches.length) addMatch(found, detectorOf(matches, match), start, end);
+  returnRows(matches);
+}
+
+/**
+ * OTLP wraps each item of a list: `[{"stringValue":"-p"},{"stringValue":"x"}]`. Without the wrappers it
+ * reads as any other list of arguments. `seen` has the items that have been read.
+ */
+export function findInTypedList(call: Call, document: Document, item: number, seen: Set<number>, found: Matches): void {
+  const { bytes, tokens } = document;
+  const isWrapper = (token: number): boolean =>
+    token >= 0 &&
+    token + 2 < tokens.count &&
+    tokens.kind(token) === Kind.Object &&
+    tokens.kind(token + 2) === Kind.String &&
+    tokens.after(token) === token + 3;
+  if (seen.has(item) || !isWrapper(item) || tokens.kind(item - 1) === Kind.Key) return;
+  let list = item;
+  while (isWrapper(list - 3) && !seen.has(list - 3)) list -= 3;
+  if (--list < 0 || tokens.kind(list) !== Kind.Array) return;
+  const origin = tokens.start(list);
+  const items = [...valuesIn(document, list)];
+  for (const each of items) seen.add(each);
+  if (items.length < 2 || !items.every(isWrapper)) return;
+
+  willAllocate(tokens.end(list) - origin);
+  const plain = Buffer.allocUnsafe(tokens.end(list) - origin);
+  const starts: number[] = [];
+  let length = 0;
+  for (const each of items) {
+    plain[length++] = each === list + 1 ? bytes[origin] : COMMA;
+    starts.push(length);
+    plain.set(bytes.subarray(tokens.start(each + 2), tokens.end(each + 2)), length);
+    length += tokens.end(each + 2) - tokens.start(each + 2);
+  }
+  plain[length++] = bytes[tokens.end(list) - 1];
+  const matches = borrowRows();
+  findInText(call, plain.subarray(0, length), matches);
+  sortMatches(matches, call.profile.detectors);
+  for (let match = 0, index = 0; match < matches.length; match += ROW) {
+    while (starts[index + 1] <= startOf(matches, match)) index++;
+    const shift = tokens.start(items[index] + 2) - starts[index];
+    addMoved(
+      matches,
+      match,
+      startOf(matches, match) + shift,
+      Math.min(endOfMatch(matches, match) + shift, tokens.contentEnd(items[index] + 2)),
+      found,
+    );
+  }
+  returnRows(matches);
+}
