@@ -5,9 +5,13 @@
 //
 //   web-1  | 10:00:09 INFO   password: |       the model is all that stands before `password`
 //   web-1  | 10:00:10 WARN     plumtree        the text starts at `plumtree`, two columns further in
+import { latin1 } from "../bytes.js";
+import { spend } from "../meter.js";
 
 /** How much of a line is looked at. A longer prefix is taken for text. */
 export const MAX_PREFIX_BYTES = 256;
+
+const SHAPE_STEPS = 40;
 
 /** A line, less its prefix. */
 export interface LineText {
@@ -49,7 +53,7 @@ const OPENS_TEXT = /^["'`{<]|^\[[^\]]*$/;
 const MARGIN_MARKS = " \t+-";
 
 function headOf(text: Uint8Array, from: number, to: number): string {
-  return Buffer.from(text.buffer, text.byteOffset + from, Math.min(to - from, MAX_PREFIX_BYTES)).toString("latin1");
+  return latin1(text, from, Math.min(to, from + MAX_PREFIX_BYTES));
 }
 
 function listedLength(line: string): number {
@@ -136,6 +140,7 @@ export function readLinePrefix(
  * record. `10:00 INFO [main] web-1 | ` and `10:01 WARN [pool] web-2 |` both have the shape `0 0 L [ web 0 | `.
  */
 export function shapeOf(before: string): string {
+  spend(before.length * SHAPE_STEPS);
   let shape = "";
   for (let next = tokenAt(before, 0); next.token !== ""; next = tokenAt(before, next.end)) {
     const { token } = next;

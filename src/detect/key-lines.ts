@@ -75,11 +75,12 @@ export function isKeyLine(layout: Layout, run: string, next: string, near: boole
   const digits = run.replaceAll("=", "");
   const isHash = HASH.test(digits);
   const ordinary = layout.hex ? !isHash || length < MIN_LENGTH : isHash || WORDS.test(digits);
-  const random = !ordinary && (layout.hex || looksRandom(digits));
-  const fullWidth = layout.hex ? length === HEX_WIDTH : length >= MIN_WIDTH && length <= MAX_WIDTH;
   // A run that opens a line and has more after it may be that line's prefix.
   const adjacent = (gap === "blank" || (gap === "word" && width === 0)) && (next !== " " || after === " ");
-  if (length >= MIN_LENGTH && (adjacent ? !ordinary : random && gap === "seam" && near)) return true;
+  if (length >= MIN_LENGTH && adjacent && !ordinary) return true;
+  const random = !ordinary && (layout.hex || looksRandom(digits));
+  const fullWidth = layout.hex ? length === HEX_WIDTH : length >= MIN_WIDTH && length <= MAX_WIDTH;
+  if (length >= MIN_LENGTH && random && gap === "seam" && near) return true;
 
   if (width === 0) {
     // The header may be a mere mention, so this takes the most evidence.
@@ -93,6 +94,7 @@ export function isKeyLine(layout: Layout, run: string, next: string, near: boole
   if (random && fullWidth && layout.armored) return true;
   const endsLine = next === after || "\n\"'".includes(next);
   const padded = length > digits.length;
+  // With no shape to go by, it must at least complete the base64.
   if (layout.drifting && near && next === after && length % 4 === 0 && !ordinary) return true;
   if (random) return adjacent || isInPlace(layout);
   if (!endsLine) return false;

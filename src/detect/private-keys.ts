@@ -7,12 +7,12 @@
 //
 // Parts with only blanks between them join into one match, header and footer too. Other text is kept, and never waited
 // for: a protocol of requests and replies would hang. So a header that other text follows stays, as it is no secret.
-import { CARRIAGE_RETURN, isBlank, LINE_FEED } from "../bytes.js";
+import { CARRIAGE_RETURN, isBlank, LINE_FEED, latin1 } from "../bytes.js";
 import { meaning, UNFINISHED } from "../decode/escapes.js";
 import { MAX_PREFIX_BYTES, shapeOf } from "../decode/line-prefixes.js";
 import { readNestedEscape } from "../decode/nested-escapes.js";
 import { ROW } from "../decode/rows.js";
-import { endOf, type Tape, upTo } from "../decode/tape.js";
+import { type Tape, upTo } from "../decode/tape.js";
 import { spend } from "../meter.js";
 import { addMatch, detectorOf, endOfMatch, type Matches, startOf } from "../search/matches.js";
 import { isKeyLine, JUDGED_LENGTH, type Layout } from "./key-lines.js";
@@ -25,9 +25,9 @@ const NEAR_BYTES = 1024;
 const CHARACTER_STEPS = 30;
 const RUN_STEPS = 1500;
 
-const BASE64 = /[A-Za-z\d+/]/;
+const IS_BASE64 = Uint8Array.from({ length: 256 }, (_, byte) => Number(/[A-Za-z\d+/]/.test(String.fromCharCode(byte))));
 /** A run so far. PGP's checksum opens with `=`, and padding may be wrapped onto a line of its own. */
-const RUN = /^=?[A-Za-z\d+/]*={0,2}$/;
+const RUN = /^(?:=?[A-Za-z\d+/]+={0,2}|==?)$/;
 /** A footer, or the header of something else, such as a certificate. A form writes its spaces as `+`. */
 const ARMOR = /^-{4}[- +](?:END|BEGIN(?!.*(?:PRIVATE|SECRET|Static)))[ +][\w +]*[- +]-{4}$/;
 const ARMOR_SO_FAR = /^(?:-{1,4}|-{4}[- +](?:[BE][\w +]{0,60}-{0,5})?)$/;
@@ -80,7 +80,7 @@ function characterAt({ tape, last }: Source, offset: number): string | undefined
 function textBetween(source: Source, from: number, to: number): string {
   const whole = { ...source, tape: upTo(source.tape, to), last: true };
   let text = "";
-  for (let at = Math.max(from, source.tape.base); at < to; at = characterEnd) text += characterAt(whole, at);
+  for (let at = from; at < to; at = characterEnd) text += characterAt(whole, at);
   return text;
 }
 
@@ -100,7 +100,7 @@ export function readPrivateKeys(step: ReadStep, reading: Reading | undefined): R
   if (!key) return undefined;
   const growing = key.joinFrom !== undefined && key.width > 0;
   if (growing) addMatch(found, key.detector, key.joinFrom as number, key.partEnd, true);
-  key.hold = key.keepFrom = growing ? key.partEnd : (key.joinFrom ?? Math.min(key.at, endOf(tape)));
+  key.hold = key.keepFrom = growing ? key.partEnd : (key.joinFrom ?? key.at);
   return key;
 }
 
@@ -115,7 +115,10 @@ function takeCue(open: Key | undefined, source: Source, detector: number, start:
     return open;
   }
   if (open) endMatch(open, source);
-  const before = textBetween(source, start - MAX_PREFIX_BYTES, start);
+  const { bytes, base } = source.tape;
+  let from = start;
+  while (from > Math.max(start - MAX_PREFIX_BYTES, base) && bytes[from - 1 - base] !== LINE_FEED) from--;
+  const before = textBetween(source, from, start);
   const lead = before.slice(before.lastIndexOf("\n") + 1);
   const shape = shapeOf(lead);
   return {
@@ -125,7 +128,7 @@ function takeCue(open: Key | undefined, source: Source, detector: number, start:
     at: isHeader ? end : start,
     partEnd: isHeader ? end : start,
     joinFrom: armored ? start : undefined,
-    footers: 1 + (armored && open?.armored ? open.footers : 0),
+    footers: 1 + (armored && open?.armored && start - open.partEnd <= NEAR_BYTES ? open.footers : 0),
     certainAt: isHeader ? -1 : start,
     longRun: undefined,
     marks: marksOf(lead),
@@ -162,11 +165,10 @@ function readOn(key: Key, source: Source): Key | undefined {
   return key;
 }
 
-function opensRun({ longRun, marks, lead, width, shape }: Key, character: string): boolean {
-  if (character === "=") return longRun !== undefined || (width > 0 && shapeOf(lead) === shape);
-  return (
-    BASE64.test(character) && (marks === "" || longRun !== undefined || !marks.startsWith(marksOf(lead) + character))
-  );
+function opensRun({ longRun, marks, lead, width }: Key, character: string): boolean {
+  if (character === "=") return longRun !== undefined || width > 0;
+  const isMark = marks !== "" && longRun === undefined && marks.startsWith(marksOf(lead) + character);
+  return IS_BASE64[character.charCodeAt(0)] === 1 && !isMark;
 }
 
 function endMatch(key: Key, { found }: Source): void {
@@ -220,8 +222,12 @@ function readDash(key: Key, source: Source): boolean {
 
 /** Returns false if it has to wait for more text. */
 function readRun(key: Key, source: Source): boolean {
-  let run = "";
+  const { bytes, base, length } = source.tape;
+  // Most runs have no escape, and need not be read a character at a time.
+  const limit = Math.min(key.at + JUDGED_LENGTH, base + length);
   let end = key.at;
+  while (end < limit && IS_BASE64[bytes[end - base]] === 1) end++;
+  let run = latin1(bytes, key.at - base, end - base);
   let next = characterAt(source, end);
   for (; next && run.length < JUDGED_LENGTH && RUN.test(run.slice(-2) + next); next = characterAt(source, end)) {
     run += next;

@@ -115,6 +115,7 @@ test.each([
   ["padding on a line of its own", "«{{BEGIN OPENSSH}}\n{{A70}}\n==\n{{END OPENSSH}}»"],
   ["prefixes with no common shape", "ann: {{BEGIN}}\nbob: «{{A64}}»\ncyd: «{{A22}}==»\ndee: {{END}}"],
   ["HTML on one line", "{{BEGIN}}<br>«{{A64}}»<br>«{{A8}}»<br>{{END}}"],
+  ["a rule under a clipped key", "«{{BEGIN}}\n{{A64}}»\n========\na = b\n"],
   ["lines that were cut", "«{{BEGIN}}\n{{A64}}»\n[9 lines cut]\n«{{A64}}\n{{END}}»"],
   ["a line that was cut", "«{{BEGIN}}\n{{A30}}»...«{{U20}}\n{{END}}»"],
   ["a hash after a clipped key", "«{{BEGIN}}\n{{A64}}»\n{{H64}}  id.pem\n{{H40}}\ndone\n"],
