@@ -34,6 +34,11 @@ function addSharedOptions(command: Command, formatHelp: string): Command {
     .option("--summary", "print the matches of each rule to standard error")
     .option("--report <file>", "write each finding's place and rule there, as JSON Lines")
     .option("--fail-on-match", "exit with 1 if anything was hidden")
+    .option(
+      "--max-message-bytes <size>",
+      "the largest JSON document or line (default: 4MiB; 1GiB for a .json file)",
+      size(1024),
+    )
     .option("--profile <name>", "which rules to apply", "default")
     .addOption(new Option("--policy <file>", "a policy file that defines profiles").conflicts("server"))
     .option("--server <address>", "use the daemon at HOST:PORT or unix:PATH, with its policy")
@@ -51,11 +56,6 @@ export function addFilterCommand(program: Command): void {
     .option("--out <folder>", "write a sanitized copy of each file there, not to standard output")
     .addOption(
       new Option("--check", "write no text: list the findings, and exit with 1 if there is any").conflicts("out"),
-    )
-    .option(
-      "--max-message-bytes <size>",
-      "the largest JSON document or line (default: 4MiB; 1GiB for a .json file)",
-      size(1024),
     );
   addSharedOptions(command, "default: by the file's extension, else text")
     .addHelpText("after", FILTER_HELP)

@@ -93,7 +93,7 @@ async function ask(backend: Backend, format: "text" | "jsonl", questions: readon
       input.toString("utf8", Math.max(start, from), Math.min(end, to));
     lineStart += lines[index].length;
     return findings
-      .filter(({ start, end }) => start < to && end > from)
+      .filter(({ start, end, reportOnly }) => !reportOnly && start < to && end > from)
       .map(({ start, end }): Question => [part(from, start), part(start, end), part(end, to)]);
   });
 }

@@ -1,6 +1,7 @@
 // What a run found: counted for --summary and --fail-on-match, and written to --report. Never the text itself.
 import { closeSync, openSync, writeFileSync } from "node:fs";
 import type { Finding } from "../formats/sanitize.js";
+import { REPORT_ONLY } from "../formats/trial.js";
 import type { Redacted } from "./backend/backend.js";
 import type { Locator, Position } from "./locator.js";
 import { systemError } from "./outcome.js";
@@ -23,12 +24,17 @@ export function foundIn(file: string, { redactions, findings }: Redacted, locato
   return {
     file,
     redactions,
-    findings: inOrder.map(({ rule, start, end }) => ({ ...locator?.positionOf(start), rule, start, end })),
+    findings: inOrder.map((finding) => ({ ...locator?.positionOf(finding.start), ...finding })),
   };
+}
+
+export function labelOf({ rule, reportOnly }: Finding): string {
+  return reportOnly ? rule + REPORT_ONLY : rule;
 }
 
 export class Findings {
   #redactions = 0;
+  #closed = false;
   readonly #flags: FindingsFlags;
   readonly #matchesByRule = new Map<string, number>();
   readonly #report: number | undefined;
@@ -50,7 +56,7 @@ export class Findings {
 
   add({ file, redactions, findings }: Found): void {
     this.#redactions += redactions;
-    for (const { rule } of findings) this.#matchesByRule.set(rule, (this.#matchesByRule.get(rule) ?? 0) + 1);
+    for (const rule of findings.map(labelOf)) this.#matchesByRule.set(rule, (this.#matchesByRule.get(rule) ?? 0) + 1);
     const report = this.#report;
     if (report === undefined) return;
     const lines = findings.map((finding) => `${JSON.stringify({ file, ...finding })}\n`);
@@ -59,6 +65,9 @@ export class Findings {
 
   /** Prints the summary: the total, then each rule, the busiest first. Rules can overlap, so they may add up to more. */
   close(): void {
+    // A signal may come just as the run ends.
+    if (this.#closed) return;
+    this.#closed = true;
     if (this.#report !== undefined) closeSync(this.#report);
     if (!this.#flags.summary) return;
     const rows = [...this.#matchesByRule].sort(([ruleA, a], [ruleB, b]) => b - a || (ruleA < ruleB ? -1 : 1));

@@ -22,7 +22,7 @@ export async function readDocument(chunks: AsyncIterable<Uint8Array>, maxBytes: 
   const tooLarge = (): ScrubdError =>
     new ScrubdError(
       "RESOURCE_EXHAUSTED",
-      `the JSON document is over ${maxBytes} bytes; use --format jsonl or text, which take any length`,
+      `the JSON document is over ${maxBytes} bytes; raise --max-message-bytes, or use --format jsonl or text, which take any length`,
     );
   if (size > maxBytes) throw tooLarge();
   const expected = Buffer.allocUnsafe(size);

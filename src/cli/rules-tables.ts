@@ -1,10 +1,12 @@
 import type { RuleSpec } from "../detect/rule-spec.js";
 import { ScrubdError } from "../errors.js";
+import { REPORT_ONLY } from "../formats/trial.js";
 import { BUILT_IN_PACKS } from "../policy/built-in.js";
 import { assemblePolicy } from "../policy/compile/assemble.js";
 import { checkExamples } from "../policy/compile/checks.js";
 import { readPackRules, readProfile } from "../policy/explain/inspect.js";
-import { printable } from "./outcome.js";
+import { trialNotice } from "../policy/policy.js";
+import { complain, printable } from "./outcome.js";
 
 /** Rows with their columns lined up. */
 export function formatTable(rows: readonly (readonly string[])[], indent = ""): string {
@@ -36,10 +38,10 @@ function becomes({ id, action }: RuleSpec): string {
 export function listRules({ profile, policy, json }: ListOptions): void {
   const { rules, warnings } = readProfile(profile, policy);
   for (const warning of warnings) console.error(`scrubd: warning: ${warning}`);
-  const entries = rules.map(({ spec, pack, description }) => ({
+  const entries = rules.map(({ spec, pack, description, reportOnly }) => ({
     id: spec.id,
     pack: pack || "(policy)",
-    becomes: becomes(spec),
+    becomes: reportOnly ? REPORT_ONLY.trim() : becomes(spec),
     description,
     pattern: spec.pattern,
   }));
@@ -57,8 +59,12 @@ export async function checkRules({ policy: path, secrets, strict }: CheckOptions
   const { profiles, warnings, hash } = await assemblePolicy(path, { secrets });
   if (path === undefined) BUILT_IN_PACKS.flatMap(readPackRules).forEach(checkExamples);
   for (const warning of warnings) console.error(`scrubd: warning: ${warning}`);
+  for (const { name, trial } of profiles.values()) if (trial) complain(trialNotice(name, trial));
   if (strict && warnings.length > 0) throw new ScrubdError("INVALID_ARGUMENT", "--strict allows no warnings");
-  const rows = [...profiles].map(([name, { escapeDetector }]) => [name, String(escapeDetector)]);
+  const rows = [...profiles].map(([name, { escapeDetector, trial }]) => [
+    name,
+    String(escapeDetector + (trial?.profile.escapeDetector ?? 0)),
+  ]);
   console.log(formatTable([["PROFILE", "RULES"], ...rows]));
   console.log(`${path ?? "the built-in policy"} is valid; its hash is ${hash}`);
 }

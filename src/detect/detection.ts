@@ -54,6 +54,8 @@ export interface Detection {
   readonly markers: Markers;
   /** Without masks and pseudonyms, whose free characters could be a known value. */
   readonly fixedMarkers: Markers;
+  /** Matches a whole text that the profile lets through. */
+  readonly allowed: Program | undefined;
   /** The values that the policy lists. */
   readonly known: KnownValues | undefined;
 }

@@ -23,6 +23,7 @@ import { type SuspendedRun, threadsOf } from "../search/rules/hold-back.js";
 import type { RuleSet } from "../search/rules/rule-set.js";
 import { type RuleScan, Scanner } from "../search/rules/scanner.js";
 import { MAX_POSTPONED_BYTES } from "../search/rules/tail.js";
+import { isAllowed } from "./allowed.js";
 import type { Detection } from "./detection.js";
 import { insideEncodedRun } from "./encoded-runs.js";
 import { insideMarker } from "./markers.js";
@@ -212,7 +213,9 @@ function dropHarmless(
     if (isChance && growing) finder.spared = [...finder.spared, [detector, start]];
     if (isChance) return false;
     const markers = detector === profile.knownDetector ? profile.fixedMarkers : profile.markers;
-    const inside = isChance === undefined ? undefined : insideMarker(scanner.cache, markers, tape, start, end, last);
+    const allowed = isAllowed(scanner.cache, profile, detector, tape, start, end, growing);
+    const inside =
+      allowed || (isChance === undefined ? undefined : insideMarker(scanner.cache, markers, tape, start, end, last));
     if (inside === undefined || (inside && growing)) {
       finder.deferred ??= newRows();
       copyRow(found, match, finder.deferred);

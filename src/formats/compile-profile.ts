@@ -9,7 +9,9 @@ import { CONTAINER_CUE, CONTAINER_LINES } from "../detect/structure/container-li
 import { KUBERNETES_SECRETS } from "../detect/structure/kubernetes-secrets.js";
 import { compileMarkers, fixedShape, shapeOf } from "../redact/compile-markers.js";
 import { markerOf } from "../redact/replace.js";
+import { compileTest } from "../regex/compile.js";
 import { reachable } from "../regex/graph.js";
+import { grouped } from "../regex/parse.js";
 import { Assertion, Op, type Program } from "../regex/program.js";
 import { KNOWN_RULE, type KnownValues } from "../search/known/known-values.js";
 import { type CompileOptions, compileRules, RuleError } from "../search/rules/compile-rules.js";
@@ -26,10 +28,14 @@ export interface ProfileSpec {
   /** By id, the actions for known values and for groups of sensitive keys. Each has its plain marker otherwise. */
   readonly actions?: ReadonlyMap<string, Action>;
   readonly known?: KnownValues;
+  /** Patterns of the whole values that it lets through. */
+  readonly allowed?: readonly string[];
   readonly maxTextBytes?: number;
   readonly fields?: Partial<Record<"keep" | "hide", readonly string[]>>;
   /** The words and the sensitive keys by which names are read. */
   readonly vocabulary?: VocabularySpec;
+  /** The groups of sensitive keys that take no value by themselves. Rules still read their names. */
+  readonly idleGroups?: readonly string[];
   readonly json: {
     /** In code points. No cap if absent. */
     readonly maxStringLength?: number;
@@ -71,15 +77,20 @@ function detectorOf(kind: Detector["kind"], rank: number, id: string, given?: Ac
   return { id, kind, rank, action, marker, reader };
 }
 
+/** An Authorization header's token is hidden together with its scheme, which nobody thinks of as part of the value. */
+function compileAllowed(patterns: readonly string[]): Program {
+  return compileTest(String.raw`(?i:(?:Bearer|Basic|Token) +)?(?:${patterns.map(grouped).join("|")})\z`);
+}
+
 function compileDetection(
-  spec: Pick<ProfileSpec, "rules" | "actions" | "known" | "vocabulary">,
+  spec: Pick<ProfileSpec, "rules" | "actions" | "known" | "vocabulary" | "allowed" | "idleGroups">,
   options: CompileOptions,
 ): Detection {
   const { actions, known, vocabulary = NO_WORDS } = spec;
   const cues = cueRules(vocabulary, spec.rules);
   const written = [...spec.rules, ESCAPE_RULE, CONTAINER_RULE, ...cues];
   const rules = written.map((rule) => (rule.pattern ? rule : { ...rule, pattern: NO_PATTERN, reader: undefined }));
-  const keyIds = [...new Set(vocabulary.keys.map(({ group }) => group))];
+  const keyIds = [...new Set(vocabulary.keys.map(({ group }) => group))].filter((id) => !spec.idleGroups?.includes(id));
   // A reader or a filter must be able to see all of a marker that a match lies in.
   const tooLong = rules.findIndex((rule) => shapeOf(rule).maxBytes > CONTEXT_BYTES);
   if (tooLong >= 0) throw new RuleError(tooLong, `the replacement is over ${CONTEXT_BYTES} bytes`);
@@ -104,9 +115,12 @@ function compileDetection(
     fieldDetector: detectors.length - 1,
     secretDataDetector: rules.findIndex(({ reader }) => reader === KUBERNETES_SECRETS),
     readers: [...new Set(rules.flatMap(({ reader }) => reader || []))],
-    credentials: compileCredentials(vocabulary, written, (id) => rules.length + 1 + keyIds.indexOf(id)),
+    credentials: compileCredentials(vocabulary, written, (id) =>
+      keyIds.includes(id) ? rules.length + 1 + keyIds.indexOf(id) : undefined,
+    ),
     markers: freeShapes.length > 0 ? compileMarkers([...fixedShapes, ...freeShapes]) : fixedMarkers,
     fixedMarkers,
+    allowed: spec.allowed?.length ? compileAllowed(spec.allowed) : undefined,
     known,
   };
 }

@@ -9,6 +9,17 @@ export interface Profile extends Detection {
   readonly fieldPaths: FieldPaths;
   readonly json: JsonSettings;
   readonly prompt: PromptSettings;
+  readonly trial?: Trial;
+}
+
+/**
+ * The detectors that only report. They run apart from the others, whose edits alone count, so that they can neither
+ * shield a secret from another rule nor hold a stream back.
+ */
+export interface Trial {
+  readonly ids: readonly string[];
+  readonly profile: Profile;
+  readonly takesKnown: boolean;
 }
 
 export interface JsonSettings {

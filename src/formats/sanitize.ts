@@ -11,9 +11,10 @@ import { CSV } from "./csv/csv.js";
 import type { Call, Events, FormatReader } from "./format.js";
 import { JSON_DOCUMENT } from "./json/document.js";
 import { JSON_LINES } from "./json/lines.js";
-import type { Profile } from "./profile.js";
+import type { Profile, Trial } from "./profile.js";
 import { LIVE, openLive } from "./terminal/live.js";
 import { TEXT, type Text } from "./text.js";
+import { type TrialState, withTrial } from "./trial.js";
 
 export type { Finding, Sanitized } from "../redact/writer.js";
 
@@ -41,6 +42,9 @@ export interface StreamState {
   sentTo: number;
   reader: unknown;
   live: boolean;
+  /** As it was at the start. */
+  readonly columns: number;
+  trial: TrialState | undefined;
 }
 
 /** The events take effect before `data` is read. */
@@ -60,9 +64,33 @@ const LAST: Events = { last: true };
 const NO_KNOWN: readonly KnownValues[] = [];
 const NOTHING: Sanitized = { output: NO_BYTES, redactions: 0, counts: undefined, findings: [] };
 
-export function callOf(profile: Profile, limits: Limits, own?: KnownValues): Call {
-  const known = own || profile.known ? [profile.known, own].filter((values) => values !== undefined) : NO_KNOWN;
-  return { profile, scanner: scannerOf(profile.rules), known, maxUndecided: limits.maxUndecidedBytes, limits };
+/** Known values belong to a profile or to its trial, never to both. */
+export function callOf(profile: Profile, limits: Limits, own?: KnownValues, ofTrial?: Trial): Call {
+  const sought = (own || profile.known) && (profile.trial?.takesKnown ?? false) === (ofTrial !== undefined);
+  const known = sought ? [profile.known, own].filter((values) => values !== undefined) : NO_KNOWN;
+  const running = ofTrial?.profile ?? profile;
+  return { profile: running, scanner: scannerOf(running.rules), known, maxUndecided: limits.maxUndecidedBytes, limits };
+}
+
+/** Adds to the result for a whole input what the profile's trial finds in it. */
+function tried<Result extends Omit<Sanitized, "output">>(
+  result: Result,
+  profile: Profile,
+  input: Tape,
+  options: CallOptions,
+): Result {
+  if (!profile.trial) return result;
+  const { format, limits, known, columns = 0, findings = true } = options;
+  const call = callOf(profile, limits, known?.compiled, profile.trial);
+  return withTrial(
+    result,
+    READERS[format],
+    call,
+    { reader: READERS[format].open(columns), decidedTo: 0 },
+    input,
+    LAST,
+    findings,
+  );
 }
 
 /** Sanitizes one whole input. Throws `ScrubdError`. */
@@ -77,9 +105,8 @@ export function sanitize(profile: Profile, bytes: Uint8Array, options: CallOptio
   const reader = READERS[format];
   const input = tapeOf(bytes);
   const writer = new Writer(input, 0, profile.detectors, findings);
-  return writer.finish(
-    reader.read(callOf(profile, limits, known?.compiled), reader.open(columns), input, LAST, writer),
-  );
+  const end = reader.read(callOf(profile, limits, known?.compiled), reader.open(columns), input, LAST, writer);
+  return tried(writer.finish(end), profile, input, options);
 }
 
 /** As `sanitize`, for a JSON document that may be too large to hold twice. Each part is valid until the next is asked for. */
@@ -92,7 +119,12 @@ export function sanitizeInParts(
   const counter = new Writer(input, 0, profile.detectors, findings);
   const edits = new EditList(counter);
   JSON_DOCUMENT.read(callOf(profile, limits, known?.compiled), undefined, input, LAST, edits);
-  return { ...counter.finish(0), parts: edits.applyTo(bytes) };
+  return tried({ ...counter.finish(0), parts: edits.applyTo(bytes) }, profile, input, {
+    format: "json",
+    limits,
+    known,
+    findings,
+  });
 }
 
 export function openStream({ format, limits, columns = 0, findings = true }: CallOptions): StreamState {
@@ -101,7 +133,18 @@ export function openStream({ format, limits, columns = 0, findings = true }: Cal
       "INVALID_ARGUMENT",
       "a stream takes text, JSON Lines or CSV; send one JSON document as one call",
     );
-  return { format, limits, findings, input: tapeOf(), sentTo: 0, live: false, reader: READERS[format].open(columns) };
+  const reader = READERS[format].open(columns);
+  return { format, limits, findings, columns, trial: undefined, input: tapeOf(), sentTo: 0, live: false, reader };
+}
+
+function readerOf({ live, format }: StreamState): FormatReader<unknown> {
+  return live ? LIVE : READERS[format];
+}
+
+function keepFrom(state: StreamState): number {
+  const { format, reader, sentTo, trial } = state;
+  const from = Math.min(readerOf(state).keepFrom(reader), sentTo);
+  return trial ? Math.min(from, READERS[format].keepFrom(trial.reader), trial.decidedTo) : from;
 }
 
 /** Changes `state`, and returns what can be sent now. The state keeps no reference to the memory of `data`. */
@@ -114,12 +157,17 @@ export function advanceStream(profile: Profile, state: StreamState, step: Stream
   // A step that only brings values does not have them compiled, since more may follow.
   if (!(data?.length || columns || typed || forgetTyped || silence || last)) return NOTHING;
   const { input } = state;
-  const reader: FormatReader<unknown> = state.live ? LIVE : READERS[state.format];
-  if (data) append(input, Math.min(reader.keepFrom(state.reader), state.sentTo), data);
+  const reader = readerOf(state);
+  if (profile.trial) state.trial ??= { reader: READERS[state.format].open(state.columns), decidedTo: 0 };
+  if (data) append(input, keepFrom(state), data);
   const writer = new Writer(input, state.sentTo, profile.detectors, state.findings);
   state.sentTo = reader.read(callOf(profile, state.limits, known?.compiled), state.reader, input, step, writer);
-  const sanitized = writer.finish(state.sentTo);
-  if (!last) shrink(input, Math.min(reader.keepFrom(state.reader), state.sentTo));
+  let sanitized = writer.finish(state.sentTo);
+  if (state.trial) {
+    const call = callOf(profile, state.limits, known?.compiled, profile.trial);
+    sanitized = withTrial(sanitized, READERS[state.format], call, state.trial, input, step, state.findings);
+  }
+  if (!last) shrink(input, keepFrom(state));
   return sanitized;
 }
 

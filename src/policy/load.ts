@@ -1,7 +1,7 @@
 // The entry to this folder. The parsers and the compiler load only when there is a file to read.
 import type { Profile } from "../formats/profile.js";
 import { BUILT_IN_PROFILES } from "./built-in.js";
-import { type Policy, selectProfile } from "./policy.js";
+import { type Policy, selectProfile, trialNotice } from "./policy.js";
 import { readSnapshot } from "./snapshots.js";
 
 export { type Policy, PolicyError, selectProfile } from "./policy.js";
@@ -19,5 +19,7 @@ export async function loadProfile(name: string, path?: string, warn?: (warning: 
   const { assemblePolicy } = await import("./compile/assemble.js");
   const policy = await assemblePolicy(path, { only: name });
   for (const warning of policy.warnings) warn?.(warning);
-  return selectProfile(policy, name);
+  const profile = selectProfile(policy, name);
+  if (profile.trial) warn?.(trialNotice(name, profile.trial));
+  return profile;
 }

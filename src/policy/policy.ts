@@ -1,5 +1,5 @@
 import { ScrubdError } from "../errors.js";
-import type { Profile } from "../formats/profile.js";
+import type { Profile, Trial } from "../formats/profile.js";
 
 /** Every profile that a request may select, compiled. Plain data. */
 export interface Policy {
@@ -29,4 +29,8 @@ export function selectProfile<T>(policy: { readonly profiles: ReadonlyMap<string
   if (profile !== undefined) return profile;
   const names = [...policy.profiles.keys()].join(", ");
   throw new ScrubdError("INVALID_ARGUMENT", `unknown profile; the profiles are ${names}`);
+}
+
+export function trialNotice(profileName: string, { ids }: Trial): string {
+  return `in profile ${profileName}, these rules only report, and hide nothing: ${ids.join(", ")}`;
 }

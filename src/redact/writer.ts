@@ -9,6 +9,8 @@ export interface Finding {
   readonly rule: string;
   readonly start: number;
   readonly end: number;
+  /** Present if the rule only reports, and so left the text alone. */
+  readonly reportOnly?: true;
 }
 
 /** The result of one call, or of one step of a stream. */

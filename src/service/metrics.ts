@@ -1,5 +1,6 @@
 import { performance } from "node:perf_hooks";
 import { collectDefaultMetrics, type Metric, Registry } from "prom-client";
+import { REPORT_ONLY } from "../formats/trial.js";
 import type { Reloading } from "./reloading.js";
 import type { Service } from "./service.js";
 import { BUCKET_SECONDS, type Histogram, type MethodTally } from "./tally.js";
@@ -59,9 +60,14 @@ function defineCallMetrics({ counter, gauge, histogram }: Definers, service: Ser
     "Bytes of reply messages.",
     eachMethod(({ sentBytes }, labels) => [{ value: sentBytes, labels }]),
   );
-  counter("scrubd_matches_total", "Matches, by profile and rule.", () =>
-    [...tally.matches].flatMap(([profile, rules]) => byLabel("rule", rules, { profile })),
-  );
+  const matches = (reportOnly: boolean) => (): Sample[] =>
+    [...tally.matches].flatMap(([profile, counts]) =>
+      [...counts]
+        .filter(([key]) => key.endsWith(REPORT_ONLY) === reportOnly)
+        .map(([key, value]) => ({ value, labels: { profile, rule: key.replace(REPORT_ONLY, "") } })),
+    );
+  counter("scrubd_matches_total", "Matches that were hidden, by profile and rule.", matches(false));
+  counter("scrubd_report_only_matches_total", "Matches that were only reported, by profile and rule.", matches(true));
   gauge("scrubd_open_streams", "Open streams.", () => service.openStreams);
   gauge("scrubd_held_bytes", "Bytes that open streams hold back undecided.", () => tally.heldBytes);
   gauge("scrubd_open_connections", "Open gRPC connections.", () => tally.openConnections);

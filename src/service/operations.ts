@@ -129,7 +129,7 @@ export class Operations {
     const list = [...profiles].map(([name, profile]) => ({
       name,
       description: descriptions.get(name),
-      rules: ruleIdsOf(profile),
+      rules: [...new Set([...ruleIdsOf(profile), ...(profile.trial ? ruleIdsOf(profile.trial.profile) : [])])],
     }));
     return { profiles: list, policyHash: hash };
   }

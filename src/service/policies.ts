@@ -49,6 +49,8 @@ async function compile(
     if ("value" in loaded) {
       const { warnings, hash, profiles } = loaded.value.policy;
       for (const warning of warnings) log.warn({ warning }, "part of the policy does not apply");
+      for (const { name, trial } of profiles.values())
+        if (trial) log.warn({ profile: name, rules: trial.ids }, "these rules only report, and hide nothing");
       log.info({ hash, profiles: [...profiles.keys()] }, "compiled the policy");
     }
     return loaded;

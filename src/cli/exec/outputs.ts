@@ -112,6 +112,7 @@ export class Outputs {
   }
 
   #documentSanitizer(name: OutputName): Duplex {
+    const { maxMessageBytes = DEFAULT_LIMITS.maxMessageBytes } = this.#flags;
     const sanitize = (document: Buffer): Promise<Iterable<Uint8Array>> =>
       this.#backend.sanitizeDocument(document, {
         ...this.#known,
@@ -119,8 +120,7 @@ export class Outputs {
         onRedacted: (redacted) => this.#record(name, redacted, 0),
       });
     return Duplex.from(async function* (chunks: AsyncIterable<Uint8Array>) {
-      for (const part of await sanitize(await readDocument(chunks, DEFAULT_LIMITS.maxMessageBytes)))
-        yield Buffer.from(part);
+      for (const part of await sanitize(await readDocument(chunks, maxMessageBytes))) yield Buffer.from(part);
     });
   }
 

@@ -4,7 +4,7 @@ import { ScrubdError } from "../../errors.js";
 import type { Backend } from "../backend/backend.js";
 import { openBackend } from "../backend/open.js";
 import { namedValues } from "../environment.js";
-import { Findings, type Found } from "../findings.js";
+import { Findings, type Found, labelOf } from "../findings.js";
 import { complain, EXIT_ERROR, EXIT_FOUND, isClosedPipe, outputError, printable } from "../outcome.js";
 import { endCopy, startCopy } from "./copy.js";
 import { findRoots, listInputs, nameOf, type Root, STDIN } from "./inputs.js";
@@ -122,7 +122,7 @@ class Run {
 
   #list({ file, findings }: Found): void {
     this.#progress?.erase();
-    this.#write(findings.map(({ line, column, rule }) => `${printable(file)}:${line}:${column}: ${rule}\n`).join(""));
+    this.#write(findings.map((each) => `${printable(file)}:${each.line}:${each.column}: ${labelOf(each)}\n`).join(""));
   }
 
   /** Waits for each write, because the chunk's memory is then reused. */

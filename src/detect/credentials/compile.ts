@@ -77,7 +77,7 @@ function programsOf(rules: readonly RuleSpec[]): Map<string, Usage[]> {
 export function compileCredentials(
   spec: VocabularySpec,
   rules: readonly RuleSpec[],
-  detectorOfGroup: (id: string) => number,
+  detectorOfGroup: (id: string) => number | undefined,
 ): Credentials {
   const detectorOf = (id: string): number => rules.findIndex((rule) => rule.id === id && rule.reader === READER);
   const detectors = Object.fromEntries(Object.entries(RULES).map(([form, id]) => [form, detectorOf(id)])) as Record<

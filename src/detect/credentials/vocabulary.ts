@@ -47,7 +47,7 @@ export interface Vocabulary {
   /** By node: the lists of the word that starts there. */
   readonly lists: Uint16Array;
   /** By the node of a sensitive key: its detector. */
-  readonly detectors: ReadonlyMap<number, number>;
+  readonly detectors: ReadonlyMap<number, number | undefined>;
 }
 
 export const ROOT = 0;
@@ -88,7 +88,10 @@ function casings(word: string): string[] {
   return [word, lower, word.toUpperCase(), lower.replace(/(?<!\p{L})\p{L}/gu, (letter) => letter.toUpperCase())];
 }
 
-export function compileVocabulary({ words, keys }: VocabularySpec, detectorOf: (group: string) => number): Vocabulary {
+export function compileVocabulary(
+  { words, keys }: VocabularySpec,
+  detectorOf: (group: string) => number | undefined,
+): Vocabulary {
   const entries = keys.map(({ name, added }): [string, number] => [name, added ? LISTED | ADDED : LISTED]);
   for (const [list, bit] of Object.entries(WORD_LISTS)) {
     for (const word of words[list as WordList] ?? []) {
@@ -99,7 +102,7 @@ export function compileVocabulary({ words, keys }: VocabularySpec, detectorOf: (
   const bytes = entries.reduce((sum, [word]) => sum + Buffer.byteLength(casings(word).join("")), 1);
   const edges = new Int32Array(2 ** Math.ceil(Math.log2(bytes + 2)));
   const lists = new Uint16Array(edges.length);
-  const detectors = new Map<number, number>();
+  const detectors = new Map<number, number | undefined>();
   entries.forEach(([word, bits], index) => {
     for (const spelling of casings(word)) {
       let node = ROOT;

@@ -1,5 +1,7 @@
 // Goes through a document's fields in order, and gives each its part of the matches that were found from outside it.
 import { borrowRows, ROW, returnRows } from "../../decode/rows.js";
+import { tapeOf } from "../../decode/tape.js";
+import { isAllowed } from "../../detect/allowed.js";
 import { isMarker } from "../../detect/markers.js";
 import type { Sink } from "../../redact/writer.js";
 import {
@@ -12,6 +14,7 @@ import {
   startOf,
 } from "../../search/matches.js";
 import type { Places } from "../field-paths.js";
+import { FIELD_ID } from "../field-paths.js";
 import type { Call } from "../format.js";
 import { findInText } from "../text.js";
 import { chooseFields } from "./chosen-fields.js";
@@ -127,9 +130,16 @@ function hideField(
   if (parts.length > 0 && !isMarker(scanner.cache, profile.markers, text)) {
     for (let part = 0; part < parts.length; part += ROW) {
       const [start, end] = [field.startOf(startOf(parts, part)), field.endOf(endOfMatch(parts, part))];
+      const detector = detectorOf(parts, part);
+      if (
+        profile.allowed &&
+        profile.detectors[detector].id !== FIELD_ID &&
+        isAllowed(scanner.cache, profile, detector, tapeOf(text), start, end)
+      )
+        continue;
       covered ||= end - start === text.length;
       const goesOn = !field.isAtomic && endOfMatch(parts, part) > tokens.end(token);
-      addMatch(outside, detectorOf(parts, part), start, goesOn ? end + 1 : end);
+      addMatch(outside, detector, start, goesOn ? end + 1 : end);
     }
   }
   const fieldSink = field.sinkTo(sink, field.isAtomic ? quoted : escaped);

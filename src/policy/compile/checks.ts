@@ -75,11 +75,19 @@ function rewriterOf(marker: string, others: readonly WrittenRule[], profile: Pro
 }
 
 /** Refuses a marker of the operator's that another rule would rewrite. A rule's examples show if it rewrites its own. */
-function checkMarkers({ rules, actions }: ResolvedProfile, profile: Profile): void {
+function checkMarkers({ rules: all, actions }: ResolvedProfile, profile: Profile): void {
+  const rules = all.filter(({ reportOnly }) => !reportOnly);
   const ofRules = rules.map(({ spec, actionPlace }) => ({ id: spec.id, action: spec.action, place: actionPlace }));
   const checked = new Set<Action>();
   for (const { id, action, place } of [...[...actions].map(([id, given]) => ({ id, ...given })), ...ofRules]) {
-    if (!place || isBuiltInFile(place.file) || action.kind !== "marker" || !action.text || checked.has(action))
+    if (
+      !place ||
+      isBuiltInFile(place.file) ||
+      action === "report only" ||
+      action.kind !== "marker" ||
+      !action.text ||
+      checked.has(action)
+    )
       continue;
     checked.add(action);
     const others = rules.filter((other) => other.spec.id !== id);

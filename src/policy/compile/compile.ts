@@ -1,7 +1,9 @@
 import type { RuleSpec } from "../../detect/rule-spec.js";
-import { compileProfile } from "../../formats/compile-profile.js";
+import { compileProfile, type ProfileSpec } from "../../formats/compile-profile.js";
+import { FIELD_ID } from "../../formats/field-paths.js";
 import type { Profile } from "../../formats/profile.js";
 import { compilePattern, compileTest } from "../../regex/compile.js";
+import { KNOWN_RULE } from "../../search/known/known-values.js";
 import { type CompiledRule, compileRule, RuleError } from "../../search/rules/compile-rules.js";
 import type { MatchSpec } from "../../search/rules/match-spec.js";
 import { BUILT_IN_PROFILES, builtInPackFile } from "../built-in.js";
@@ -46,28 +48,53 @@ export function compileResolved(
   resolved: ResolvedProfile,
   precompiled = findCompiled,
 ): Profile {
-  try {
-    return compileProfile(
-      {
-        name,
-        rules: resolved.rules.map(({ spec }) => spec),
-        actions: new Map([...resolved.actions].map(([id, { action }]) => [id, action])),
-        maxTextBytes: config.max_text_bytes,
-        fields: config.fields,
-        vocabulary: resolved.vocabulary,
-        json: {
-          maxStringLength: config.json?.max_string_length,
-          maxListItems: config.json?.max_list_items,
-        },
-        tags: resolved.tags,
-        tagRule: readTagRule(sources),
-      },
-      { precompiled },
-    );
-  } catch (error) {
-    if (error instanceof RuleError) blame(resolved.rules[error.ruleIndex], error);
-    throw error;
+  const { vocabulary, tags } = resolved;
+  const given = [...resolved.actions];
+  const actions = new Map(
+    given.flatMap(([id, { action }]) => (action === "report only" ? [] : [[id, action] as const])),
+  );
+  const reportingIds = given.flatMap(([id, { action }]) => (action === "report only" ? id : []));
+  for (const { pattern, place } of resolved.allowed) place.run(() => compileTest(pattern));
+
+  function compilePart(
+    reportOnly: boolean,
+    settings: Pick<ProfileSpec, "json" | "tags" | "tagRule" | "maxTextBytes">,
+  ): Profile {
+    const rules = resolved.rules.filter((rule) => (rule.reportOnly ?? false) === reportOnly);
+    const spec = {
+      ...settings,
+      name,
+      rules: rules.map(({ spec }) => spec),
+      actions,
+      fields: { ...config.fields, ...(reportingIds.includes(FIELD_ID) !== reportOnly && { hide: [] }) },
+      vocabulary,
+      idleGroups: vocabulary.keys.flatMap(({ group }) => (reportingIds.includes(group) === reportOnly ? [] : group)),
+      allowed: resolved.allowed.map(({ pattern }) => pattern),
+    };
+    try {
+      return compileProfile(spec, { precompiled });
+    } catch (error) {
+      if (error instanceof RuleError) blame(rules[error.ruleIndex], error);
+      throw error;
+    }
   }
+
+  const profile = compilePart(false, {
+    maxTextBytes: config.max_text_bytes,
+    json: { maxStringLength: config.json?.max_string_length, maxListItems: config.json?.max_list_items },
+    tags,
+    tagRule: readTagRule(sources),
+  });
+  const ids = [
+    ...new Set([...resolved.rules.flatMap(({ spec, reportOnly }) => (reportOnly ? spec.id : [])), ...reportingIds]),
+  ];
+  if (ids.length === 0) return profile;
+  const trial = {
+    ids,
+    takesKnown: reportingIds.includes(KNOWN_RULE),
+    profile: compilePart(true, { json: {}, tags: [] }),
+  };
+  return { ...profile, trial };
 }
 
 export function compileBuiltIn(name: string): Snapshot {

@@ -1,15 +1,14 @@
 import { extname, resolve } from "node:path";
-import { isDeepStrictEqual } from "node:util";
 import type { VocabularySpec } from "../../detect/credentials/vocabulary.js";
-import type { Action } from "../../detect/rule-spec.js";
 import { FIELD_ID } from "../../formats/field-paths.js";
 import { KNOWN_RULE } from "../../search/known/known-values.js";
 import { BUILT_IN_PACKS, BUILT_IN_PROFILES, builtInPackFile, isBuiltInFile } from "../built-in.js";
+import { Actions, type PlacedAction, requireId } from "./actions.js";
 import { escapeWarning } from "./escape-warning.js";
 import { type GitleaksPack, importGitleaks } from "./gitleaks/import.js";
 import { draftRules, type Pack, readPack } from "./pack.js";
 import { inQuotes, Place, suggest } from "./place.js";
-import { toAction, toRules, type WrittenRule } from "./rule.js";
+import { type PlacedPattern, readAllowed, toRules, type WrittenRule } from "./rule.js";
 import { type KnownValuesConfig, type ProfileConfig, policySchema } from "./schema.js";
 import type { Secrets } from "./secrets.js";
 import { mergeVocabulary, sensitiveKeyDefinitions } from "./sensitive-keys.js";
@@ -23,11 +22,6 @@ export interface PolicyOutline {
   readonly knownValues: Located<KnownValuesConfig | undefined>;
 }
 
-export interface PlacedAction {
-  readonly action: Action;
-  readonly place: Place;
-}
-
 /** A profile with its packs read, but nothing compiled. */
 export interface ResolvedProfile {
   /** In order of priority. */
@@ -35,6 +29,8 @@ export interface ResolvedProfile {
   readonly disabled: readonly WrittenRule[];
   /** Those given to known values and to groups of sensitive keys, by id. */
   readonly actions: ReadonlyMap<string, PlacedAction>;
+  /** Each matches a whole value. */
+  readonly allowed: readonly PlacedPattern[];
   readonly vocabulary: VocabularySpec;
   readonly tags: readonly string[];
   readonly warnings: readonly string[];
@@ -42,8 +38,6 @@ export interface ResolvedProfile {
 
 /** The place of a built-in profile, which is written in no file. */
 export const NO_FILE = Place.atLine("(built in)", 1);
-
-const EVERY_ID = "*";
 
 type UsedPack =
   | { readonly kind: "yaml"; readonly name: string; readonly pack: Pack }
@@ -91,47 +85,6 @@ export function readOutline(sources: Sources, path: string | undefined): PolicyO
   return { profiles, knownValues: { config: config.known_values, place: place.at("known_values") } };
 }
 
-function requireId(id: string, ids: readonly string[], place: Place): void {
-  if (!ids.includes(id)) throw place.error(`no pack of this profile has a rule ${inQuotes(id)}${suggest(id, ids)}`);
-}
-
-/** What `actions` says for an id, or else for "*". `ids` are those that it may name. */
-function readActions(
-  { config, place }: Located<ProfileConfig>,
-  ids: readonly string[],
-  secrets: Secrets,
-): (id: string) => PlacedAction | undefined {
-  const actions = new Map<string, PlacedAction>();
-  for (const [id, written] of Object.entries(config.actions ?? {})) {
-    if (id !== EVERY_ID) requireId(id, ids, place.at("actions", id));
-    const spot = place.at("actions", id).inRule(id === EVERY_ID ? undefined : id);
-    actions.set(id, { action: toAction(id, written, spot, secrets), place: spot });
-  }
-  return (id) => actions.get(id) ?? actions.get(EVERY_ID);
-}
-
-function withAction(rule: WrittenRule, given: PlacedAction | undefined): WrittenRule {
-  if (!given) return rule;
-  return {
-    ...rule,
-    spec: { ...rule.spec, action: given.action },
-    actionPlace: given.place,
-    // The outputs were written for the rule's own action.
-    examples: rule.examples.map((example) => ({ ...example, out: undefined })),
-  };
-}
-
-/** Rules with one marker may find the same text, as the `sk-` rules do. One that `actions` names must win that tie. */
-function byPriority(rules: readonly WrittenRule[], named: readonly string[]): WrittenRule[] {
-  const ordered: WrittenRule[] = [];
-  for (const rule of rules) {
-    const sharesMarker = ({ spec }: WrittenRule): boolean => isDeepStrictEqual(spec.action, rule.spec.action);
-    const rival = named.includes(rule.spec.id) ? ordered.findIndex(sharesMarker) : -1;
-    ordered.splice(rival < 0 ? ordered.length : rival, 0, rule);
-  }
-  return ordered;
-}
-
 export function resolveProfile(sources: Sources, profile: Located<ProfileConfig>, secrets: Secrets): ResolvedProfile {
   const { config, place } = profile;
   const used = readUsedPacks(sources, config.use, place.at("use"));
@@ -159,25 +112,19 @@ export function resolveProfile(sources: Sources, profile: Located<ProfileConfig>
   const isDisabled = ({ spec }: WrittenRule): boolean => disable.includes(spec.id);
 
   const written = toRules(ownDrafts, { ...context, pack: "" });
-  const withoutAction = written.filter(({ actionPlace }) => !actionPlace);
+  const packIds = packRules.map(({ spec }) => spec.id);
   const otherIds = [
     KNOWN_RULE,
     ...(config.fields?.hide ? [FIELD_ID] : []),
     ...vocabulary.keys.map(({ group }) => group),
   ];
-  const actionOf = readActions(
-    profile,
-    [...otherIds, ...[...withoutAction, ...packRules].map(({ spec }) => spec.id)],
-    secrets,
-  );
-  const ownRules = written.map((rule) => (rule.actionPlace ? rule : withAction(rule, actionOf(rule.spec.id))));
-  const enabled = byPriority(packRules, Object.keys(config.actions ?? {})).flatMap((rule) =>
-    isDisabled(rule) ? [] : withAction(rule, actionOf(rule.spec.id)),
-  );
+  const given = new Actions(profile, [...otherIds, ...packIds, ...written.map(({ spec }) => spec.id)], secrets);
+  const ownRules = written.map((rule) => given.applyToOwn(rule, packIds));
+  const enabled = given.applyToPacks(packRules.filter((rule) => !isDisabled(rule)));
   const actions = new Map<string, PlacedAction>();
   for (const id of otherIds) {
-    const given = actionOf(id);
-    if (given) actions.set(id, given);
+    const action = given.of(id);
+    if (action) actions.set(id, action);
   }
 
   const namesakes = ownRules.flatMap(({ spec, patternPlace }) => {
@@ -194,6 +141,7 @@ export function resolveProfile(sources: Sources, profile: Located<ProfileConfig>
     rules,
     disabled: packRules.filter(isDisabled),
     actions,
+    allowed: readAllowed(profile),
     vocabulary,
     tags,
     warnings: [

@@ -1,3 +1,4 @@
+import { MAX_ALLOWED_BYTES } from "../../detect/allowed.js";
 import type { VocabularySpec } from "../../detect/credentials/vocabulary.js";
 import type { Action, AllowlistSpec, RuleSpec } from "../../detect/rule-spec.js";
 import { ruleForTag } from "../../formats/prompt/tags.js";
@@ -9,8 +10,9 @@ import { expandSamples } from "../samples.js";
 import { isRetired, RETIRED_VALIDATORS } from "./migrations.js";
 import type { RuleDraft } from "./pack.js";
 import { inQuotes, type Place, suggest } from "./place.js";
-import { type ActionConfig, actionKeysIn, type RuleConfig } from "./schema.js";
+import { type ActionConfig, actionKeysIn, type ProfileConfig, type RuleConfig } from "./schema.js";
 import type { Secrets } from "./secrets.js";
+import type { Located } from "./yaml-file.js";
 
 interface Example {
   readonly in: string;
@@ -18,7 +20,7 @@ interface Example {
   readonly place: Place;
 }
 
-interface PlacedPattern {
+export interface PlacedPattern {
   readonly pattern: string;
   readonly place: Place;
 }
@@ -33,6 +35,7 @@ export interface WrittenRule {
   readonly patternPlace: Place;
   /** Where its action is written, unless it has the plain marker. */
   readonly actionPlace?: Place;
+  readonly reportOnly?: boolean;
   readonly allowPatterns: readonly PlacedPattern[];
   readonly examples: readonly Example[];
   readonly counterExamples: readonly Example[];
@@ -55,7 +58,12 @@ export function defaultAction(id: string): Action {
   return { kind: "marker", text: markerOf(id) };
 }
 
-export function toAction(id: string, config: ActionConfig, place: Place, secrets: Secrets): Action {
+export function toAction(
+  id: string,
+  config: Omit<ActionConfig, "report_only">,
+  place: Place,
+  secrets: Secrets,
+): Action {
   if (config.mask) return { kind: "mask", keepLast: config.mask.keep_last };
   if (config.pseudonym) return { kind: "pseudonym", key: secrets.key(config.pseudonym, place.at("pseudonym")) };
   if (config.replace === undefined) return defaultAction(id);
@@ -89,6 +97,22 @@ function expandPattern(pattern: string, definitions: ReadonlyMap<string, string>
   }
 
   return expand(pattern, []);
+}
+
+/** A profile's own `allow`. */
+export function readAllowed({ config, place }: Located<ProfileConfig>): PlacedPattern[] {
+  const { values = [], patterns = [] } = config.allow ?? {};
+  const definitions = new Map(Object.entries(config.definitions ?? {}));
+  const literals = values.map((value, index) => {
+    const spot = place.at("allow", "values", index);
+    if (Buffer.byteLength(value) > MAX_ALLOWED_BYTES) throw spot.error(`the value is over ${MAX_ALLOWED_BYTES} bytes`);
+    return { pattern: quote(value), place: spot };
+  });
+  const expanded = patterns.map((pattern, index) => {
+    const spot = place.at("allow", "patterns", index);
+    return { pattern: expandPattern(pattern, definitions, spot), place: spot };
+  });
+  return [...literals, ...expanded];
 }
 
 function allowlist(target: AllowlistSpec["target"], patterns: string[]): AllowlistSpec[] {
@@ -151,6 +175,7 @@ export function toRule(draft: RuleDraft, context: RuleContext): WrittenRule {
     file: place.file,
     actionPlace: actionKey === undefined ? undefined : place.at(actionKey),
     patternPlace: place.at(config.pattern === undefined ? "id" : "pattern"),
+    reportOnly: config.report_only,
     allowPatterns: [...wholes, ...matches],
     examples: toExamples(config.examples, place.at("examples")),
     counterExamples: toExamples(config.counter_examples, place.at("counter_examples")),

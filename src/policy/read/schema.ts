@@ -77,10 +77,17 @@ export function actionKeysIn(keys: object): string[] {
   return Object.keys(actionKeys).filter((key) => key in keys);
 }
 
+const REPORT_ONLY = "Counts and reports a match, and leaves the text alone.";
+
 const action = z
-  .strictObject(actionKeys)
+  .strictObject({ ...actionKeys, report_only: z.literal(true).describe(REPORT_ONLY) })
   .partial()
-  .refine((keys) => actionKeysIn(keys).length === 1, "needs one of replace, mask and pseudonym");
+  .refine((keys) => Object.keys(keys).length === 1, "needs one of replace, mask, pseudonym and report_only");
+
+const allowKeys = {
+  values: texts.describe("Whole values."),
+  patterns: patterns.describe("Patterns that match a whole value."),
+};
 
 const rule = z
   .strictObject({
@@ -101,13 +108,13 @@ const rule = z
     commands: z.array(usage).describe("How programs are given a secret, such as: tool login -p SECRET."),
     allow: z
       .strictObject({
-        values: texts.describe("Whole values."),
-        patterns: patterns.describe("Patterns that match a whole value."),
+        ...allowKeys,
         matches: patterns.describe("Patterns found anywhere in the whole match."),
       })
       .partial()
       .describe("What is let through."),
     ...actionKeys,
+    report_only: z.boolean().describe(REPORT_ONLY),
     for_each_tag: z.boolean().describe("Makes the rule once for each of the profile's tags, with {{tag}} filled in."),
     examples: z
       .array(
@@ -155,6 +162,7 @@ const profile = z
     actions: z
       .record(text, action)
       .describe('Another action, by id: for a rule, a group of sensitive keys, known-secret, or "*" for all the rest.'),
+    allow: z.strictObject(allowKeys).partial().describe("What is let through every rule and sensitive key."),
     known_values: knownValues,
     sensitive_keys: z
       .strictObject({ add: keyNames, remove: keyNames })

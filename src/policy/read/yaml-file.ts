@@ -56,7 +56,7 @@ function offsetOf(document: Document, path: KeyPath): number {
 
 /** Commenting out a list's last item leaves its key with no value, which means an empty list. */
 function dropEmptyLists(key: unknown, value: unknown): unknown {
-  const isList = /^(?:rules|disable|include|keywords|examples|counter_examples)$/.test(String(key));
+  const isList = /^(?:rules|disable|include|keywords|examples|counter_examples|values|patterns)$/.test(String(key));
   return value === null && isList ? undefined : value;
 }
 

@@ -26,6 +26,8 @@ export interface Finding {
   rule: string;
   start: number;
   end: number;
+  /** Present if the rule only reports, and so left the text alone. */
+  reportOnly?: true;
 }
 
 export interface SanitizeRequest extends Content {

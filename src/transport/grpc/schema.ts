@@ -45,7 +45,12 @@ function messageType<Message>(name: string, finish?: (decoded: Message) => void)
 
 /** protobufjs decodes a uint64 as a Long. */
 function makeFindingsPlain(reply: { findings: readonly messages.Finding[] }): void {
-  reply.findings = reply.findings.map(({ rule, start, end }) => ({ rule, start: Number(start), end: Number(end) }));
+  reply.findings = reply.findings.map(({ rule, start, end, reportOnly }) => ({
+    rule,
+    start: Number(start),
+    end: Number(end),
+    ...(reportOnly && { reportOnly }),
+  }));
 }
 
 export const sanitizeRequest = messageType<messages.SanitizeRequest>("SanitizeRequest");
