@@ -1,14 +1,15 @@
+import { Document, isScalar, visit } from "yaml";
 import { ScrubdError } from "../errors.js";
-import type { Finding } from "../formats/sanitize.js";
-import { type Format, sanitize } from "../formats/sanitize.js";
+import type { Finding, Format } from "../formats/sanitize.js";
 import { DEFAULT_LIMITS } from "../limits.js";
-import { BUILT_IN_PACKS } from "../policy/built-in.js";
+import { BUILT_IN_PROFILES } from "../policy/built-in.js";
 import { assemblePolicy } from "../policy/compile/assemble.js";
-import { offeredRules, readProfile } from "../policy/explain/inspect.js";
-import { findNearMisses } from "../policy/explain/near-misses.js";
+import { explain } from "../policy/explain/explain.js";
+import { readProfile } from "../policy/explain/inspect.js";
+import type { Change, Verdict } from "../policy/explain/near-misses.js";
 import { selectProfile } from "../policy/policy.js";
-import type { WrittenRule } from "../policy/read/rule.js";
-import { KNOWN_RULE } from "../search/known/known-values.js";
+import type { ProfileConfig } from "../policy/read/schema.js";
+import { Locator } from "./locator.js";
 import { formatTable } from "./rules-tables.js";
 
 interface ExplainOptions {
@@ -18,7 +19,8 @@ interface ExplainOptions {
   readonly format: Format;
 }
 
-const LINE_FEED = 0x0a;
+/** More would be no policy that anyone reads. */
+const MAX_CHANGES = 20;
 
 async function readStandardInput(): Promise<Buffer> {
   const { maxMessageBytes } = DEFAULT_LIMITS;
@@ -33,24 +35,18 @@ async function readStandardInput(): Promise<Buffer> {
   return Buffer.concat(chunks);
 }
 
-/** A row for each finding: where it is, its rule and a note. Never its text. */
-function tabulate<T extends Finding>(input: Uint8Array, findings: readonly T[], note: (finding: T) => string): string {
-  let line = 1;
-  let at = 0;
-  const rows = findings
-    .toSorted((a, b) => a.start - b.start)
-    .map((finding) => {
-      for (; at < finding.start; at++) if (input[at] === LINE_FEED) line++;
-      return [`line ${line}, bytes ${finding.start}-${finding.end}`, finding.rule, note(finding)];
-    });
-  return rows.length > 0 ? formatTable(rows, "  ") : "  none";
-}
-
-function originOf(id: string, rules: readonly WrittenRule[]): string {
-  const origins = rules
-    .filter(({ spec }) => spec.id === id)
-    .map(({ pack, patternPlace }) => (BUILT_IN_PACKS.includes(pack) ? `pack ${pack}` : String(patternPlace)));
-  return origins.join(" or ") || (id === KNOWN_RULE ? "a known value of the policy" : "the value of a sensitive key");
+/** The keys that change. Of a built-in profile it is all of them, since a policy's profile replaces it whole. */
+function policyLines(name: string, config: ProfileConfig, changes: readonly (Change | undefined)[]): string {
+  let keys: Partial<ProfileConfig> =
+    config === BUILT_IN_PROFILES.get(name) ? { ...config, description: undefined } : {};
+  for (const change of changes) keys = { ...keys, ...change?.({ ...config, ...keys }) };
+  const document = new Document({ profiles: { [name]: keys } }, { aliasDuplicateObjects: false });
+  visit(document, {
+    Seq(_key, list) {
+      list.flow = list.items.every(isScalar);
+    },
+  });
+  return document.toString({ lineWidth: 0, flowCollectionPadding: false }).trimEnd().replace(/^/gm, "  ");
 }
 
 export async function explainText(text: string | undefined, options: ExplainOptions): Promise<void> {
@@ -58,14 +54,42 @@ export async function explainText(text: string | undefined, options: ExplainOpti
   const profile = selectProfile(await assemblePolicy(path, { only: name, secrets, checks: false }), name);
   const resolved = readProfile(name, path);
   const input = text === undefined ? await readStandardInput() : Buffer.from(text);
-  const { output, findings } = sanitize(profile, input, { format, limits: DEFAULT_LIMITS });
-  const misses = findNearMisses(offeredRules(resolved), input, findings);
+  const locator = new Locator(input);
+  const placeOf = ({ start, end }: Finding): string => `line ${locator.positionOf(start).line}, bytes ${start}-${end}`;
+  // An argument is on the screen already. Even so, only what looks like a false positive is repeated.
+  const standIn = (finding: Finding, looksHarmless: boolean): string | undefined =>
+    text !== undefined && looksHarmless ? undefined : `<the text at ${placeOf(finding)}>`;
+  const { output, hidden, letThrough, addNames } = explain(profile, resolved, input, format, standIn);
 
-  console.log(
+  function tabulate(verdicts: readonly Verdict[]): string {
+    const rows = verdicts.toSorted((a, b) => a.start - b.start).map((each) => [placeOf(each), each.rule, each.reason]);
+    return rows.length > 0 ? formatTable(rows, "  ") : "  none";
+  }
+
+  function advise(aim: string, changes: readonly (Change | undefined)[]): string[] {
+    const where =
+      resolved.config === BUILT_IN_PROFILES.get(name) ? "put this in a policy file" : `set these keys in ${path}`;
+    const shown = changes.filter((change) => change !== undefined).slice(0, MAX_CHANGES);
+    return shown.length > 0 ? [`${aim}, ${where}:\n${policyLines(name, resolved.config, shown)}`] : [];
+  }
+
+  const sections = [
     `Result:\n${Buffer.from(output)
       .toString()
-      .replace(/\r?\n$/, "")}\n`,
-  );
-  console.log(`Hidden:\n${tabulate(input, findings, ({ rule }) => originOf(rule, resolved.rules))}\n`);
-  console.log(`Near misses:\n${tabulate(input, misses, ({ reasons }) => reasons.join("; "))}`);
+      .replace(/\r?\n$/, "")}`,
+    `Hidden:\n${tabulate(hidden)}`,
+    `Let through:\n${tabulate(letThrough)}`,
+    ...advise(
+      "To let the hidden values through",
+      hidden.map(({ change }) => change),
+    ),
+    ...advise(
+      "To hide what was let through",
+      letThrough.map(({ change }) => change),
+    ),
+    ...advise("No rule matches. To hide the values of these names", [addNames]),
+  ];
+  if (hidden.length + letThrough.length === 0 && !addNames)
+    sections.push("No rule matches. To hide a value, give the profile a rule for it, or name it under known_values.");
+  console.log(sections.join("\n\n"));
 }

@@ -44,7 +44,7 @@ export function addRulesCommand(program: Command): void {
 
   rules
     .command("explain")
-    .description("show which rule hides what in a text, and why a near miss is let through")
+    .description("say why each value in a text is hidden or let through, and what would change that")
     .argument("[text]", "the text (default: standard input)")
     .addOption(profileOption())
     .addOption(policyOption())

@@ -1,8 +1,10 @@
 import { spawnSync } from "node:child_process";
 import { dirname, resolve } from "node:path";
 import { expect, test } from "vitest";
+import { parse } from "yaml";
+import { loadProfile } from "../../dist/policy/load.js";
 import { expandSamples } from "../../src/policy/samples.js";
-import { fixture, profileWith, ruleWith, writeFiles } from "./support.js";
+import { fixture, profileWith, ruleWith, scrub, writeFiles } from "./support.js";
 
 function rules(args: string[], files = {}, input = "") {
   const cwd = dirname(writeFiles({ unused: "", ...files }));
@@ -63,10 +65,42 @@ test("check prints warnings, and fails on them if strict", () => {
   expect(rules(["check", "p.yaml", "--strict"], files)).toMatchObject({ status: 2, stderr });
 });
 
-test("explain names the rule behind each finding, and prints no hidden text", () => {
-  expect(rules(["explain"], {}, expandSamples("ok\nuse ghp_{{A36}}\n")).stdout).toBe(
-    "Result:\nok\nuse ghp_***\n\nHidden:\n  line 2, bytes 7-47  github-personal-token  pack secrets\n\nNear misses:\n  none\n",
-  );
+test("explain says why each value is hidden, and prints no hidden text", () => {
+  const { stdout } = rules(["explain"], {}, expandSamples("ok\nuse ghp_{{A36}} sk-learn-model\n"));
+  expect(stdout.split("\n\n")).toEqual([
+    "Result:\nok\nuse ghp_*** sk-***",
+    expect.stringMatching(
+      /^Hidden:\n {2}line 2, bytes 7-47 +github-personal-token +it matches the rule of pack secrets: GitHub/,
+    ),
+    "Let through:\n  none",
+    expect.stringContaining('values: ["<the text at line 2, bytes 7-47>", "<the text at line 2, bytes 48-62>"]'),
+  ]);
+  expect(rules(["explain", "password=plum-tree-42 sk-Zx9q4410Lm"]).stdout).not.toMatch(/plum|Zx9/);
+});
+
+test.each([
+  [undefined, "load sk-learn-model", "it matches the rule of pack secrets", "load sk-learn-model"],
+  [undefined, "door_code=Zx9q4410", "No rule matches", "door_code=[REDACTED:credential]"],
+  [undefined, "ann@fernhill.org", "the profile does not use pack personal", "[REDACTED:email]"],
+  [{ allow: { values: ["sk-a-b-c-d", "other"] } }, "sk-a-b-c-d", "the profile allows it, at p.yaml:1", "sk-***"],
+  [{ allow: { patterns: ["sk-a.*"] } }, "sk-a-b-c-d", "the profile allows it", "sk-***"],
+  [{ actions: { "sk-key": { report_only: true } } }, "sk-a-b-c-d", "the rule only reports", "sk-***"],
+  [
+    { disable: ["credential"] },
+    "password=wren5520x",
+    "the profile disables the rule",
+    "password=[REDACTED:credential]",
+  ],
+  [{ rules: [{ id: "n", pattern: "n-\\d{8}", keywords: ["x"] }] }, "n-12345678", "no keyword", "[REDACTED:n-wider]"],
+  [{ rules: [{ id: "n", pattern: "n-\\d{8}" }] }, "n-12345", "it is shorter or longer", "[REDACTED:n-wider]"],
+])("the lines that explain prints have their effect: %j, %s", async (keys, text, reason, result) => {
+  const policyWith = (profile) => ({ "p.yaml": JSON.stringify({ profiles: { default: profile } }) });
+  const written = keys && { use: ["secrets"], ...keys };
+  const { stdout } = rules(["explain", ...(written ? ["--policy", "p.yaml"] : []), text], policyWith(written));
+  expect(stdout).toContain(reason);
+  const printed = parse(stdout.slice(stdout.lastIndexOf("  profiles:"))).profiles.default;
+  const path = writeFiles(policyWith({ ...written, ...printed }));
+  expect(scrub(await loadProfile("default", path), text)).toBe(result);
 });
 
 test("explain gives every reason for a near miss, even while an example fails", () => {
@@ -82,10 +116,15 @@ test("explain gives every reason for a near miss, even while an example fails", 
   );
   const files = { "p.yaml": policy, "a.yaml": "rules: [{id: 'off', pattern: off-1}]" };
   const { stdout } = rules(["explain", ...IN_P, "xws-1 kw-1 n-1111 al-0 al-1 AL-2 off-1 JITTER_MULT=1 lg-1234"], files);
-  expect(stdout.replace(/ +/g, " ").split("Hidden:\n")[1].split("\n")).toEqual([
-    " line 1, bytes 23-27 allowed p.yaml:9",
+  expect(
+    stdout
+      .replace(/ +/g, " ")
+      .split(/Hidden:\n|\nTo let/)[1]
+      .split("\n"),
+  ).toEqual([
+    " line 1, bytes 23-27 allowed it matches the rule at p.yaml:9",
     "",
-    "Near misses:",
+    "Let through:",
     " line 1, bytes 1-5 start it follows a letter or digit, and the rule needs a word start",
     ' line 1, bytes 6-10 near no keyword ("vault") is in or up to 256 bytes before it',
     " line 1, bytes 13-17 number its entropy is 0.00, and must exceed 1; it fails the luhn check",

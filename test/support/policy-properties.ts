@@ -21,7 +21,7 @@ function compile(files: Record<string, string>) {
   sources.readText = (path, namedAt) => (Object.hasOwn(files, path) ? files[path] : fromDisk(path, namedAt));
   const located = selectProfile(readOutline(sources, "policy.yaml"), "p");
   const resolved = resolveProfile(sources, located, NO_SECRETS);
-  const profile = compileResolved(sources, "p", located.config, resolved);
+  const profile = compileResolved(sources, "p", resolved);
   checkOperatorRules(resolved, profile);
   return profile;
 }

@@ -50,7 +50,7 @@ async function entriesOfFile(sources: Sources, path: string, options: AssembleOp
       continue;
     }
     const resolved = resolveProfile(sources, located, secrets);
-    const profile = compileResolved(sources, name, config, resolved);
+    const profile = compileResolved(sources, name, resolved);
     if (options.checks !== false) checkOperatorRules(resolved, profile);
     const own = { config: config.known_values, place: place.at("known_values") };
     const known = own.config ? secrets.knownValues([outline.knownValues, own]) : knownToAll;

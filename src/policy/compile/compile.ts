@@ -11,7 +11,6 @@ import { selectProfile } from "../policy.js";
 import { readPack } from "../read/pack.js";
 import { type ResolvedProfile, readOutline, resolveProfile } from "../read/resolve.js";
 import { toRule, type WrittenRule } from "../read/rule.js";
-import type { ProfileConfig } from "../read/schema.js";
 import { NO_SECRETS } from "../read/secrets.js";
 import { Sources } from "../read/sources.js";
 import { builtInParts, keyOfSpec, type Snapshot, writeSnapshots } from "../snapshots.js";
@@ -44,11 +43,10 @@ function compileAndKeep(spec: MatchSpec): CompiledRule {
 export function compileResolved(
   sources: Sources,
   name: string,
-  config: ProfileConfig,
   resolved: ResolvedProfile,
   precompiled = findCompiled,
 ): Profile {
-  const { vocabulary, tags } = resolved;
+  const { config, vocabulary, tags } = resolved;
   const given = [...resolved.actions];
   const actions = new Map(
     given.flatMap(([id, { action }]) => (action === "report only" ? [] : [[id, action] as const])),
@@ -101,7 +99,7 @@ export function compileBuiltIn(name: string): Snapshot {
   const sources = new Sources();
   const located = selectProfile(readOutline(sources, undefined), name);
   const resolved = resolveProfile(sources, located, NO_SECRETS);
-  const profile = compileResolved(sources, name, located.config, resolved, compileAndKeep);
+  const profile = compileResolved(sources, name, resolved, compileAndKeep);
   return { profile, hash: sources.hash() };
 }
 

@@ -13,7 +13,7 @@ import { Sources } from "../read/sources.js";
 export interface OfferedRule {
   readonly rule: WrittenRule;
   /** Why the profile does not run the rule, if it does not. */
-  readonly absence?: string;
+  readonly absence?: "disabled" | "unused";
 }
 
 export function readProfile(name: string, policyPath?: string): ResolvedProfile {
@@ -33,8 +33,8 @@ export function offeredRules({ rules, disabled }: ResolvedProfile): OfferedRule[
   );
   return [
     ...rules.map((rule) => ({ rule })),
-    ...disabled.map((rule) => ({ rule, absence: "the profile disables the rule" })),
-    ...unused.flatMap(readPackRules).map((rule) => ({ rule, absence: `the profile does not use pack ${rule.pack}` })),
+    ...disabled.map((rule) => ({ rule, absence: "disabled" as const })),
+    ...unused.flatMap(readPackRules).map((rule) => ({ rule, absence: "unused" as const })),
   ];
 }
 

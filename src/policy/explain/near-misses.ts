@@ -7,11 +7,17 @@ import type { Finding } from "../../formats/sanitize.js";
 import { entropyOf } from "../../search/rules/filters.js";
 import { runRules } from "../compile/checks.js";
 import { inQuotes } from "../read/place.js";
+import type { WrittenRule } from "../read/rule.js";
+import type { ProfileConfig } from "../read/schema.js";
 import type { OfferedRule } from "./inspect.js";
 
-/** Text that a rule's pattern matches, or nearly, and that was not hidden. */
-export interface NearMiss extends Finding {
-  readonly reasons: readonly string[];
+/** Gives the keys of a profile that would change, with their new values. */
+export type Change = (config: ProfileConfig) => Partial<ProfileConfig>;
+
+/** What became of a value and why, and what would undo that. */
+export interface Verdict extends Finding {
+  readonly reason: string;
+  readonly change: Change | undefined;
 }
 
 interface Condition {
@@ -103,7 +109,29 @@ function touches(covered: Uint8Array, { start, end }: Finding): boolean {
   return covered.subarray(start, end).includes(1);
 }
 
-function missesOf({ rule: { spec }, absence }: OfferedRule, suspects: Finding[], input: Uint8Array): NearMiss[] {
+function absentVerdict(miss: Finding, { rule: { spec, pack }, absence }: OfferedRule): Verdict {
+  if (absence === "unused")
+    return {
+      ...miss,
+      reason: `the profile does not use pack ${pack}`,
+      change: ({ use }) => ({ use: [...new Set([...use, pack])] }),
+    };
+  const change: Change = ({ disable = [] }) => ({ disable: disable.filter((id) => id !== spec.id) });
+  return { ...miss, reason: "the profile disables the rule", change };
+}
+
+/** Adds the pattern as a rule of the profile's own, with no conditions. */
+function adding({ id, capture }: RuleSpec, pattern: string): Change {
+  const rule = { id: `${id}-wider`, pattern, capture: typeof capture === "object" ? "first" : capture };
+  return ({ rules = [] }) => {
+    const namesakes = rules.filter((other) => other.id.startsWith(rule.id));
+    if (namesakes.some((other) => other.pattern === pattern)) return {};
+    return { rules: [...rules, namesakes.length > 0 ? { ...rule, id: `${rule.id}-${namesakes.length + 1}` } : rule] };
+  };
+}
+
+function missesOf(offer: OfferedRule, suspects: Finding[], input: Uint8Array): Verdict[] {
+  const { spec } = offer.rule;
   const conditions = conditionsOf(spec);
   const cover = (specs: RuleSpec[]): Uint8Array[] =>
     findEach(specs, input).map((found) => coverage(found, input.length));
@@ -114,35 +142,55 @@ function missesOf({ rule: { spec }, absence }: OfferedRule, suspects: Finding[],
   ]);
   const relaxed = cover(RELAXATIONS.map(({ relax }) => ({ ...spec, pattern: relax(spec.pattern) })));
 
-  function reasonsFor(miss: Finding): string[] {
-    if (absence) return touches(whole, miss) ? [absence] : [];
+  return suspects.flatMap((miss) => {
+    if (offer.absence) return touches(whole, miss) ? absentVerdict(miss, offer) : [];
     if (touches(whole, miss)) return [];
+    if (touches(exact, miss)) {
+      const failures = conditions.flatMap(({ failure }, index) =>
+        touches(passes[index], miss) ? [] : failure(miss, input),
+      );
+      return failures.length > 0 ? { ...miss, reason: failures.join("; "), change: adding(spec, spec.pattern) } : [];
+    }
     // Text that needs a relaxed pattern, and fails a condition besides, is no near miss.
-    if (!touches(exact, miss))
-      return RELAXATIONS.filter((_, index) => touches(relaxed[index], miss)).map(({ reason }) => reason);
-    return conditions
-      .filter((_, index) => !touches(passes[index], miss))
-      .map((condition) => condition.failure(miss, input));
-  }
-
-  return suspects.map((miss) => ({ ...miss, reasons: reasonsFor(miss) })).filter(({ reasons }) => reasons.length > 0);
+    const needed = RELAXATIONS.filter((_, index) => touches(relaxed[index], miss));
+    if (needed.length === 0) return [];
+    return {
+      ...miss,
+      reason: needed.map(({ reason }) => reason).join("; "),
+      change: adding(spec, needed[0].relax(spec.pattern)),
+    };
+  });
 }
 
-/** `hidden` is what the profile found in the input. */
+/** A reader's rule has no pattern to loosen, so it has a near miss only if the profile does not run it. */
+function findWithReader({ spec, vocabulary }: WrittenRule, input: Uint8Array): readonly Finding[] {
+  return runRules(profileOfRules([spec], {}, vocabulary), input).findings;
+}
+
+/** Text that a rule matches, or nearly, and that is not all in `explained`. */
 export function findNearMisses(
   offered: readonly OfferedRule[],
   input: Uint8Array,
-  hidden: readonly Finding[],
-): NearMiss[] {
-  const covered = coverage(hidden, input.length);
+  explained: readonly Finding[],
+): Verdict[] {
+  const covered = coverage(explained, input.length);
+  const isOpen = ({ start, end }: Finding): boolean => covered.subarray(start, end).includes(0);
   const withPatterns = offered.filter(({ rule }) => rule.spec.pattern !== "");
   const found = findEach(
     withPatterns.map(({ rule }) => loose(rule.spec)),
     input,
   );
-  const misses = withPatterns.flatMap((offer, index) => {
-    const suspects = found[index].filter(({ start, end }) => covered.subarray(start, end).includes(0));
-    return suspects.length > 0 ? missesOf(offer, suspects, input) : [];
-  });
-  return misses.sort((a, b) => a.start - b.start);
+  return [
+    ...withPatterns.flatMap((offer, index) => {
+      const suspects = found[index].filter(isOpen);
+      return suspects.length > 0 ? missesOf(offer, suspects, input) : [];
+    }),
+    ...offered
+      .filter(({ rule, absence }) => absence && rule.spec.pattern === "")
+      .flatMap((offer) =>
+        findWithReader(offer.rule, input)
+          .filter(isOpen)
+          .map((miss) => absentVerdict(miss, offer)),
+      ),
+  ];
 }

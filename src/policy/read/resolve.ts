@@ -24,6 +24,7 @@ export interface PolicyOutline {
 
 /** A profile with its packs read, but nothing compiled. */
 export interface ResolvedProfile {
+  readonly config: ProfileConfig;
   /** In order of priority. */
   readonly rules: readonly WrittenRule[];
   readonly disabled: readonly WrittenRule[];
@@ -138,6 +139,7 @@ export function resolveProfile(sources: Sources, profile: Located<ProfileConfig>
     return cause ? [patternPlace.describe(cause)] : [];
   });
   return {
+    config,
     rules,
     disabled: packRules.filter(isDisabled),
     actions,
