@@ -15,6 +15,9 @@ type Question = readonly [before: string, subject: string, after: string];
 const BEFORE_PASSWORD = /[:=\s"'{]$/;
 const AFTER_PASSWORD = /^(?:[@;&,\s"'}]|$)/;
 
+/** Such a value is also part of other words: `POSTGRES_PASSWORD=postgres` must not wreck `/usr/lib/postgresql`. */
+const PLAIN_WORD = /^(?:\p{Lu}?\p{Ll}{1,19}|\p{Lu}{1,20})$/u;
+
 export function isLongEnough(value: string): boolean {
   return Buffer.byteLength(value.trim()) >= MIN_KNOWN_BYTES;
 }
@@ -55,7 +58,10 @@ export async function discoverValues(backend: Backend, names?: readonly string[]
   const values = variables.map(([, value]) => value);
   const whole = values.filter((_, index) => byKey[index].some(isWhole) || byRule[index].some(isWhole));
   const found = [...whole, ...(await passwordsInside(backend, values))];
-  return { secrets: [...new Set([...named.secrets, ...found])] };
+  return {
+    secrets: [...named.secrets, ...found.filter((value) => !PLAIN_WORD.test(value))],
+    secretWords: found.filter((value) => PLAIN_WORD.test(value)),
+  };
 }
 
 /** A program prints a URL's password decoded, so that form is added. */

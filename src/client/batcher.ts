@@ -56,8 +56,7 @@ export class Batcher {
   }
 
   #batchWithRoom(bytes: number, options: Options, timeoutMs: number | undefined): Batch {
-    const { profile, format, secrets, withFindings } = options;
-    const key = JSON.stringify([profile, format, secrets, withFindings, String(timeoutMs)]);
+    const key = JSON.stringify([options, String(timeoutMs)]);
     const open = this.#waiting.get(key);
     if (open && open.bytes + bytes <= MAX_BATCH_BYTES && open.calls.length < MAX_BATCH_CALLS) return open;
     if (open) this.#send(open);

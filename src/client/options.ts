@@ -43,7 +43,7 @@ export interface StreamOptions extends CallOptions, library.StreamOptions {
 
 export const CLIENT_OPTIONS = ["address", "profile", "tls", "timeoutMs", "retries"];
 export const TLS_OPTIONS = ["ca", "cert", "key", "serverName"];
-export const CALL_OPTIONS = ["profile", "secrets", "timeoutMs", "signal"];
+export const CALL_OPTIONS = ["profile", "secrets", "secretWords", "timeoutMs", "signal"];
 export const SANITIZE_OPTIONS = [...CALL_OPTIONS, "format", "columns"];
 export const STREAM_OPTIONS = [...CALL_OPTIONS, "format", "terminal", "findings"];
 
@@ -51,9 +51,9 @@ export function toWireOptions(options: SanitizeOptions, defaultProfile: string, 
   const { profile = defaultProfile, timeoutMs } = options;
   if (typeof profile !== "string") throw library.invalid("profile must be a name");
   checkTimeout(timeoutMs);
-  const { format, secrets } = library.checkedOptions(options);
+  const { format, secrets, secretWords } = library.checkedOptions(options);
   // The call is sent later, and the caller may have changed its array by then.
-  return { profile, format: WIRE_FORMATS[format], secrets: [...secrets], withFindings };
+  return { profile, format: WIRE_FORMATS[format], secrets: [...secrets], secretWords: [...secretWords], withFindings };
 }
 
 export function checkTimeout(timeoutMs: number | undefined): void {

@@ -1,8 +1,8 @@
 // A profile's `allow`: the values that it lets through every rule and sensitive key, but never past a known value.
 import type { Tape } from "../decode/tape.js";
 import type { DfaCache } from "../regex/dfa.js";
+import { matchEnd } from "../regex/matcher.js";
 import { Neighbour } from "../regex/program.js";
-import { matchEnd } from "../regex/search.js";
 import type { Detection } from "./detection.js";
 
 /** A stream holds a match back while it may still be allowed, and reads it again at each step. */

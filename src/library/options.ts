@@ -14,6 +14,8 @@ export interface SanitizerOptions {
 export interface SecretsOptions {
   /** Known values to hide, for this call only. */
   readonly secrets?: readonly string[];
+  /** As `secrets`, but hidden only where no letter or digit touches them. */
+  readonly secretWords?: readonly string[];
 }
 
 export interface SanitizeOptions extends SecretsOptions {
@@ -52,24 +54,26 @@ export function checkedLimits(given: Partial<Limits> = {}): Limits {
   return { ...DEFAULT_LIMITS, ...Object.fromEntries(set) };
 }
 
-export function checkedOptions({ format = "text", secrets, columns }: SanitizeOptions): {
+export function checkedOptions({ format = "text", secrets, secretWords, columns }: SanitizeOptions): {
   format: Format;
   secrets: readonly string[];
+  secretWords: readonly string[];
   columns: number | undefined;
 } {
   if (!FORMATS.includes(format)) throw invalid(`format must be one of ${FORMATS.join(", ")}`);
   return {
     format,
     secrets: secrets === undefined ? NO_SECRETS : checkedSecrets(secrets),
+    secretWords: secretWords === undefined ? NO_SECRETS : checkedSecrets(secretWords, "secretWords"),
     columns: columns === undefined ? undefined : checkedColumns(columns),
   };
 }
 
-export function checkedSecrets(secrets: readonly string[]): readonly string[] {
-  if (!Array.isArray(secrets)) throw invalid("secrets must be an array of strings");
+export function checkedSecrets(secrets: readonly string[], name = "secrets"): readonly string[] {
+  if (!Array.isArray(secrets)) throw invalid(`${name} must be an array of strings`);
   for (const [index, secret] of secrets.entries()) {
-    if (typeof secret !== "string") throw invalid(`secrets[${index}] is not a string`);
-    if (!secret.isWellFormed()) throw invalid(`secrets[${index}] has a lone surrogate`);
+    if (typeof secret !== "string") throw invalid(`${name}[${index}] is not a string`);
+    if (!secret.isWellFormed()) throw invalid(`${name}[${index}] has a lone surrogate`);
   }
   return secrets;
 }

@@ -38,10 +38,10 @@ export interface BuiltPrompt {
 }
 
 const NO_OPTIONS = {};
-const CALL_OPTIONS = ["format", "secrets", "columns"];
-const STREAM_OPTIONS = ["format", "secrets", "terminal"];
-const ITERABLE_OPTIONS = ["format", "secrets"];
-const SECRETS_OPTIONS = ["secrets"];
+const CALL_OPTIONS = ["format", "secrets", "secretWords", "columns"];
+const STREAM_OPTIONS = ["format", "secrets", "secretWords", "terminal"];
+const ITERABLE_OPTIONS = ["format", "secrets", "secretWords"];
+const SECRETS_OPTIONS = ["secrets", "secretWords"];
 
 /** One profile, run on the calling thread. Methods throw `ScrubdError`, and then give no output. */
 export class Sanitizer {
@@ -71,7 +71,7 @@ export class Sanitizer {
   sanitizeObject(value: unknown, options: SecretsOptions = NO_OPTIONS): unknown {
     checkNames(options, SECRETS_OPTIONS);
     const json = stringifyObject(value);
-    const output = this.sanitize(json, { format: "json", secrets: options.secrets });
+    const output = this.sanitize(json, { ...options, format: "json" });
     const copy = output === json ? JSON.parse(json) : parseObject(output);
     // winston keeps a record's level under a symbol, and drops a record that has lost it.
     for (const key of typeof copy === "object" && copy && value ? Object.getOwnPropertySymbols(value) : []) {
@@ -119,12 +119,14 @@ export class Sanitizer {
 
   #call(options: SanitizeOptions, names: readonly string[], width?: number, findings = false): CallOptions {
     checkNames(options, names);
-    const { format, secrets, columns } = checkedOptions(width === undefined ? options : { ...options, columns: width });
+    const { format, secrets, secretWords, columns } = checkedOptions(
+      width === undefined ? options : { ...options, columns: width },
+    );
     const limits = this.#limits;
     return {
       format,
       limits,
-      known: secrets.length > 0 ? new KnownList(limits, secrets) : undefined,
+      known: secrets.length + secretWords.length > 0 ? new KnownList(limits, secrets, secretWords) : undefined,
       columns,
       findings,
     };

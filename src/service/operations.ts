@@ -104,20 +104,24 @@ export class Operations {
 
   /** For any number of inputs with these options. */
   sanitizer(
-    { profile, format = "text", secrets, findings }: Options,
+    { profile, format = "text", secrets, secretWords, findings }: Options,
     columns?: number,
   ): (input: Uint8Array) => Sanitized {
-    if (secrets.length > 0) this.needWorker();
+    const hasKnown = secrets.length + secretWords.length > 0;
+    if (hasKnown) this.needWorker();
     const selected = this.#select(profile || "default");
-    const known = secrets.length > 0 ? new KnownList(this.limits, secrets) : undefined;
+    const known = hasKnown ? new KnownList(this.limits, secrets, secretWords) : undefined;
     const options = { format, known, columns, findings, limits: this.limits };
     return (input) => this.#count(sanitize(selected, input, options));
   }
 
-  buildPrompt(sections: readonly Section[], { profile, secrets }: Pick<Options, "profile" | "secrets">): Prompt {
+  buildPrompt(
+    sections: readonly Section[],
+    { profile, secrets, secretWords }: Pick<Options, "profile" | "secrets" | "secretWords">,
+  ): Prompt {
     this.needWorker();
     const built = buildPrompt(this.#select(profile || "prompt"), sections, {
-      known: new KnownList(this.limits, secrets),
+      known: new KnownList(this.limits, secrets, secretWords),
       limits: this.limits,
     });
     this.#count({ output: built.prompt, counts: built.counts, findings: [] });
@@ -138,7 +142,7 @@ export class Operations {
   advanceStream(pieces: readonly Piece[]): { session: Session; released: Sanitized[]; last: boolean } {
     const step = this.#input.step as Step;
     const earlier = this.#input.session;
-    const addsValues = pieces.some(({ options }) => options?.secrets.length);
+    const addsValues = pieces.some(({ options }) => options?.secrets.length || options?.secretWords.length);
     if (addsValues || (earlier?.knownBytes ?? 0) > INLINE_KNOWN_BYTES) this.needWorker();
     const profile = this.#select(earlier?.profile ?? (pieces[0].options?.profile || "default"));
     const session = earlier ?? openSession(profile, pieces[0], this.limits);

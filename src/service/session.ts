@@ -24,6 +24,7 @@ export interface Options {
   readonly profile: string;
   readonly format: Format | undefined;
   readonly secrets: readonly string[];
+  readonly secretWords: readonly string[];
   readonly findings: boolean;
 }
 
@@ -51,6 +52,8 @@ export interface Session {
   readonly profile: string;
   readonly format: Format;
   readonly findings: boolean;
+  /** The known values that count only as whole words. They are short, and never change. */
+  readonly secretWords: readonly string[];
   /**
    * Between steps it is mostly packed into bytes. Those take a fraction of the memory, are quick to send to a worker,
    * and are left as they were by a step that is abandoned.
@@ -76,10 +79,23 @@ export interface Progress {
 /** By this thread's copy of a stream's known values. */
 const knownLists = new WeakMap<string[], KnownList>();
 
+function knownBytesOf(values: readonly string[]): number {
+  return values.reduce((bytes, value) => bytes + BYTES_PER_KNOWN_VALUE + value.length * BYTES_PER_KNOWN_CHARACTER, 0);
+}
+
 export function openSession(profile: Profile, { options, columns }: Piece, limits: Limits): Session {
-  const { format = "text", findings = false } = options ?? {};
+  const { format = "text", findings = false, secretWords = [] } = options ?? {};
   const state = openStream({ format, columns, findings, limits });
-  return { profile: profile.name, format, findings, state, live: false, knownBytes: 0, encoder: undefined };
+  return {
+    profile: profile.name,
+    format,
+    findings,
+    secretWords,
+    state,
+    live: false,
+    knownBytes: knownBytesOf(secretWords),
+    encoder: undefined,
+  };
 }
 
 /** Not `v8.serialize`, whose typed arrays come back as views of the packed bytes. */
@@ -99,13 +115,15 @@ function unpacked(state: Session["state"]): StreamState {
   return deserializer.readValue();
 }
 
-function knownListOf(values: string[], limits: Limits): KnownList {
-  if (!knownLists.has(values)) knownLists.set(values, new KnownList(limits, values));
+function knownListOf(values: string[], words: readonly string[], limits: Limits): KnownList {
+  if (!knownLists.has(values)) knownLists.set(values, new KnownList(limits, values, words));
   return knownLists.get(values) as KnownList;
 }
 
 /** To ignore a late choice of profile would send on text that the caller believes was checked against it. */
-function checkUnchanged(session: Session, { profile, format = session.format }: Options): void {
+function checkUnchanged(session: Session, { profile, format = session.format, secretWords }: Options): void {
+  if (secretWords.length > 0 && secretWords !== session.secretWords)
+    throw new ScrubdError("INVALID_ARGUMENT", "a stream takes secret_words in its first message only");
   if ((profile !== "" && profile !== session.profile) || format !== session.format) {
     throw new ScrubdError("INVALID_ARGUMENT", "a stream's profile and format are set by its first message");
   }
@@ -123,13 +141,13 @@ export function advanceSession(
   const state = unpacked(session.state);
   const sawOutput = pieces.some(({ data }) => data.length > 0);
   const sawTyping = pieces.some(({ typed }) => typed !== undefined);
-  let known = knownValues && knownListOf(knownValues, state.limits);
+  let known = knownValues && knownListOf(knownValues, session.secretWords, state.limits);
   const knownBefore = known?.size ?? 0;
 
   const released = pieces.map(({ data, options, columns, typed }, at) => {
     if (options) checkUnchanged(session, options);
-    if (options?.secrets.length) {
-      known ??= new KnownList(state.limits);
+    if (options?.secrets.length || options?.secretWords.length) {
+      known ??= new KnownList(state.limits, [], session.secretWords);
       known.add(options.secrets);
     }
     session.live ||= columns !== undefined;
@@ -139,11 +157,9 @@ export function advanceSession(
   const ending = { known, last, silence: silence && !sawOutput, forgetTyped: forgetTyped && pieces.length === 0 };
   if (ending.last || ending.silence || ending.forgetTyped) released.push(advanceStream(profile, state, ending));
 
-  const addedValues = known && known.size > knownBefore ? known.values.slice(knownBefore) : undefined;
-  for (const value of addedValues ?? []) {
-    knownValues?.push(value);
-    session.knownBytes += BYTES_PER_KNOWN_VALUE + value.length * BYTES_PER_KNOWN_CHARACTER;
-  }
+  const addedValues = known && known.size > knownBefore ? known.values.slice(knownValues?.length) : undefined;
+  for (const value of addedValues ?? []) knownValues?.push(value);
+  session.knownBytes += knownBytesOf(addedValues ?? []);
   session.state = last ? NO_BYTES : leaveUnpacked ? state : packed(state);
   const heldBytes = streamHeldBytes(state);
   return { released, progress: { session, sawOutput, sawTyping, heldBytes, addedValues } };

@@ -67,6 +67,18 @@ describeBothBackends("exec on pipes", (flags) => {
     expect(stdout).toBe(`${`${KNOWN}, `.repeat(4)}db.example/orders\n`);
   });
 
+  test("a plain word that it found by itself is hidden only as a whole word", async () => {
+    const options = withEnv({ POSTGRES_PASSWORD: "postgres", QUEUE: "amqp://app:rabbit@mq", NAMED: "walnut" });
+    const script = "printf '/usr/lib/postgres'; sleep 0.1; echo 'ql, -U postgres. rabbitmq rabbit, walnuts'";
+    const { stdout } = await exec(script, options, "--secret-env", "NAMED");
+    expect(stdout).toBe(`/usr/lib/postgresql, -U ${KNOWN}. rabbitmq ${KNOWN}, ${KNOWN}s\n`);
+    const alone = { ...withEnv({ POSTGRES_PASSWORD: "postgres" }), input: '["postgresql", "postgres"]' };
+    for (const format of ["json", "jsonl"])
+      expect((await exec("cat", alone, "--format", format)).stdout).toBe(`["postgresql", "${KNOWN}"]`);
+    const learned = await exec("echo ::add-mask::violet harbour; sleep 0.1; echo postgresql postgres", alone);
+    expect(learned.stdout).toContain(`\npostgresql ${KNOWN}\n`);
+  });
+
   test("summarizes, reports and fails on a match, but a command's own failure comes first", async () => {
     const report = join(folderWith(), "report.jsonl");
     const more = ["--summary", "--fail-on-match", "--report", report];

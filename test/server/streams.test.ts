@@ -85,6 +85,8 @@ describe.each(Object.entries(PLACES))("%s", (_place, args) => {
 
   test.each([
     ["a late profile", [{ text: "a" }, { options: { profile: "pii" } }]],
+    ["late words", [{ text: "a" }, { options: { secretWords: ["postgres"] } }]],
+    ["a word that is too long", [{ options: { secretWords: ["a".repeat(65)] } }]],
     ["a late format", [{ text: "a" }, { options: { format: 3 } }]],
     ["one JSON document", [{ options: { format: 2 } }]],
     ["a late value that is too short", [{ text: "a" }, { options: { secrets: ["abc"] } }]],

@@ -18,6 +18,7 @@ export type Redacted = Pick<Sanitized, "redactions" | "findings">;
 
 export interface KnownOptions {
   readonly secrets: readonly string[];
+  readonly secretWords?: readonly string[];
 }
 
 export interface DocumentOptions extends KnownOptions {

@@ -9,8 +9,8 @@ export function localBackend(profile: Profile, flags: BackendFlags): Backend {
   const limits = { ...DEFAULT_LIMITS, maxMessageBytes: flags.maxMessageBytes ?? DEFAULT_LIMITS.maxMessageBytes };
   // A run gives the same values for each of its files.
   const lists = new WeakMap<KnownOptions["secrets"], KnownList>();
-  function listOf({ secrets }: KnownOptions): KnownList {
-    const list = lists.get(secrets) ?? new KnownList(limits, secrets);
+  function listOf({ secrets, secretWords }: KnownOptions): KnownList {
+    const list = lists.get(secrets) ?? new KnownList(limits, secrets, secretWords);
     lists.set(secrets, list);
     return list;
   }
@@ -42,10 +42,10 @@ export function localBackend(profile: Profile, flags: BackendFlags): Backend {
       yield advance({ last: true });
     },
 
-    createStream({ terminal, onRedacted, secrets, ...options }) {
+    createStream({ terminal, onRedacted, secrets, secretWords, ...options }) {
       const stream = new SanitizerStream(
         profile,
-        { ...options, known: new KnownList(limits, secrets), columns: terminal?.columns, limits },
+        { ...options, known: new KnownList(limits, secrets, secretWords), columns: terminal?.columns, limits },
         terminal !== undefined,
       );
       return onRedacted ? stream.on("redacted", onRedacted) : stream;

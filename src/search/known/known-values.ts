@@ -16,6 +16,9 @@ import {
 import { type Trie, TrieBuilder } from "./trie.js";
 
 export const KNOWN_RULE = "known-secret";
+/** A stream's whole-word values travel with each of its steps. */
+const MAX_WORD_LENGTH = 64;
+
 export { MIN_KNOWN_BYTES };
 
 /** `\u0041` spends six bytes on one. */
@@ -93,6 +96,8 @@ export class KnownList {
   constructor(limits: Pick<Limits, "maxKnownValues">, values: readonly string[] = [], words: readonly string[] = []) {
     this.#maxValues = limits.maxKnownValues;
     this.add(values);
+    if (words.some(({ length }) => length > MAX_WORD_LENGTH))
+      throw new ScrubdError("INVALID_ARGUMENT", `a known word is longer than ${MAX_WORD_LENGTH} characters`);
     if (words.length > 0) this.words = this.#newAmong(words, (index) => `known word ${index}`);
   }
 

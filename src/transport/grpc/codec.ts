@@ -11,7 +11,7 @@ import type * as wire from "./messages.js";
 import { contentReply, type ReplyState, StreamReplies, wellFormed } from "./replies.js";
 import * as schema from "./schema.js";
 
-const NO_OPTIONS: Options = { profile: "", format: undefined, secrets: [], findings: false };
+const NO_OPTIONS: Options = { profile: "", format: undefined, secrets: [], secretWords: [], findings: false };
 /** By their number on the wire. */
 const FORMATS: readonly (Format | undefined)[] = [undefined, "text", "json", "jsonl", "csv"];
 /** The number of the field that holds a batch's items, or a prompt's sections. */
@@ -61,8 +61,8 @@ function contentOf(message: wire.Content, field: wire.Content["content"]): Uint8
 
 function optionsOf(options: wire.Options | null): Options {
   if (options === null) return NO_OPTIONS;
-  const { profile, format, secrets, withFindings } = options;
-  if (format in FORMATS) return { profile, format: FORMATS[format], secrets, findings: withFindings };
+  const { profile, format, secrets, secretWords, withFindings } = options;
+  if (format in FORMATS) return { profile, format: FORMATS[format], secrets, secretWords, findings: withFindings };
   throw new ScrubdError("INVALID_ARGUMENT", "unknown format; there are text, JSON, JSON Lines and CSV");
 }
 

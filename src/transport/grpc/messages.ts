@@ -15,6 +15,7 @@ export interface Options {
   /** One of WIRE_FORMATS, or 0 for text. */
   format: number;
   secrets: readonly string[];
+  secretWords: readonly string[];
   withFindings: boolean;
 }
 
