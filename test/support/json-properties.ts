@@ -56,6 +56,18 @@ const REAL_FRAGMENTS = ["sk-{{A24}}", "Bearer {{A20}}", "password=wren5520x", "[
   .concat("[KILL-SIGNAL] reason=a endpoint=b action=c", "[REDACTED:credential]", "JITTER_MULT=1", "\n", "é", '"')
   .map((fragment) => ` ${expandSamples(fragment)} `);
 
+const LOGGED = [
+  "{{BEGIN}}\n",
+  "{{A64}}\n",
+  "{{END}}\n",
+  "GET /health 200\n",
+  "password=",
+  "ghp_{{A20}}",
+  "{{A16}}",
+  '"',
+  KNOWN_VALUE,
+].map((text) => expandSamples(text));
+
 const planted = (oneLine = false) => documentsOf(plantedTexts, { sensitive: true, oneLine });
 const tangled = (oneLine = false) =>
   documentsOf(fragmentTexts([...FRAGMENTS, ...NESTED]), { sensitive: true, oneLine }).map(({ input }) => input);
@@ -209,6 +221,43 @@ export const JSON_PROPERTIES = {
       const input = parts.join("");
       const more = { limits: { maxMessageBytes }, secrets: ['12\n"pin"'] };
       assert.deepEqual(streamLines(custom, input, chunks, more), call(custom, "jsonl", input, more));
+    },
+  ),
+
+  "records stay valid, equal in number, and unchanged outside the values that are hidden": fc.property(
+    fc.array(fc.oneof(fc.constantFrom(...LOGGED), fc.string({ unit: fc.constantFrom(...LOGGED), maxLength: 3 })), {
+      maxLength: 12,
+    }),
+    fc.boolean(),
+    sizes,
+    (messages, asDocker, chunks) => {
+      const records = messages.map((log, at) =>
+        asDocker ? { log, stream: "stdout", at } : { at, pod: "a", log, tags: [at] },
+      );
+      const { output } = streamLines(
+        standard,
+        records.map((record) => `${JSON.stringify(record)}\n`).join(""),
+        chunks,
+        { secrets },
+      );
+      const sanitized = output
+        .split("\n")
+        .slice(0, -1)
+        .map((line) => JSON.parse(line));
+      assert.deepEqual(
+        sanitized.map((record) => ({ ...record, log: typeof record.log })),
+        records.map((record) => ({ ...record, log: "string" })),
+      );
+      for (const [at, { log }] of sanitized.entries()) {
+        // What stays of a message is parts of it, in order.
+        let from = 0;
+        for (const part of log.split(/\[REDACTED:[\w-]+\]|\w+[_-]\*{3}/)) {
+          from = messages[at].indexOf(part, from);
+          assert.ok(from >= 0);
+        }
+        if (messages[at] === "GET /health 200\n" && !asDocker) assert.equal(log, messages[at]);
+        assert.ok(!log.includes(KNOWN_VALUE));
+      }
     },
   ),
 

@@ -87,6 +87,17 @@ function findPassedOver(
   }
 }
 
+/**
+ * Drops what the credentials' reader made of the raw text, but for arguments and pairs, which span several values.
+ * What a key names, the structure knows better, and what a string says, the string's own scan.
+ */
+export function dropNamedByText({ profile }: Call, matches: Matches): void {
+  if (matches.length === 0) return;
+  const { argument, pair, ...others } = profile.credentials.detectors;
+  const dropped = Object.values(others);
+  keepMatches(matches, 0, (match) => !dropped.includes(detectorOf(matches, match)));
+}
+
 /** Cuts short the overruns among the raw text's matches. `onOverrun` hears of each that ran to the document's end. */
 export function cutOverruns(
   call: Call,

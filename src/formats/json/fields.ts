@@ -18,7 +18,7 @@ import { FIELD_ID } from "../field-paths.js";
 import type { Call } from "../format.js";
 import { findInText } from "../text.js";
 import { chooseFields } from "./chosen-fields.js";
-import { cutOverruns } from "./context.js";
+import { cutOverruns, dropNamedByText } from "./context.js";
 import { lexDocument } from "./lexer.js";
 import { findNamedValues } from "./named-values.js";
 import { markSuspects, opensDocument } from "./suspects.js";
@@ -33,6 +33,7 @@ export function hideDocument(call: Call, document: Document, outside: Matches, s
   if (markSuspects(call, document)) {
     const raw = borrowRows();
     findInText(call, document.bytes, raw);
+    dropNamedByText(call, raw);
     moveMatches(outside, raw);
     cutOverruns(call, document, raw);
     hideFields(call, document, raw, sink, nesting);

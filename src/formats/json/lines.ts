@@ -24,7 +24,7 @@ import {
 import type { Call, FormatReader } from "../format.js";
 import { viewsOf } from "../terminal/terminal.js";
 import { hideText, isTextIdle, keepTextFrom, openText, readText, scanText, type Text } from "../text.js";
-import { cutOverruns } from "./context.js";
+import { cutOverruns, dropNamedByText } from "./context.js";
 import { withCaps } from "./document.js";
 import { hideFields } from "./fields.js";
 import { ANY_DEPTH, endLexer, isBeforeValue, type Lexer, lex, lexDocument, openLexer } from "./lexer.js";
@@ -155,9 +155,16 @@ function readTextLines(call: Call, lines: Lines, input: Tape, last: boolean, sin
   const { line, recordEnd, unquoted } = lines;
   const long = line.kind === "long" ? line.long : undefined;
   lines.text ??= openText(recordEnd, lines.columns);
+  let opensSpan = false;
   const quoting: Sink = {
-    edit: (from, to, bytes) => sink.edit(from, to, unquoted.delete(from) ? quoted(bytes) : bytes),
-    redacted: () => sink.redacted(),
+    edit(from, to, bytes) {
+      sink.edit(from, to, opensSpan && unquoted.has(from) ? quoted(bytes) : bytes);
+      opensSpan = false;
+    },
+    redacted() {
+      opensSpan = true;
+      sink.redacted();
+    },
     found: (detector, start, end) => sink.found(detector, start, end),
   };
   readText(call, lines.text, input, last, long || unquoted.size > 0 ? quoting : sink, (matches, stride, hold) => {
@@ -230,6 +237,7 @@ function scanRecord(call: Call, lines: Lines, input: Tape, record: Document, inR
   returnRows(found);
   returnRows(before);
 
+  dropNamedByText(call, inRecord);
   const finders = views?.map(({ scan }) => scan.finder) ?? [text.scan.finder];
   cutOverruns(call, record, inRecord, (detector) => {
     for (const finder of finders) finder.runs = finder.runs.filter(({ rule }) => rule !== detector);

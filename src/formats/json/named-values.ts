@@ -4,13 +4,13 @@
 //   {"tokens": {"input": 12, "ci": "…"}}       under a plural or a weak one the shape stays, and each value is judged
 //   {"value": "…", "name": "DB_PASSWORD"}      a pair, in either order
 //   {"data": {"smtp": "…"}, "kind": "Secret"}  a Kubernetes Secret
-import { latin1, OPEN_BRACKET } from "../../bytes.js";
+import { latin1 } from "../../bytes.js";
 import { isContainer, type Name, rateName, Strength } from "../../detect/credentials/names.js";
 import { isMarker } from "../../detect/markers.js";
 import { isTemplate } from "../../detect/structure/kubernetes-secrets.js";
 import { detectorUnder, isSecretUnder, rateField } from "../../detect/structure/named.js";
 import { spend } from "../../meter.js";
-import { addMatch, detectorOf, endOfMatch, keepMatches, type Matches, startOf } from "../../search/matches.js";
+import { addMatch, type Matches } from "../../search/matches.js";
 import type { Call } from "../format.js";
 import { isDescription, LITERAL_KEYWORDS } from "./descriptions.js";
 import { findInBase64, findInTypedList } from "./encoded-values.js";
@@ -23,8 +23,6 @@ const KEY_STEPS = 20;
 const VALUE_STEPS = 200;
 const NAME_KEY = /^(?:parameter|option)?_?(?:name|key)$/i;
 const VALUE_KEY = /^(?:parameter|option)?_?val(?:ues?)?$/i;
-const MARKERS = /\[REDACTED:[\w.-]+\]/g;
-const SLASH = 0x2f;
 // Local constants are folded into the loop over all tokens.
 const { Key: KEY, String: STRING, Object: OBJECT } = Kind;
 
@@ -46,10 +44,9 @@ class NamedValues {
       const kind = tokens.kind(token);
       if (kind === KEY) {
         spend(KEY_STEPS);
-        const rated = tokens.isEscaped(token)
+        const name = tokens.isEscaped(token)
           ? withText(document, token, (key) => rateField(call.profile, key))
           : rateField(call.profile, bytes, tokens.start(token) + 1, tokens.end(token) - 1);
-        const name = rated && this.withoutMarkers(rated, token);
         if (name && this.hidesWhole(name, token + 1)) token = tokens.after(token + 1) - 1;
       } else if (kind === OBJECT || (kind === STRING && tokens.isSuspect(token))) {
         while (objects.length > 0 && tokens.end(objects[objects.length - 1]) <= tokens.start(token)) objects.pop();
@@ -61,17 +58,6 @@ class NamedValues {
       }
       if (kind === STRING) findInBase64(call, document, token, found);
     }
-  }
-
-  /** An earlier pass may have left a marker such as `[REDACTED:bearer-token]` in a key, which says nothing of the value. */
-  private withoutMarkers(name: Name, key: number): Name | undefined {
-    return withText(this.document, key, (text) => {
-      if (!text.includes(OPEN_BRACKET)) return name;
-      return rateField(
-        this.call.profile,
-        Buffer.from(latin1(text, 0, text.length).replace(MARKERS, " hidden "), "latin1"),
-      );
-    });
   }
 
   /** A suspect string may say something of the other members of its object. */
@@ -117,14 +103,13 @@ class NamedValues {
     const detector = detectorUnder(call.profile, name);
     const isStrong =
       name.detector !== undefined || (name.strength >= Strength.Secret && !name.vague && !isContainer(name));
-    if (detector < 0) return false;
+    const key = latin1(bytes, tokens.start(value - 1), tokens.end(value - 1));
+    // A marker that an earlier pass left in a key, such as `[REDACTED:bearer-token]`, says nothing of the value.
+    if (detector < 0 || (name.detector === undefined && key.includes("[REDACTED:"))) return false;
     if (!tokens.isContainer(value) || !isStrong) this.judgeEach(name, memberName(name), value, detector);
     else if (isDescription(document, value)) this.hideLiterals(name, value, detector);
     // OpenAPI's paths and a lock file's folders are no names, and an empty list holds nothing.
-    else if (
-      tokens.after(value) > value + 1 &&
-      !bytes.subarray(tokens.start(value - 1), tokens.end(value - 1)).includes(SLASH)
-    ) {
+    else if (tokens.after(value) > value + 1 && !key.includes("/")) {
       this.add(detector, value);
       return true;
     }
@@ -143,15 +128,17 @@ class NamedValues {
     } else if (tokens.isContainer(value) && level === MAX_LEVELS) this.add(detector, value);
     else if (tokens.kind(value) === Kind.Array) {
       for (const item of valuesIn(document, value)) this.judgeEach(name, inObjects, item, detector, level + 1);
-    } else if (tokens.kind(value) === OBJECT && inObjects) {
-      if (isDescription(document, value)) this.hideLiterals(name, value, detector, level);
-      // A key that says something itself, harmless or not, is taken at its word.
-      else
-        for (const member of valuesIn(document, value))
-          if (
-            !withText(document, member - 1, (key) => rateName(call.profile.credentials.vocabulary, key, 0, key.length))
-          )
-            this.judgeEach(inObjects, inObjects, member, detector, level + 1);
+    } else if (isDescription(document, value)) this.hideLiterals(name, value, detector, level);
+    else if (tokens.kind(value) === OBJECT) {
+      for (const member of valuesIn(document, value)) {
+        const under = VALUE_KEY.test(wordAt(document, member - 1)) ? name : inObjects;
+        // A key that says something itself, harmless or not, is taken at its word.
+        if (
+          under &&
+          !withText(document, member - 1, (key) => rateName(call.profile.credentials.vocabulary, key, 0, key.length))
+        )
+          this.judgeEach(under, inObjects, member, detector, level + 1);
+      }
     }
   }
 
@@ -183,20 +170,7 @@ function memberName(name: Name): Name | undefined {
   return name.strength >= Strength.Secret ? name : { ...name, strength: Strength.Weak, lists: 0 };
 }
 
-/** To the matches of the raw text, adds one for each value that is a secret by its name, or holds one encoded. */
+/** Adds a match for each value that is a secret by its name, or holds one encoded. */
 export function findNamedValues(call: Call, document: Document, found: Matches): void {
-  const { tokens } = document;
-  const { assignment, faint, cookie, header, number } = call.profile.credentials.detectors;
-  // What a member's value is named, the structure knows better than the reader of the raw text.
-  keepMatches(found, 0, (match) => {
-    if (![assignment, faint, cookie, header, number].includes(detectorOf(found, match))) return true;
-    const value = tokens.scalarAt(startOf(found, match));
-    const isMember = value > 0 && tokens.kind(value - 1) === KEY && !VALUE_KEY.test(wordAt(document, value - 1));
-    return !(
-      isMember &&
-      startOf(found, match) === tokens.contentStart(value) &&
-      endOfMatch(found, match) === tokens.contentEnd(value)
-    );
-  });
   new NamedValues(call, document, found).findAll();
 }
