@@ -1,5 +1,6 @@
 // Searches for the input that each profile is slowest on, and checks that its cost per byte does not grow with size.
 import type { Profile } from "../dist/formats/profile.js";
+import { advanceStream, openStream } from "../dist/formats/sanitize.js";
 import { DEFAULT_LIMITS } from "../dist/limits.js";
 import { readGitleaks } from "../dist/policy/explain/inspect.js";
 import { loadPolicy } from "../dist/policy/load.js";
@@ -32,6 +33,17 @@ const GENERAL: readonly Input[] = [
   { name: "ESC alone", unit: "\x1b" },
   { name: "a colour for each letter", unit: "\x1b[1ma" },
 ];
+
+/** Rules whose searches reach a new state at nearly every byte of random `a` and `x`, with the group that each hides. */
+const LONG_GAPS: readonly [string, number][] = [
+  ["[a-f].{1000}[0-9]", 0],
+  ["[a-f](.{0,1000}?)[0-9]", 1],
+  ["a.{0,1000}x(.{0,1000})a.{0,1000}[0-9]", 1],
+  ["[a-z].{1000}.{1000}.{1000}[0-9]", 0],
+  ["a(?:.{0,1000}=\\w+)?", 0],
+];
+const SHORT_CHUNK_BYTES = 16;
+const MAX_NANOSECONDS_PER_BYTE = 5000;
 
 function textOf({ head = "", unit, uneven }: Input, bytes: number): Buffer {
   if (uneven) return generate(bytes, (random) => unit + "xx x".slice(random(5))).subarray(0, bytes);
@@ -106,6 +118,36 @@ function measure(
   });
 }
 
+/** Each pass has a new profile, so that it pays for its states. */
+async function longGaps(context: Context): Promise<void> {
+  const text = generate(SCREENING_BYTES, (random) => "ax"[random(2)]);
+  const inChunks = (profile: Profile): void => {
+    const stream = openStream({ format: "text", limits: DEFAULT_LIMITS });
+    for (const data of blocksOf(text, SHORT_CHUNK_BYTES)) advanceStream(profile, stream, { data });
+  };
+  const inOneCall = (profile: Profile): unknown => passOver(profile, [text])();
+  for (const [way, work] of [
+    ["in one call", inOneCall],
+    [`in chunks of ${SHORT_CHUNK_BYTES} B`, inChunks],
+  ] as const) {
+    let slowest = { pattern: "", seconds: 0 };
+    for (const [pattern, capture] of LONG_GAPS) {
+      const profile = await profileWith([{ id: "gap", pattern, capture, action: { kind: "marker", text: "*" } }]);
+      const seconds = secondsOf(() => work(profile));
+      if (seconds > slowest.seconds) slowest = { pattern, seconds };
+    }
+    context.row({
+      work: `A user's rule with long gaps, first 16 KB ${way}: \`${slowest.pattern}\``,
+      ours: (slowest.seconds / text.length) * 1e9,
+      theirs: MAX_NANOSECONDS_PER_BYTE,
+      unit: "ns/B",
+      baseline: "the bound",
+      target: 1,
+      lowerIsBetter: true,
+    });
+  }
+}
+
 export const suite: Suite = {
   name: "hostile",
   async run(context) {
@@ -121,5 +163,6 @@ export const suite: Suite = {
       { id: "worst-case", pattern: "a.*b|a", action: { kind: "marker", text: "*" } },
     ]);
     measure(context, "`a.*b|a`", backtracking, [], [{ name: "one letter", unit: "a" }]);
+    await longGaps(context);
   },
 };

@@ -1,40 +1,43 @@
-// Picks the literals that a search for a pattern can wait for.
+// Chooses what a search for a pattern can wait for.
 //
-// A *cut* is a set of nodes that every match must pass through. Where none of its windows occurs, no match does.
-// Of all cuts, we take the one whose windows are least likely in ordinary text.
+// In `\w+://(\S+)`, every match passes the node for `:`, so where `://` does not occur, no match does. A set of nodes
+// like that is a *bottleneck*, and what a match holds before it, here `\w+`, is the match's *prefix*. Of all
+// bottlenecks, the prefilter takes the one whose windows are least likely in ordinary text.
 import { ANY_BYTE, flagsOf, unionOf } from "./byte-set.js";
 import { lengthsTo, postorder, reachable, successors } from "./graph.js";
 import { Assertion, Op, type Program } from "./program.js";
 import { chancesOf, SURE_BYTES, type Window, windowsAt } from "./windows.js";
 
 export interface Prefilter {
+  /** The bottleneck. */
   readonly nodes: readonly number[];
-  /** The *lead* is what a match holds before it first reaches the cut. */
   readonly minPrefix: number;
   readonly maxPrefix: number;
-  readonly prefixFlags: Uint8Array;
-  /** 1 if the windows start a byte before the cut, with the other side of a `\b`. Else 0. */
+  /** The bytes that a prefix may start with, and those that it may go on with. */
+  readonly firstFlags: Uint8Array;
+  readonly laterFlags: Uint8Array;
+  /** 1 if the windows start a byte before the bottleneck, with the other side of a `\b`. Else 0. */
   readonly lookBehind: number;
 }
 
-/** Rarer than this is as good as never, and then an earlier cut is better. */
+/** Rarer than this is as good as never, and then an earlier bottleneck is better. */
 const RARE_ENOUGH = 1e-8;
-/** A cut at the start needs no search backwards, which is worth this many times the candidates. */
+/** A bottleneck at the start needs no search backwards, which is worth this many times the candidates. */
 const START_BONUS = 20;
-/** And so is a cut of one node, rather than several. */
+/** And so is a bottleneck of one node, rather than several. */
 const SIMPLICITY_BONUS = 3;
 /** With candidates denser than this, it is cheaper to run the automaton over all the text. */
 const TOO_COMMON = 0.25;
 /** Commoner than this, and a window is better for giving up its last byte to a word boundary before it. */
 const COMMON = 1e-6;
-const MAX_CUT_NODES = 64;
-const SHORT_LEAD_BYTES = 9;
-const WORD_LEAD_COST = 1e-6;
-const SENTENCE_LEAD_COST = 1e-3;
+const MAX_BOTTLENECK_NODES = 64;
+const SHORT_PREFIX_BYTES = 9;
+const WORD_PREFIX_COST = 1e-6;
+const SENTENCE_PREFIX_COST = 1e-3;
 
-/** The best cut of the paths from a node to the match, and the next node that all those paths share. */
+/** The best bottleneck of the paths from a node to the match, and the next node that all those paths share. */
 interface Choice {
-  readonly cut: readonly number[];
+  readonly nodes: readonly number[];
   readonly cost: number;
   readonly meeting: Choice | undefined;
   readonly depth: number;
@@ -50,10 +53,10 @@ function firstShared(one: Choice, other: Choice): Choice {
 }
 
 /**
- * A long lead has a price too, since it is read backwards at each candidate and at the end of each block.
+ * A long prefix has a price too, since it is read backwards at each candidate and at the end of each block.
  * It is given here as the chance of a window that would cost as much.
  */
-function leadCosts(program: Program, order: readonly number[]): Float64Array {
+function prefixCosts(program: Program, order: readonly number[]): Float64Array {
   const { op, arg, sets } = program;
   const longest = new Float64Array(op.length);
   const passed = new Uint8Array(op.length);
@@ -77,34 +80,34 @@ function leadCosts(program: Program, order: readonly number[]): Float64Array {
     order.filter((node) => op[node] === Op.Byte && sets[arg[node]].includes(byte));
   const [afterLoop, afterWords, afterSpaces] = [after(loops), after(taking("e")), after(taking(" "))];
   return longest.map((bytes, node) => {
-    if (!afterLoop.has(node) && bytes <= SHORT_LEAD_BYTES) return 0;
-    return afterWords.has(node) && afterSpaces.has(node) ? SENTENCE_LEAD_COST : WORD_LEAD_COST;
+    if (!afterLoop.has(node) && bytes <= SHORT_PREFIX_BYTES) return 0;
+    return afterWords.has(node) && afterSpaces.has(node) ? SENTENCE_PREFIX_COST : WORD_PREFIX_COST;
   });
 }
 
-function cheapestCut(program: Program, chances: Float64Array): Choice | undefined {
+function cheapestBottleneck(program: Program, chances: Float64Array): Choice | undefined {
   if (chances[program.start] <= RARE_ENOUGH * START_BONUS)
-    return { cut: [program.start], cost: RARE_ENOUGH, meeting: undefined, depth: 0 };
+    return { nodes: [program.start], cost: RARE_ENOUGH, meeting: undefined, depth: 0 };
   const order = postorder(program, [program.start], () => false);
-  const leads = leadCosts(program, order);
-  const costOf = (cut: readonly number[]): number =>
-    cut.reduce((sum, node) => sum + Math.max(chances[node], RARE_ENOUGH) + leads[node], 0);
+  const prefixes = prefixCosts(program, order);
+  const costOf = (nodes: readonly number[]): number =>
+    nodes.reduce((sum, node) => sum + Math.max(chances[node], RARE_ENOUGH) + prefixes[node], 0);
   // An edge that closes a loop leads to no choice yet, and needs none: a match must also leave the loop.
   const choices = new Array<Choice | undefined>(program.op.length);
   for (const node of order) {
-    if (program.op[node] === Op.Match) choices[node] = { cut: [node], cost: 1, meeting: undefined, depth: 0 };
+    if (program.op[node] === Op.Match) choices[node] = { nodes: [node], cost: 1, meeting: undefined, depth: 0 };
     const [one, other] = successors(program, node)
       .map((successor) => choices[successor])
       .filter((choice) => choice !== undefined);
     if (!one) continue;
     const meeting = other ? firstShared(one, other) : one;
-    let cut = meeting.cut;
-    if (other && one.cut !== cut && other.cut !== cut) {
-      const both = [...new Set([...one.cut, ...other.cut])];
-      if (both.length <= MAX_CUT_NODES && costOf(both) * SIMPLICITY_BONUS < meeting.cost) cut = both;
+    let nodes = meeting.nodes;
+    if (other && one.nodes !== nodes && other.nodes !== nodes) {
+      const both = [...new Set([...one.nodes, ...other.nodes])];
+      if (both.length <= MAX_BOTTLENECK_NODES && costOf(both) * SIMPLICITY_BONUS < meeting.cost) nodes = both;
     }
-    if (costOf([node]) <= costOf(cut) * (node === program.start ? START_BONUS : 1)) cut = [node];
-    choices[node] = { cut, cost: costOf(cut), meeting, depth: meeting.depth + 1 };
+    if (costOf([node]) <= costOf(nodes) * (node === program.start ? START_BONUS : 1)) nodes = [node];
+    choices[node] = { nodes, cost: costOf(nodes), meeting, depth: meeting.depth + 1 };
   }
   return choices[program.start];
 }
@@ -121,22 +124,33 @@ function behindBoundary([first, ...rest]: Window): Window[] {
 /** None if the pattern has nothing rare enough to wait for. */
 export function choosePrefilter(program: Program): { prefilter: Prefilter; windows: Window[] } | undefined {
   const chances = chancesOf(program);
-  const choice = cheapestCut(program, chances[SURE_BYTES]);
+  const choice = cheapestBottleneck(program, chances[SURE_BYTES]);
   if (!choice || choice.cost >= TOO_COMMON) return undefined;
-  const { cut } = choice;
-  const inCut = (node: number): boolean => cut.includes(node);
-  const lead = reachable(program, [program.start], inCut).filter(
-    (node) => !inCut(node) && program.op[node] === Op.Byte,
+  const { op, next, arg, sets, start } = program;
+  const { nodes } = choice;
+  const isBottleneck = (node: number): boolean => nodes.includes(node);
+  const edgesFrom = (roots: readonly number[], stopsAt: (node: number) => boolean): number[] =>
+    reachable(program, roots, stopsAt).filter((node) => !isBottleneck(node) && op[node] === Op.Byte);
+  const flagsFor = (edges: readonly number[]): Uint8Array =>
+    flagsOf(unionOf([...new Set(edges.map((node) => sets[arg[node]]))]));
+  const first = edgesFrom([start], (node) => isBottleneck(node) || op[node] === Op.Byte);
+  const later = edgesFrom(
+    first.map((node) => next[node]),
+    isBottleneck,
   );
-  const leadSet = unionOf([...new Set(lead.map((node) => program.sets[program.arg[node]]))]);
-  const { least, most } = lengthsTo(program, inCut);
-  const windows = windowsAt(program, cut, chances);
-  const atBoundary = cut.every(
-    (node) => program.op[node] === Op.Assert && program.arg[node] === Assertion.WordBoundary,
-  );
+  const { least, most } = lengthsTo(program, isBottleneck);
+  const windows = windowsAt(program, nodes, chances);
+  const atBoundary = nodes.every((node) => op[node] === Op.Assert && arg[node] === Assertion.WordBoundary);
   const lookBehind = atBoundary && choice.cost > COMMON ? 1 : 0;
   return {
-    prefilter: { nodes: cut, minPrefix: least, maxPrefix: most, prefixFlags: flagsOf(leadSet), lookBehind },
+    prefilter: {
+      nodes,
+      minPrefix: least,
+      maxPrefix: most,
+      firstFlags: flagsFor(first),
+      laterFlags: flagsFor(later),
+      lookBehind,
+    },
     windows: lookBehind ? windows.flatMap(behindBoundary) : windows,
   };
 }

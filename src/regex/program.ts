@@ -89,7 +89,7 @@ export const MAX_LEAD_IN_BYTES = 256;
 
 /** How many bytes the literal search looks at together. */
 export const WINDOW_BYTES = 8;
-/** How far it may look beyond them, before it wakes a rule. */
+/** How far it may look beyond them, before it reports a candidate. */
 export const REACH_BYTES = 40;
 
 /** Whether `arg` is a node too. */

@@ -77,10 +77,10 @@ function chanceOf(window: Window): number {
   return window.reduce((chance, set) => chance * setChance(set), 1);
 }
 
-/** Windows for all that can follow a cut. Paths get windows of their own until blurring them would lose little. */
-export function windowsAt(program: Program, cut: readonly number[], chances: Chances): Window[] {
+/** Windows for all that can follow some nodes. Paths get windows of their own until blurring them would lose little. */
+export function windowsAt(program: Program, from: readonly number[], chances: Chances): Window[] {
   const windows: Window[] = [];
-  const paths = cut.map((node): [Window, number[]] => [[], [node]]);
+  const paths = from.map((node): [Window, number[]] => [[], [node]]);
   for (let path = paths.shift(); path; path = paths.shift()) {
     const [head, nodes] = path;
     const rest = blurredWindow(program, nodes, SURE_BYTES - head.length);

@@ -1,12 +1,17 @@
 import fc from "fast-check";
 import { RE2JS } from "re2js";
 import { describe, expect, test } from "vitest";
+import { newRows } from "../../src/decode/rows.js";
+import { tapeOf } from "../../src/decode/tape.js";
 import { metered, spend } from "../../src/meter.js";
 import { DfaCache } from "../../src/regex/dfa.js";
 import { compileRules } from "../../src/search/rules/compile-rules.js";
 import { Scanner } from "../../src/search/rules/scanner.js";
 import { limitedTo, profileOf, scrub, streamed, unary } from "../support/engine.js";
 import { scanned } from "../support/pattern-properties.js";
+
+/** As in the meter. */
+const STEPS_PER_CHECK = 250_000;
 
 /** The unary output, once a stream of single bytes has given the same. */
 function both(rules, input, options?) {
@@ -170,7 +175,7 @@ test("a match is found across the engine's blocks, and among more hits than one 
   expect(unary(profile, "ab".repeat(50_000)).redactions).toBe(50_000);
 });
 
-describe("a thread's scratch", () => {
+describe("a scanner's scratch", () => {
   const { rules } = profileOf([{ pattern: "[ab]*a([ab]{6})c", capture: 1, keywords: ["bb"] }, "b+a", "a.{0,200}?cc"]);
   const bytes = Buffer.from(fc.sample(fc.constantFrom(..."aaaabbbbc"), { seed: 5, numRuns: 2000 }).join(""));
   const wanted = scanned(new Scanner(rules, {}), bytes, [300]);
@@ -185,10 +190,9 @@ describe("a thread's scratch", () => {
     const check = () => {
       throw new Error("abandoned");
     };
-    for (let steps = 1; steps < 250_000; steps = Math.ceil(steps * 1.9)) {
+    for (let steps = 1; steps < STEPS_PER_CHECK; steps = Math.ceil(steps * 1.9)) {
       const work = () => {
-        // The meter checks once it has counted 250,000 steps.
-        spend(250_000 - steps);
+        spend(STEPS_PER_CHECK - steps);
         scanned(scanner, bytes.toReversed(), [77]);
       };
       expect(() => metered({ check, maxBytes: Infinity }, work)).toThrow("abandoned");
@@ -222,5 +226,35 @@ test("a long counted gap, whose searches keep finding new states, matches as re2
   expect(wanted).toContain("«0»");
   for (const size of [30_000, 1000, 333, 7]) {
     expect(Buffer.from(streamed(profile, text, [size]).output, "latin1").toString()).toBe(wanted);
+  }
+});
+
+test("a letter that begins many rules leaves one run, and each rule still finds its match", () => {
+  const profile = profileOf(["sa-\\d+", "sb-\\d+", "sc-\\d+", { pattern: "sd=(\\d+)", capture: 1 }]);
+  const scan = { offset: 0, runs: [], postponed: [] };
+  new Scanner(profile.rules, {}).scan(scan, tapeOf(Buffer.from("a s")), false, 64, undefined, newRows());
+  expect(scan.runs.map(({ rule, holdBack }) => [rule, holdBack.hold])).toEqual([[0, 2]]);
+  expect(scan.postponed).toEqual([1, 2, 2, 2, 3, 2]);
+  for (const size of [1, 2, 3])
+    expect(Buffer.from(streamed(profile, "ssc-1 sb-2 sd=3 sa-4", [size]).output, "latin1").toString()).toBe(
+      "s«2» «1» sd=«3» «0»",
+    );
+});
+
+test.each([
+  ["[a-f].{1000}[0-9]", 0],
+  ["[a-f](.{0,1000}?)[0-9]", 1],
+  ["a.{0,1000}x(.{0,1000})a.{0,1000}[0-9]", 1],
+  ["[a-z].{1000}.{1000}.{1000}[0-9]", 0],
+])("%s takes under 5,000 of the meter's steps a byte, in a call and in short chunks", (pattern, capture) => {
+  const text = fc.sample(fc.constantFrom("a", "x"), { seed: 9, numRuns: 16_000 }).join("");
+  for (const size of [text.length, 16]) {
+    let checks = 0;
+    metered({ check: () => checks++, maxBytes: Infinity }, () =>
+      streamed(profileOf([{ pattern, capture }]), text, [size]),
+    );
+    const stepsPerByte = (checks * STEPS_PER_CHECK) / text.length;
+    expect(stepsPerByte).toBeGreaterThan(100);
+    expect(stepsPerByte).toBeLessThan(5000);
   }
 });

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import fc from "fast-check";
 import { RE2JS } from "re2js";
 import { newRows, ROW } from "../../src/decode/rows.js";
+import { scannerOf } from "../../src/detect/finder.js";
 import { DfaCache } from "../../src/regex/dfa.js";
 import { detectorOf, endOfMatch, startOf } from "../../src/search/matches.js";
 import { threadsOf } from "../../src/search/rules/hold-back.js";
@@ -140,20 +141,26 @@ export const anySplitAsUnary = fc.property(
       const whole = unary(profile, text, limitedTo(limit));
       assert.deepEqual(streamed(profile, text, chunkSizes, limitedTo(limit), index === 0), whole);
       assert.deepEqual(unary(plain, text, limitedTo(limit)), whole);
+      const [holds, wanted] = [profile, plain].map(
+        ({ rules }) => scanned(scannerOf(rules), Buffer.from(text), chunkSizes, limit, false).holds,
+      );
+      assert.deepEqual(holds, wanted);
     });
   },
 );
 
 /** What a scanner finds in chunks of the sizes, and what it holds back after each. */
-export function scanned(scanner: Scanner, bytes: Uint8Array, chunkSizes = [bytes.length], limit = 65536) {
+export function scanned(scanner: Scanner, bytes: Uint8Array, chunkSizes = [bytes.length], limit = 65536, moves = true) {
   const found = newRows();
   const held = [];
+  const holds = [];
   let scan = { offset: 0, runs: [], postponed: [] };
   for (let length = 0, turn = 0; length < bytes.length; turn++) {
     length = Math.min(length + chunkSizes[turn % chunkSizes.length], bytes.length);
     scanner.scan(scan, { bytes, base: 0, length }, false, limit, undefined, found);
-    if (turn % 5 === 0) scan = structuredClone(scan);
-    held.push(scan.runs.map((each) => JSON.stringify([each.holdBack, turn % 20 === 0 && threadsOf(each)])));
+    if (moves && turn % 5 === 0) scan = structuredClone(scan);
+    holds.push(Math.min(length, ...scan.runs.map(({ holdBack }) => holdBack.hold)));
+    if (moves) held.push(scan.runs.map((each) => JSON.stringify([each.holdBack, turn % 20 === 0 && threadsOf(each)])));
   }
   scanner.scan(scan, { bytes, base: 0, length: bytes.length }, true, limit, undefined, found);
   const matches = Array.from({ length: found.length / ROW }, (_, index) => ({
@@ -161,7 +168,7 @@ export function scanned(scanner: Scanner, bytes: Uint8Array, chunkSizes = [bytes
     start: startOf(found, index * ROW),
     end: endOfMatch(found, index * ROW),
   }));
-  return { matches: matches.sort(byPlace), held };
+  return { matches: matches.sort(byPlace), held, holds };
 }
 
 const GAPS = ["{80}", "{0,90}", "{0,90}?", "{40,120}", "{70,}", "{12}", "{0,14}", "*", "*?"];

@@ -1,4 +1,4 @@
-// The compiled form of rules: immutable plain data, so that it can be shared between threads or saved.
+// The compiled form of rules: immutable plain data, so that it can be shared between workers or saved.
 
 import type { Prefilter } from "../../regex/prefilter.js";
 import type { Program } from "../../regex/program.js";

@@ -22,7 +22,7 @@ const LOOK_BYTES = 256;
 const NOWHERE = -1;
 const [ATTEMPT_STEPS, RUN_STEPS, MATCH_STEPS] = [20, 100, 100];
 
-/** One thread's scratch for one rule's runs. `attempt`, `search` and `resume` return where the next match may start. */
+/** Scratch for one rule's runs. `attempt`, `search` and `resume` return where the next match may start. */
 export class Runner {
   readonly dfa: Dfa;
   /** How far the last run read. */

@@ -36,7 +36,7 @@ const HIT_NUMBERS = HIT_BYTES / 4;
 const NO_MATCHES = newRows();
 const NONE: readonly never[] = [];
 
-/** One thread's scratch for one rule set. */
+/** Scratch for one rule set. It serves one job at a time, and stays sound if the meter abandons that job. */
 export class Scanner {
   readonly ruleSet: RuleSet;
   readonly cache: DfaCache;
@@ -136,7 +136,8 @@ export class Scanner {
     for (let run = 0; run < runs.length; run++) this.verifier(runs[run].rule).resume(runs[run]);
     for (let pair = 0; pair < postponed.length; pair += 2)
       this.takeUp(postponed[pair], postponed[pair + 1] - block.base);
-    for (let rule = 0; rule < withoutPrefilter.length; rule++) this.verifier(withoutPrefilter[rule]).search(from, end);
+    for (let rule = 0; rule < withoutPrefilter.length; rule++)
+      this.verifier(withoutPrefilter[rule]).search(from, end - 1);
     const lastWindow = last ? end - 1 : end - WINDOW_BYTES;
     if (lastWindow >= from) {
       this.literals.load(text, from, end, last);
@@ -190,18 +191,19 @@ export class Scanner {
     for (let entry = 0; first > from && entry < longOpenings.length; entry++) {
       const verifier = this.verifier(longOpenings[entry]);
       const start = verifier.prefixStart(end - WINDOW_BYTES + 1);
-      if (start < first) verifier.search(start, end);
+      if (start < first) verifier.search(start, end - 1);
     }
     let postponed: number[] | undefined;
     for (let start = first; start < end; start++) {
       const opened = this.tails.rulesOpenedBy(text, start, end);
       if (opened.length === 0) continue;
       spend(opened.length * CANDIDATE_STEPS);
-      const startsWord = isWordStart(text, start);
+      let startsWord: boolean | undefined;
       let isHeld = false;
       for (let entry = 0; entry < opened.length; entry++) {
         const index = opened[entry];
         const rule = rules[index];
+        if (rule.wordStart) startsWord ??= isWordStart(text, start);
         if (!mayStart(block, rule, start, startsWord)) continue;
         const verifier = this.verifier(index);
         // A view may not be able to answer for this offset later.
@@ -211,7 +213,7 @@ export class Scanner {
           postponed.push(index, base + start);
         } else {
           if (postponed && verifier.postponedStart !== undefined) postponed.splice(pairOf(postponed, index), 2);
-          verifier.search(start, end);
+          verifier.search(start, end - 1);
           const run = block.suspended?.at(-1);
           isHeld ||= run?.rule === index && run.holdBack.hold === base + start && rule.silenceBytes === 0;
         }

@@ -50,7 +50,7 @@ const [UNKNOWN, NOBODY, EVERYBODY] = [0, 1, 2];
 const MAX_STATES = 4096;
 const RULE_STEPS = 40;
 
-/** One thread's scratch. A state is a list of rules and a number of bytes. */
+/** Scratch. A state is a list of rules and a number of bytes. */
 export class TailTable {
   private readonly openings: readonly Opening[];
   private next = new Uint16Array(0);

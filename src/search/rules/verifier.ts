@@ -72,13 +72,13 @@ export class Verifier {
 
   /** The earliest start of a match that has not come to its window before `at`. */
   prefixStart(at: number): number {
-    const { prefixFlags, maxPrefix } = this.rule.prefilter as Prefilter;
+    const { firstFlags, laterFlags, maxPrefix } = this.rule.prefilter as Prefilter;
     const text = this.block.text;
     const floor = at - this.cursor > maxPrefix ? at - maxPrefix : this.cursor;
     let start = at;
-    while (start > floor && prefixFlags[text[start - 1]]) start--;
+    while (start > floor && laterFlags[text[start - 1]]) start--;
     spend(at - start);
-    return start;
+    return start > floor && firstFlags[text[start - 1]] ? start - 1 : start;
   }
 
   /** Candidates so dense that each would read the next one's text again are searched for together. */

@@ -11,7 +11,7 @@ export function symbolMap(): Uint8Array {
   return Uint8Array.from({ length: 256 }, (_, byte) => symbolOf(byte));
 }
 
-/** One thread's instance of the search loop, over one rule set's tables. */
+/** An instance of the search loop, over one rule set's tables. */
 export class LiteralSearch {
   /** The hits of the last call of `next`, as layout.ts describes them. */
   readonly hits: Int32Array;
