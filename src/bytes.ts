@@ -16,6 +16,7 @@ export const BACKSLASH = 0x5c;
 export const CLOSE_BRACKET = 0x5d;
 export const OPEN_BRACE = 0x7b;
 export const CLOSE_BRACE = 0x7d;
+export const DELETE = 0x7f;
 
 export const NO_BYTES: Uint8Array = new Uint8Array(0);
 

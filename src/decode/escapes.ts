@@ -1,7 +1,18 @@
 // The one reader of escapes, and the decoders that are built on it.
-import { AMPERSAND, BACKSLASH, isAlphanumeric, PERCENT, QUOTE, SEMICOLON } from "../bytes.js";
+import {
+  AMPERSAND,
+  BACKSLASH,
+  BELL,
+  DELETE,
+  isAlphanumeric,
+  isBlank,
+  PERCENT,
+  QUOTE,
+  SEMICOLON,
+  SPACE,
+} from "../bytes.js";
 import { spend } from "../meter.js";
-import { type Decoder, prepare, replaceTo } from "./decoded.js";
+import { type Decoder, prepare, replaceTo, skipTo } from "./decoded.js";
 
 /** What the escape that was read last stands for: up to four bytes, the first in the lowest bits. */
 export const meaning = { bytes: 0, count: 0 };
@@ -15,6 +26,9 @@ export const MAX_ESCAPE_BYTES = 12;
 
 const MAX_EXTRA_BACKSLASHES = 3;
 const HASH = 0x23;
+const HYPHEN = 0x2d;
+const EQUALS = 0x3d;
+const UNDERSCORE = 0x5f;
 const LETTER_U = 0x75;
 const LETTER_X = 0x78;
 const CASE_BIT = 0x20;
@@ -139,6 +153,29 @@ export function withOuterLayers(text: Uint8Array, from: number, start: number): 
   return at;
 }
 
+/**
+ * A terminal draws nothing for these, so a token with one inside shows unbroken. But they also part the fields of
+ * records, as in `env -0`: before an option, or a name and its value, one is no escape.
+ */
+export const SILENT_CONTROLS = String.raw`[\x00-\x07\x0e-\x1a\x1c-\x1f\x7f]`;
+const SILENT_BYTES = [...Array(128).keys()].filter((byte) => RegExp(SILENT_CONTROLS).test(String.fromCharCode(byte)));
+const MAX_NAME_BYTES = 40;
+
+function readSilentControl(text: Uint8Array, at: number, end: number): number {
+  if (text[at] === BELL) return 1;
+  let next = at + 1;
+  const isOption = next < end && text[next] === HYPHEN;
+  if (isOption) next++;
+  else
+    while (next < Math.min(end, at + MAX_NAME_BYTES) && (isAlphanumeric(text[next]) || text[next] === UNDERSCORE))
+      next++;
+  if (next === end) return UNFINISHED;
+  if (text[next] !== (isOption ? HYPHEN : EQUALS) || next === at + 1) return 1;
+  if (next + 1 === end) return UNFINISHED;
+  // Base64 ends in `=` too.
+  return text[next + 1] === EQUALS || text[next + 1] === QUOTE || isBlank(text[next + 1]) ? 1 : NO_ESCAPE;
+}
+
 /** A decoder that undoes one layer of the escapes that these bytes open. What is no escape reads as itself. */
 function unescaper(...openers: number[]): Decoder {
   const opens = new Uint8Array(256);
@@ -155,15 +192,19 @@ function unescaper(...openers: number[]): Decoder {
     while (at < length) {
       for (; at < length && opens[bytes[at]] === 0; at++) text[written++] = bytes[at];
       if (at === length) break;
-      const escapeBytes = readEscape(bytes, at, length);
+      const isSilent = bytes[at] < SPACE || bytes[at] === DELETE;
+      let escapeBytes = isSilent ? readSilentControl(bytes, at, length) : readEscape(bytes, at, length);
       if (escapeBytes === UNFINISHED && !last) break;
+      if (escapeBytes === UNFINISHED && isSilent) escapeBytes = 1;
       if (escapeBytes <= 0) {
         text[written++] = bytes[at++];
         continue;
       }
       at += escapeBytes;
       tape.length = written;
-      replaceTo(decoded, base + at, meaning.bytes, meaning.count);
+      decoded.readTo = base + at - escapeBytes;
+      if (isSilent) skipTo(decoded, base + at);
+      else replaceTo(decoded, base + at, meaning.bytes, meaning.count);
       written = tape.length;
     }
     tape.length = written;
@@ -177,4 +218,4 @@ export const undoPercents = unescaper(PERCENT);
 export const undoEntities = unescaper(AMPERSAND);
 export const undoDoubledQuotes = unescaper(QUOTE);
 /** For text that does not say how it was escaped. */
-export const undoEscapes = unescaper(BACKSLASH, PERCENT, AMPERSAND);
+export const undoEscapes = unescaper(BACKSLASH, PERCENT, AMPERSAND, ...SILENT_BYTES);

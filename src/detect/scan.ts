@@ -13,7 +13,7 @@ import {
   sourceEnd,
   sourceStart,
 } from "../decode/decoded.js";
-import { undoEscapes, unfinishedEscapeAt, withOuterLayers } from "../decode/escapes.js";
+import { SILENT_CONTROLS, undoEscapes, unfinishedEscapeAt, withOuterLayers } from "../decode/escapes.js";
 import { borrowRows, ROW, returnRows } from "../decode/rows.js";
 import { endOf, type Tape, upTo } from "../decode/tape.js";
 import { addMoved, detectorOf, endOfMatch, isGrowing, keepMatches, type Matches, startOf } from "../search/matches.js";
@@ -23,9 +23,9 @@ import { addUndecided, expire, type Finder, find, isIdle, openFinder, releasable
 
 /**
  * The escapes that make a line worth decoding: those of ASCII characters, which tokens and their context are made of.
- * `\n` and `\"` are too common in source code, and only ever stand beside a token.
+ * `\n` and `\"` are too common in source code, and only ever stand beside a token. A control that draws nothing counts too.
  */
-export const ESCAPE_PATTERN = String.raw`\\/|(?:%|\\x|\\u00)[0-7][[:xdigit:]]|&(?:amp|lt|gt|quot|apos|#[xX]?[[:xdigit:]]{1,6});`;
+export const ESCAPE_PATTERN = String.raw`\\/|(?:%|\\x|\\u00)[0-7][[:xdigit:]]|&(?:amp|lt|gt|quot|apos|#[xX]?[[:xdigit:]]{1,6});|${SILENT_CONTROLS}`;
 
 /** `%252F` takes two. */
 const MAX_LAYERS = 2;
@@ -166,7 +166,7 @@ function scanLine(
     rule.decodes && (starts ? starts(sourceStart(view.decoded, offset), byText, rule) : byText);
   scanView(search, view, ended, found, mayStart, layer);
   // What lies before the first escape was found in the text as it stands, and may have been sent.
-  keepMatches(found, first, (match) => endOfMatch(found, match) > firstEscape);
+  keepMatches(found, first, (match) => endOfMatch(found, match) > firstEscape || isGrowing(found, match));
 }
 
 /** Scans what has been decoded, and adds the matches in the offsets of the source. */

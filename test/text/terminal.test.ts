@@ -1,8 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { loadProfile } from "../../src/policy/load.js";
+import { expandSamples } from "../../src/policy/samples.js";
 import { expectOutput, readCases } from "../support/cases.js";
 import { limitedTo, OPTIONS, profileOf, scrub, streamed, unary } from "../support/engine.js";
+import { openEmulator } from "../support/screens.js";
 import { anyEscapesAtAnySplit, secretGoneFromScreen } from "../support/terminal-properties.js";
 
 const builtIn = await loadProfile("agent");
@@ -18,6 +20,31 @@ test.each(readCases("terminal"))("$name, at every split", (example) => {
 
 test("an emulator shows the secret gone, and the other text and the attributes unchanged", async () => {
   await fc.assert(secretGoneFromScreen, { seed: 5, numRuns: 200 });
+});
+
+test("whatever xterm.js draws as an unbroken token is hidden as one", async () => {
+  const characters = (low, high) => Array.from({ length: high - low + 1 }, (_, at) => String.fromCharCode(low + at));
+  const csi = ["", "0", "1", "?", "?1", ">1", "<", "=1;2", "1 ", "1$", "!", "?1$"];
+  const inserts = [
+    ...[...characters(0, 0x1a), ...characters(0x1c, 0x1f), "\x7f", "\0\x07\0"],
+    ...["", " ", "#", "%", "("].flatMap((intermediate) =>
+      characters(0x30, 0x7e).map((final) => `\x1b${intermediate}${final}`),
+    ),
+    ...csi.flatMap((head) => characters(0x40, 0x7e).map((final) => `\x1b[${head}${final}`)),
+    ...["\x1b7\x1b8", "\x1b[s\x1b[u", "\x1b7\x1b[1m\x1b8", "\x1b[s\x1b8"],
+  ];
+  const token = expandSamples("ghp_{{A36}}");
+  const emulator = openEmulator(80, 9);
+  const texts = inserts.map((insert) => `a ${token.slice(0, 10)}${insert}${token.slice(10)} b`);
+  const unbroken = [];
+  for (const text of texts)
+    emulator.terminal.write(
+      `\x18\x1bc\x1b[5;9H${text}`,
+      () => emulator.rows()[4].includes(token) && unbroken.push(text),
+    );
+  await emulator.write("");
+  expect(unbroken.length).toBeGreaterThan(800);
+  expect(unbroken.filter((text) => scrub(builtIn, text).includes(token.slice(-8)))).toEqual([]);
 });
 
 test("any mix of sequences gives the unary result at any split", () => {
@@ -63,6 +90,11 @@ describe("a sequence inside a secret", () => {
 });
 
 test.each([
+  ["a lone NUL or BEL is nothing", "sk-a\0bc\x07def.", "«0»."],
+  ["a word starts after one", "a\0sk-abcdef\0.", "a\0«0»\0."],
+  ["a NUL before a name and its value parts them", "A=sk-abcdef\0HOME=/a\0", "A=«0»\0HOME=/a\0"],
+  ["so does one before an option", "sk-abcdef\0--all", "«0»\0--all"],
+  ["a cursor that is restored after text has moved", "\x1b7a sk-abcdef\x1b8b", "\x1b7a «0»\x1b8b"],
   ["an 8-bit introducer is text", "ě sk-abcdef", "ě «0»"],
   ["a character aborts a sequence", "\x1b[1é sk-abcdef", "\x1b[1é «0»"],
   ["a line end inside a sequence is a line end", "# a\x1b[1\nmb", "«2»\x1b[1\nmb"],

@@ -1,6 +1,6 @@
 // Where the cursor is in its row.
 import { eastAsianWidth } from "get-east-asian-width";
-import { BACKSPACE, isContinuation, TAB } from "../../bytes.js";
+import { BACKSPACE, DELETE, isContinuation, TAB } from "../../bytes.js";
 
 /** Plain data. */
 export interface Cursor {
@@ -15,7 +15,6 @@ export interface Cursor {
 
 const ZERO_WIDTH = /[\p{Mn}\p{Me}\p{Cf}]/u;
 export const TAB_STOP = 8;
-const DELETE = 0x7f;
 
 /** How many cells a character takes. */
 export function widthOf(codePoint: number): number {

@@ -4,11 +4,20 @@
 // - Only ESC starts a sequence. The 8-bit introducers are bytes of UTF-8, and a byte over 0x7F aborts a sequence.
 // - The parser takes controls that draw nothing, such as SI and NUL, for part of a sequence that they follow.
 // - BEL ends an OSC string, as in xterm.
-// - The CSI states are one, as are the DCS states, since nothing here needs their parameters checked.
+// - The DCS states are one, since nothing here needs their parameters checked. A CSI has two: after a private marker
+//   or an intermediate, its last byte means something else. `CSI u` restores the cursor, and `CSI ? u` asks a question.
 import { BELL, ESC } from "../../bytes.js";
 import { Kind } from "./pieces.js";
 
-export const State = { Ground: 0, Escape: 1, EscapeIntermediate: 2, Csi: 3, Osc: 4, OtherString: 5 } as const;
+export const State = {
+  Ground: 0,
+  Escape: 1,
+  EscapeIntermediate: 2,
+  Csi: 3,
+  MarkedCsi: 4,
+  Osc: 5,
+  OtherString: 6,
+} as const;
 
 /** What a byte does. From 0 up, it ends the piece, of that kind, and is its last byte. */
 export const GOES_ON = -1;
@@ -16,8 +25,8 @@ export const GOES_ON = -1;
 export const INTERRUPTS = -2;
 
 /** Both by state times 256, plus byte. */
-export const ACTIONS = new Int8Array(6 * 256).fill(GOES_ON);
-export const NEXT_STATES = new Uint8Array(6 * 256);
+export const ACTIONS = new Int8Array(7 * 256).fill(GOES_ON);
+export const NEXT_STATES = new Uint8Array(7 * 256);
 
 function on(states: readonly number[], bytes: Iterable<number>, action: number, next?: number): void {
   for (const state of states) {
@@ -31,7 +40,7 @@ function on(states: readonly number[], bytes: Iterable<number>, action: number, 
 const range = (low: number, high: number): number[] =>
   Array.from({ length: high - low + 1 }, (_, index) => low + index);
 const letters = (text: string): Uint8Array => Buffer.from(text, "latin1");
-const CONTROLS = [State.Escape, State.EscapeIntermediate, State.Csi];
+const CONTROLS = [State.Escape, State.EscapeIntermediate, State.Csi, State.MarkedCsi];
 const STRINGS = [State.Osc, State.OtherString];
 const CANCELS = [0x18, 0x1a];
 
@@ -41,15 +50,20 @@ on(CONTROLS, [ESC, ...range(0x80, 0xff)], INTERRUPTS, State.Ground);
 on(CONTROLS, CANCELS, Kind.Other, State.Ground);
 on([State.Escape], range(0x20, 0x2f), GOES_ON, State.EscapeIntermediate);
 on([State.Escape], range(0x30, 0x7e), Kind.Other, State.Ground);
-on([State.Escape], letters("8DEMc"), Kind.Move, State.Ground);
+on([State.Escape], letters("DEMc"), Kind.Move, State.Ground);
+on([State.Escape], letters("7"), Kind.Save, State.Ground);
+on([State.Escape], letters("8"), Kind.Restore, State.Ground);
 on([State.Escape], letters("["), GOES_ON, State.Csi);
 on([State.Escape], letters("]"), Kind.Other, State.Osc);
 on([State.Escape], letters("PX^_"), Kind.Other, State.OtherString);
 on([State.EscapeIntermediate], range(0x30, 0x7e), Kind.Other, State.Ground);
 on([State.EscapeIntermediate], letters("0AB"), Kind.Style, State.Ground);
-on([State.Csi], range(0x40, 0x7e), Kind.Other, State.Ground);
-on([State.Csi], letters("mK"), Kind.Style, State.Ground);
+on([State.Csi], [...range(0x20, 0x2f), ...letters("<=>?")], GOES_ON, State.MarkedCsi);
+on([State.Csi, State.MarkedCsi], range(0x40, 0x7e), Kind.Other, State.Ground);
+on([State.Csi, State.MarkedCsi], letters("mK"), Kind.Style, State.Ground);
 on([State.Csi], letters("Ca"), Kind.Forward, State.Ground);
-on([State.Csi], letters("ABDEFGHIZ`defru"), Kind.Move, State.Ground);
+on([State.Csi], letters("ABDEFGHIZ`defr"), Kind.Move, State.Ground);
+on([State.Csi], letters("s"), Kind.Save, State.Ground);
+on([State.Csi], letters("u"), Kind.Restore, State.Ground);
 on(STRINGS, [ESC, ...CANCELS], INTERRUPTS, State.Ground);
 on([State.Osc], [BELL], INTERRUPTS, State.Ground);

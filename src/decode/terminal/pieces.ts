@@ -8,10 +8,13 @@ export const Kind = {
   Style: 1,
   /** Any other sequence that leaves the cursor where it is. */
   Other: 2,
-  Forward: 3,
-  Move: 4,
   /** The text of an OSC, DCS, SOS, PM or APC string. */
-  Payload: 5,
+  Payload: 3,
+  Forward: 4,
+  Move: 5,
+  /** Of the cursor. Only the grammar has these two: a piece is a move if it takes the cursor elsewhere. */
+  Save: 6,
+  Restore: 7,
 } as const;
 
 /** Each is a kind, and a range of the input. */

@@ -3,7 +3,7 @@
 //
 // Nobody tells it the height. A program that places its cursor by row names the last row soon enough, and until then
 // every move is relative.
-import { BACKSPACE, CARRIAGE_RETURN, ESC, isContinuation, LINE_FEED, latin1, SPACE, TAB } from "../../bytes.js";
+import { BACKSPACE, CARRIAGE_RETURN, DELETE, ESC, isContinuation, LINE_FEED, latin1, SPACE, TAB } from "../../bytes.js";
 import { spend } from "../../meter.js";
 import { endOf, type Tape } from "../tape.js";
 import { TAB_STOP, widthOf } from "./cursor.js";
@@ -26,7 +26,6 @@ const MAX_SEQUENCE_LENGTH = 64;
 const STEPS_PER_BYTE = 30;
 const STEPS_PER_SEQUENCE = 500;
 const FORM_FEED = 0x0c;
-const DELETE = 0x7f;
 
 export interface Row {
   readonly cells: number[];

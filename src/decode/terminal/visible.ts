@@ -3,7 +3,7 @@ import { BELL, copyBytes, ESC, findByte, LINE_FEED, OPEN_BRACKET, SPACE } from "
 import { spend } from "../../meter.js";
 import { type Decoded, prepare, replaceTo, skipTo } from "../decoded.js";
 import { addRow, ROW } from "../rows.js";
-import type { Tape } from "../tape.js";
+import { endOf, type Tape } from "../tape.js";
 import { ACTIONS, GOES_ON, INTERRUPTS, NEXT_STATES, State } from "./grammar.js";
 import { Kind, kindOf, type Pieces, pieceEnd, pieceStart } from "./pieces.js";
 
@@ -16,6 +16,8 @@ export interface Visible extends Decoded {
   shownTo: number;
   /** Sequences that go on this long read as a line break, so that the letter before an inline image is let go. */
   readonly maxInvisible: number;
+  /** Where the visible text ended when the cursor was last saved. */
+  savedAt: number | undefined;
 }
 
 export const BROKEN = -1;
@@ -23,9 +25,11 @@ export const BROKEN = -1;
 // V8 folds a module's own constants into the loop, and loads imported ones at each use.
 const [actions, nextStates, escapeByte, goesOn, interrupts] = [ACTIONS, NEXT_STATES, ESC, GOES_ON, INTERRUPTS];
 const { Ground, Escape, Csi, Osc } = State;
-const { Unfinished, Style, Other, Forward, Move, Payload } = Kind;
+const { Unfinished, Style, Other, Forward, Move, Payload, Save, Restore } = Kind;
 /** Past this much text, a native search and copy are faster than the loop. */
 const NEAR_BYTES = 96;
+const FIRST_PARAMETER = 0x30;
+const LAST_PARAMETER = 0x3b;
 const SHIFT_OUT = 0x0e;
 const SHIFT_IN = 0x0f;
 const STEPS_PER_BYTE = 4;
@@ -42,6 +46,12 @@ function reopen({ state, pieces, readTo }: Visible): number {
   if (state === Ground || last < 0 || pieceEnd(pieces, last) !== readTo || kindOf(pieces, last) !== kind) return readTo;
   pieces.length = last;
   return pieceStart(pieces, last);
+}
+
+/** To restore the cursor is no move, if nothing has been drawn or moved since it was saved. */
+function kindOfSaving(visible: Visible, kind: number): number {
+  if (kind === Save) visible.savedAt = endOf(visible.tape);
+  return kind === Restore && visible.savedAt !== endOf(visible.tape) ? Move : Other;
 }
 
 function addPiece(visible: Visible, kind: number, start: number, end: number): void {
@@ -89,9 +99,9 @@ export function decodeVisible(visible: Visible, input: Tape): void {
       start = at++;
       state = Escape;
       if (at < length && bytes[at] === OPEN_BRACKET) {
-        // Nearly all the bytes of sequences are parameters. Here each is looked up without waiting for the one before.
+        // Nearly all the bytes of sequences are parameters, which change no state.
         state = Csi;
-        for (at++; at < length && actions[Csi * 256 + bytes[at]] === goesOn; ) at++;
+        for (at++; at < length && bytes[at] >= FIRST_PARAMETER && bytes[at] <= LAST_PARAMETER; ) at++;
       }
     }
     const inString = state >= Osc;
@@ -106,7 +116,7 @@ export function decodeVisible(visible: Visible, input: Tape): void {
       kind = inString ? Payload : state === Ground ? Other : Unfinished;
       if (action === interrupts) at--;
     }
-    if (start < at) addPiece(visible, kind, base + start, base + at);
+    if (start < at) addPiece(visible, kind >= Save ? kindOfSaving(visible, kind) : kind, base + start, base + at);
     if (action === interrupts && bytes[at] !== escapeByte) readInterruption(visible, bytes[at], base + at++, inString);
     start = at;
   }

@@ -53,6 +53,7 @@ export function openTerminal(input: Tape, offset: number, scan: Scan, maxInvisib
     pieces,
     shownTo: offset,
     maxInvisible,
+    savedAt: undefined,
   };
   return {
     visible: openView(visible, scan),
