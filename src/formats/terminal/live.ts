@@ -5,10 +5,12 @@
 //   cell for cell, and judged by what the screen then shows: see drawn.ts.
 //
 // A change of kind ends the text, so that a shell's prompt is never taken for the rest of a value.
-import { ESC, findByte, latin1 } from "../../bytes.js";
+import { DELETE, ESC, findByte, latin1, SPACE } from "../../bytes.js";
 import { borrowRows, returnRows } from "../../decode/rows.js";
 import { endOf, sliceOf, type Tape, upTo } from "../../decode/tape.js";
+import { pieceAt } from "../../decode/terminal/pieces.js";
 import { openScreen, type Screen } from "../../decode/terminal/screen.js";
+import { HISTORY_BYTES } from "../../detect/finder.js";
 import { isDropping } from "../../redact/splice.js";
 import type { Sink } from "../../redact/writer.js";
 import type { Call, Events, FormatReader } from "../format.js";
@@ -99,25 +101,33 @@ function read(call: Call, live: Live, input: Tape, events: Events, sink: Sink): 
   else readFlowing(call, live, input, events, sink);
 }
 
-/** Ends the text with the sequence that changes its kind, and begins the next. */
+/** Where the part starts that is still held of the word before the offset. */
+function heldWordFrom({ text, sent }: Live, { bytes, base }: Tape, offset: number): number {
+  const pieces = text.terminal?.visible.decoded.pieces;
+  const isLetter = (at: number): boolean =>
+    bytes[at - base] > SPACE && bytes[at - base] < DELETE && (!pieces || pieceAt(pieces, at) === undefined);
+  let from = offset;
+  while (from > Math.max(sent, offset - HISTORY_BYTES) && isLetter(from - 1)) from--;
+  return from;
+}
+
+/** The input ends with the sequence at `start` that changes the kind of output. This ends the text and begins the next. */
 function changeKind(call: Call, live: Live, input: Tape, start: number, sink: Sink): void {
   const end = endOf(input);
-  if (!live.screen && start > live.text.readTo) read(call, live, upTo(input, start), {}, sink);
-  const heldFrom = live.sent;
+  const beginsEditing = !live.screen && kindOf(live.modes) === "editing";
+  if (beginsEditing && start > live.text.readTo) read(call, live, upTo(input, start), {}, sink);
+  const wordFrom = beginsEditing ? heldWordFrom(live, input, start) : start;
   read(call, live, input, { last: true }, sink);
+
+  const { text, screen, columns } = live;
+  const column = screen?.column ?? text.terminal?.unwrapped?.decoded.cursor.column ?? 0;
   live.past.cutShort = false;
-  const column = live.screen?.column ?? live.text.terminal?.unwrapped?.decoded.cursor.column ?? 0;
-  if (live.modes.length === 0) {
-    live.text = openText(end, live.columns, column);
-    live.screen = undefined;
-    return;
-  }
-  // What was held and came to nothing is the screen's to judge, so that a mode set inside a token does not split it.
-  const handsOver = !live.screen && live.text.splice.spanEnd <= heldFrom && end - heldFrom < STRIDE_BYTES;
-  live.sent = handsOver ? Math.min(heldFrom, end) : end;
-  live.text = openText(live.sent);
-  live.screen = openScreen(live.sent, live.columns, Math.max(column - Math.max(start - live.sent, 0), 0));
-  if (handsOver && live.sent < end) read(call, live, input, {}, sink);
+  // A word that was held and came to nothing is the screen's to judge, so that a mode set inside a token does not split it.
+  const handedOver = text.splice.spanEnd <= wordFrom ? start - wordFrom : 0;
+  live.sent = handedOver > 0 ? wordFrom : end;
+  live.screen = live.modes.length > 0 ? openScreen(live.sent, columns, Math.max(column - handedOver, 0)) : undefined;
+  live.text = live.screen ? openText(live.sent) : openText(end, columns, column);
+  if (handedOver > 0) read(call, live, input, {}, sink);
 }
 
 function resize(live: Live, columns: number): void {
