@@ -6,7 +6,9 @@ import pty from "@lydell/node-pty";
 import { createWebSocketStream } from "ws";
 
 const PAGE_BYTES = 256;
-const SIZE = { cols: 132, rows: 11 };
+const FIRST_SIZE = { cols: 80, rows: 24 };
+/** The page tells its size with xterm's own sequence for that: rows, then columns. */
+const RESIZE = /^\x1b\[8;([1-9]\d{0,2});([1-9]\d{0,2})t$/;
 const INTERNAL_ERROR = 1011;
 
 /** Sanitized once, as it is produced, and cut into pages afterwards: a page alone could hold half a secret. */
@@ -14,6 +16,7 @@ export class Job {
   #output = Buffer.alloc(0);
   #state = "running";
   #viewers = new Set();
+  #stream;
 
   constructor(client) {
     const script = fileURLToPath(new URL("job.js", import.meta.url));
@@ -24,10 +27,15 @@ export class Job {
         for (const viewer of this.#viewers) viewer.send(chunk);
       }
     };
-    pipeline(child.stdout, client.createStream(), store, (error) => {
+    this.#stream = client.createStream();
+    pipeline(child.stdout, this.#stream, store, (error) => {
       this.#state = error ? "failed" : "done";
       for (const viewer of this.#viewers) this.#dismiss(viewer);
     });
+  }
+
+  stop() {
+    this.#stream.destroy();
   }
 
   page(offset) {
@@ -47,19 +55,29 @@ export class Job {
   }
 }
 
-/** pty -> sanitizer -> socket. Each message from the browser is one input event. */
+/** pty -> sanitizer -> socket. Each message from the browser is one input event, or its size. */
 export function openShell(client, socket) {
   const env = { ...process.env, PS1: "\\[\\e[36m\\]shop\\[\\e[0m\\]$ ", HISTFILE: "" };
-  const shell = pty.spawn("bash", ["--norc"], { ...SIZE, name: "xterm-256color", env });
-  const sanitizer = client.createStream({ terminal: { columns: SIZE.cols } });
+  const shell = pty.spawn("bash", ["--norc"], { ...FIRST_SIZE, name: "xterm-256color", env });
+  const sanitizer = client.createStream({ terminal: { columns: FIRST_SIZE.cols } });
   shell.onData((output) => sanitizer.write(output) || shell.pause());
   sanitizer.on("drain", () => shell.resume());
-  shell.onExit(() => sanitizer.end());
+  let running = true;
+  shell.onExit(() => {
+    running = false;
+    sanitizer.end();
+  });
 
   const browser = createWebSocketStream(socket);
   browser.on("data", (input) => {
-    sanitizer.typed(input);
-    shell.write(input);
+    const [, rows, columns] = RESIZE.exec(input)?.map(Number) ?? [];
+    if (columns) {
+      sanitizer.resize(columns);
+      if (running) shell.resize(columns, rows);
+    } else {
+      sanitizer.typed(input);
+      shell.write(input);
+    }
   });
   socket.on("close", () => shell.kill());
   pipeline(sanitizer, browser, () => {});

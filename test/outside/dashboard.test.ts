@@ -4,16 +4,21 @@ import { chromium } from "playwright-core";
 import { expect, onTestFinished, test } from "vitest";
 import { useDaemon } from "../support/backends.js";
 import { eventually } from "../support/command.js";
+import { startDaemon } from "../support/daemon.js";
 import { SECRET_PIECE, startDashboard } from "../support/dashboard.js";
 
 const daemon = useDaemon();
 
-test("in a browser, typing echoes, colours show, and no secret arrives", async () => {
-  const { href } = await startDashboard(daemon().grpc);
+async function newPage() {
   const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
   const browser = await chromium.launch({ executablePath });
   onTestFinished(() => browser.close());
-  const page = await browser.newPage({ viewport: { width: 1190, height: 630 } });
+  return browser.newPage({ viewport: { width: 1190, height: 660 } });
+}
+
+test("in a browser, typing echoes, colours show, and no secret arrives", async () => {
+  const { href } = await startDashboard(daemon().grpc);
+  const page = await newPage();
 
   const received = { job: "", live: "", shell: "" };
   const errors: Error[] = [];
@@ -69,3 +74,37 @@ test("in a browser, typing echoes, colours show, and no secret arrives", async (
   expect(errors).toEqual([]);
   if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
 });
+
+test("it fits the window, says what is wrong, and runs the job again", async () => {
+  let own = await startDaemon();
+  onTestFinished(() => own.signal("SIGKILL"));
+  const { href, origin } = await startDashboard(own.grpc);
+  const page = await newPage();
+  const says = (selector: string, text: RegExp) =>
+    eventually(async () => expect(await page.locator(selector).innerText()).toMatch(text));
+
+  await page.goto(origin);
+  await says("#fault", /no token\. Open/);
+  await page.goto(`${origin}/#0`);
+  await says("#fault", /token is wrong/);
+  await page.goto(href);
+  await says("#live .status", /done/);
+  await says("#fault", /^$/);
+
+  await page.setViewportSize({ width: 600, height: 500 });
+  await page.keyboard.type("until [ $(tput cols) -lt 70 ]; do sleep 0.1; done; echo narrow$((6*7))\n");
+  await says("#shell .xterm-rows", /narrow42/);
+  expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(600);
+
+  own.signal("SIGSTOP");
+  await says("#fault", /daemon hangs.*Restart it/);
+  own.signal("SIGKILL");
+  await says("#fault", /not running.*npm start/);
+  await page.click("button");
+  await says("#live .status", /failed: run it again/);
+
+  own = await startDaemon(["--grpc", own.grpc]);
+  await says("#fault", /^$/);
+  await page.click("button");
+  for (const id of ["pages", "live"]) await says(`#${id} .xterm-rows`, /Deployed/);
+}, 120_000);
