@@ -36,6 +36,7 @@ import { VALIDATORS } from "./validators.js";
 export const HISTORY_BYTES = CONTEXT_BYTES + MAX_LEAD_IN_BYTES;
 /** How much of a rule's fixed opening text a silence may release. */
 const OPENING_RELEASE_BYTES = 4;
+const CONTEXT_ENDS = Buffer.from(`:="' `);
 
 /** What one call, or one step of a stream, looks for. */
 export interface Search {
@@ -308,7 +309,9 @@ export function suspectFrom(
     const { hold, earliest } = holdBack;
     if (hold > latest || rules[rule].isCue) continue;
     const opened = base + fixedOpeningEnd(rules[rule].program, bytes, hold - base, length, OPENING_RELEASE_BYTES);
-    if ((earliest < hold || opened > hold + 1) && looksSecret(opened)) from = Math.min(from, opened);
+    // Some rules read a few characters before a value only to see where its word starts.
+    const hasContext = earliest < hold - 2 && CONTEXT_ENDS.includes(bytes[hold - 1 - base]);
+    if ((hasContext || opened > hold + 1) && looksSecret(opened)) from = Math.min(from, opened);
   }
   return from;
 }

@@ -50,6 +50,9 @@ describe("a line editor", () => {
     "export KEY=abc",
     "kubectl get secret",
     "echo 世界 sk",
+    "git show bdd21810882dbba8485ac44c871482dfc6",
+    "grep -r glEnableVertexAttribArray2",
+    "cd src/my-App2024/build_X86x64",
   ])("shows a recalled %j whole", (line) => {
     for (const profile of [standard, pii]) {
       const stream = open({ profile });
