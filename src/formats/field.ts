@@ -1,5 +1,6 @@
 // A *field* is one key, value or cell, as the text that a person would read. It is scanned on its own, where rules start
 // and stop as their authors meant. What was found from *outside* it, by its name or in the raw text, is merged with that.
+
 import { isContinuation, SPACE, slice } from "../bytes.js";
 import {
   borrowDecoded,
@@ -12,6 +13,7 @@ import {
 } from "../decode/decoded.js";
 import { borrowRows, firstOver, ROW, returnRows } from "../decode/rows.js";
 import { tapeOf } from "../decode/tape.js";
+import { isAllowed } from "../detect/allowed.js";
 import { VALIDATORS, type ValidatorName } from "../detect/validators.js";
 import type { Sink } from "../redact/writer.js";
 import {
@@ -144,4 +146,16 @@ function givesWay({ profile }: Call, text: Uint8Array, own: Matches, outside: Ma
       return true;
   }
   return false;
+}
+
+/** Whether the profile lets through what a match from outside takes of a field. A path under `hide` is always hidden. */
+export function isAllowedPart(
+  { profile, scanner }: Call,
+  detector: number,
+  text: Uint8Array,
+  start: number,
+  end: number,
+): boolean {
+  if (!profile.allowed || detector === profile.fieldDetector) return false;
+  return isAllowed(scanner.cache, profile, detector, tapeOf(text), start, end);
 }

@@ -73,6 +73,18 @@ describe("a profile's allow", () => {
     });
   });
 
+  test("in CSV", async () => {
+    const table = "user,password\nann,wren5520x\nbob,#\n";
+    expect(resultOf((await loaded()).profile, table.replace("#", "k9Lmq7x2"), "csv").output).toBe(
+      table.replace("#", "[REDACTED:credential]"),
+    );
+  });
+
+  test("but not in a field that is always hidden", async () => {
+    const { profile } = await load(profileWith("use: []", "allow: {values: [wren]}", "fields: {hide: [note]}"));
+    expect(resultOf(profile, '{"note":"wren"}', "json").output).not.toContain("wren");
+  });
+
   test.each([
     ["allow: {patterns: ['a', '(']}", /^policy.yaml:4: the pattern is not valid/],
     [`allow: {values: [${"x".repeat(4097)}]}`, /^policy.yaml:4: the value is over 4096 bytes/],

@@ -1,4 +1,5 @@
 // CSV and its kin. Each cell is a field, and its column's title is its name. A row waits only for its own end.
+
 import { CARRIAGE_RETURN, ESC, LINE_FEED, latin1, QUOTE, SPACE } from "../../bytes.js";
 import { borrowRows, returnRows } from "../../decode/rows.js";
 import { endOf, sliceOf, type Tape, tapeOf } from "../../decode/tape.js";
@@ -8,6 +9,7 @@ import { ScrubdError } from "../../errors.js";
 import { spend } from "../../meter.js";
 import { type Sink, shiftedSink, Writer } from "../../redact/writer.js";
 import { addMatch } from "../../search/matches.js";
+import { isAllowedPart } from "../field.js";
 import { Verdict } from "../field-paths.js";
 import type { Call, FormatReader } from "../format.js";
 import {
@@ -175,7 +177,12 @@ function hideCell(
       : name && isSecretUnder(profile, name, text)
         ? detectorUnder(profile, name)
         : -1;
-  if (detector >= 0 && !isMarker(scanner.cache, profile.markers, text)) addMatch(outside, detector, 0, text.length);
+  if (
+    detector >= 0 &&
+    !isMarker(scanner.cache, profile.markers, text) &&
+    !isAllowedPart(call, detector, text, 0, text.length)
+  )
+    addMatch(outside, detector, 0, text.length);
 
   // Whether the cell needs quotes depends on all that it becomes, so it is written again as a whole.
   const writer = new Writer(tapeOf(text), 0, profile.detectors, false);

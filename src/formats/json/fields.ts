@@ -1,7 +1,5 @@
 // Goes through a document's fields in order, and gives each its part of the matches that were found from outside it.
 import { borrowRows, ROW, returnRows } from "../../decode/rows.js";
-import { tapeOf } from "../../decode/tape.js";
-import { isAllowed } from "../../detect/allowed.js";
 import { isMarker } from "../../detect/markers.js";
 import type { Sink } from "../../redact/writer.js";
 import {
@@ -13,8 +11,8 @@ import {
   sortMatches,
   startOf,
 } from "../../search/matches.js";
+import { isAllowedPart } from "../field.js";
 import type { Places } from "../field-paths.js";
-import { FIELD_ID } from "../field-paths.js";
 import type { Call } from "../format.js";
 import { findInText } from "../text.js";
 import { chooseFields } from "./chosen-fields.js";
@@ -132,12 +130,7 @@ function hideField(
     for (let part = 0; part < parts.length; part += ROW) {
       const [start, end] = [field.startOf(startOf(parts, part)), field.endOf(endOfMatch(parts, part))];
       const detector = detectorOf(parts, part);
-      if (
-        profile.allowed &&
-        profile.detectors[detector].id !== FIELD_ID &&
-        isAllowed(scanner.cache, profile, detector, tapeOf(text), start, end)
-      )
-        continue;
+      if (isAllowedPart(call, detector, text, start, end)) continue;
       covered ||= end - start === text.length;
       const goesOn = !field.isAtomic && endOfMatch(parts, part) > tokens.end(token);
       addMatch(outside, detector, start, goesOn ? end + 1 : end);

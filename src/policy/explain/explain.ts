@@ -1,5 +1,9 @@
 // Says in words what became of each value in a text, and works out the profile that would do otherwise.
+import type { Judged } from "../../detect/credentials/cursor.js";
+import { watchVerdicts } from "../../detect/credentials/reader.js";
+import { ESCAPE_PATTERN } from "../../detect/scan.js";
 import { profileOfRules } from "../../formats/compile-profile.js";
+import { FIELD_ID } from "../../formats/field-paths.js";
 import type { Profile } from "../../formats/profile.js";
 import { type Finding, type Format, sanitize } from "../../formats/sanitize.js";
 import { DEFAULT_LIMITS } from "../../limits.js";
@@ -9,9 +13,8 @@ import { KNOWN_RULE } from "../../search/known/known-values.js";
 import { BUILT_IN_PACKS } from "../built-in.js";
 import { runRules } from "../compile/checks.js";
 import type { ResolvedProfile } from "../read/resolve.js";
-import type { ProfileConfig } from "../read/schema.js";
 import { offeredRules } from "./inspect.js";
-import { type Change, findNearMisses, type Verdict } from "./near-misses.js";
+import { type Change, coverage, findNearMisses, type Verdict } from "./near-misses.js";
 
 export interface Explanation {
   readonly output: Uint8Array;
@@ -24,9 +27,12 @@ export interface Explanation {
 const ASSIGNED_NAME = /(?<![\w.-])([A-Za-z_][\w.-]{2,60})["']? ?(?:=|: |:["'])/g;
 /** Two or more words or small numbers, as in a file's name or an address. A generated secret is not written so. */
 const PLAIN_WORDS = /^(?:[A-Za-z][a-z]{0,14}\d{0,2}|\d{1,4})(?:[-_.@/:]+(?:[A-Za-z][a-z]{0,14}\d{0,2}|\d{1,4}))+$/;
+const NAME_BYTES = 70;
+const DECODED = new RegExp(String.raw`\x1b|${ESCAPE_PATTERN.replaceAll("[:xdigit:]", "\\da-fA-F")}`);
 const MAX_SUGGESTED_NAMES = 5;
 
 function whyFound(id: string, { rules }: ResolvedProfile): string {
+  if (id === FIELD_ID) return "its path is under the profile's fields.hide";
   if (id === KNOWN_RULE) return "it is one of the policy's known values, which `allow` does not let through";
   const namesakes = rules.filter(({ spec }) => spec.id === id);
   const reasons = namesakes.map(({ pack, patternPlace, description }) => {
@@ -64,12 +70,25 @@ function allowedVerdict(finding: Finding, value: string, { allowed, config }: Re
   };
 }
 
+/** What the judge of named values made of each that it saw. Its offsets are the input's only if nothing was decoded. */
+function judgedIn(profile: Profile, input: Buffer): Judged[] {
+  const judged: Judged[] = [];
+  watchVerdicts(
+    (each) => judged.push({ ...each }),
+    () => runRules(profile, input),
+  );
+  return judged;
+}
+
+function addingKeys(names: readonly string[]): Change {
+  return ({ sensitive_keys: keys = {} }) => ({
+    sensitive_keys: { ...keys, add: [...new Set([...(keys.add ?? []), ...names])] },
+  });
+}
+
 function addingNames(input: Buffer): Change | undefined {
   const names = [...new Set(Array.from(input.toString().matchAll(ASSIGNED_NAME), ([, name]) => name))];
-  if (names.length === 0 || names.length > MAX_SUGGESTED_NAMES) return undefined;
-  return ({ sensitive_keys: keys = {} }: ProfileConfig) => ({
-    sensitive_keys: { ...keys, add: [...(keys.add ?? []), ...names] },
-  });
+  return names.length > 0 && names.length <= MAX_SUGGESTED_NAMES ? addingKeys(names) : undefined;
 }
 
 /**
@@ -78,6 +97,31 @@ function addingNames(input: Buffer): Change | undefined {
  */
 function looksHarmless(value: string, id: string, { rules }: ResolvedProfile): boolean {
   return PLAIN_WORDS.test(value) && rules.some(({ spec }) => spec.id === id && spec.pattern !== "" && !spec.reader);
+}
+
+/** The values that stand under a sensitive name, and that the judge let through. */
+function spared(
+  { detectors }: Profile,
+  judged: readonly Judged[],
+  explained: readonly Finding[],
+  input: Buffer,
+): Verdict[] {
+  const covered = coverage(explained, input.length);
+  const byStart = new Map(
+    judged.filter(({ secret, start }) => !secret && !covered[start]).map((each) => [each.start, each]),
+  );
+  return [...byStart.values()].map(({ start, end, detector, reasons = [] }) => {
+    const [, name] =
+      [...input.toString("utf8", Math.max(start - NAME_BYTES, 0), start).matchAll(ASSIGNED_NAME)].at(-1) ?? [];
+    return {
+      rule: detectors[detector]?.id ?? "credential",
+      start,
+      end,
+      reason: `it has a sensitive name, but is not taken for a secret (${reasons.join(", ")})`,
+      // A name that the operator adds outweighs a score, but a placeholder or an expression stays whatever its name.
+      change: name !== undefined && reasons.some((reason) => /[+-]\d/.test(reason)) ? addingKeys([name]) : undefined,
+    };
+  });
 }
 
 /** `standIn` gives the text to print in the place of a hidden value, or nothing if the value itself may be. */
@@ -98,12 +142,18 @@ export function explain(
   const unallowed = profile.allowed ? sanitize({ ...profile, allowed: undefined }, input, options).findings : [];
   const allowed = unallowed.filter((finding) => !found.has(keyOf(finding)));
 
+  const judged = judgedIn(profile, input);
+  const judgedAt = new Map(judged.filter(({ secret }) => secret).map((each) => [each.start, each]));
+  const scoreOf = ({ rule, start }: Finding): string => {
+    const { reasons, detector = -1 } = judgedAt.get(start) ?? {};
+    return reasons && profile.detectors[detector]?.id === rule ? ` (${reasons.join(", ")})` : "";
+  };
   const hidden = findings
     .filter(({ reportOnly }) => !reportOnly)
     .map((finding) => ({
       ...finding,
-      reason: whyFound(finding.rule, resolved),
-      change: finding.rule === KNOWN_RULE ? undefined : allowing(spell(finding)),
+      reason: whyFound(finding.rule, resolved) + scoreOf(finding),
+      change: [KNOWN_RULE, FIELD_ID].includes(finding.rule) ? undefined : allowing(spell(finding)),
     }));
   const reported = findings
     .filter(({ reportOnly }) => reportOnly)
@@ -116,6 +166,7 @@ export function explain(
       if (!verdictsByValue.has(value)) verdictsByValue.set(value, allowedVerdict(finding, value, resolved));
       return { ...(verdictsByValue.get(value) as Verdict), ...finding };
     }),
+    ...(DECODED.test(input.toString("latin1")) ? [] : spared(profile, judged, [...findings, ...allowed], input)),
     ...findNearMisses(offeredRules(resolved), input, [...findings, ...allowed]),
   ];
   return {

@@ -99,7 +99,7 @@ function findEach(specs: readonly RuleSpec[], input: Uint8Array): Finding[][] {
 }
 
 /** Marks the bytes that findings cover, so that a long input costs no more than its length. */
-function coverage(findings: readonly Finding[], length: number): Uint8Array {
+export function coverage(findings: readonly Finding[], length: number): Uint8Array {
   const covered = new Uint8Array(length);
   for (const { start, end } of findings) covered.fill(1, start, end);
   return covered;
