@@ -1,3 +1,5 @@
+import { existsSync, readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 import type { ResourceLimits } from "node:worker_threads";
 import { Piscina } from "piscina";
 import { buffersOf, pack } from "./buffers.js";
@@ -12,6 +14,10 @@ const JOB_SHARE_OF_TIMEOUT = 0.8;
 /** Without limits V8 sizes a heap by the machine's memory. A job is stopped well before it reaches this one. */
 const HEAP_PER_JOB_BYTE = 2;
 const YOUNG_HEAP_MB = 12;
+/** One gRPC thread keeps about this many busy, and on a large node the other cores belong to other pods. */
+const MOST_WITHOUT_QUOTA = 4;
+/** The files that hold a quota and its period, under cgroup v2 and v1. */
+const QUOTA_FILES = [["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]];
 
 export interface WorkerSettings {
   readonly workers: number;
@@ -30,6 +36,22 @@ export interface Work<Report = unknown> {
   readonly codec: Codec<Report>;
   readonly job: Job;
   readonly residents: readonly Resident[];
+}
+
+function cpuQuota(cgroupRoot: string): number | undefined {
+  const paths = QUOTA_FILES.map((names) => names.map((name) => `${cgroupRoot}/${name}`)).find((files) =>
+    files.every(existsSync),
+  );
+  const [quota, period] = (paths ?? []).flatMap((path) => readFileSync(path, "utf8").trim().split(" ")).map(Number);
+  // No quota is written "max" or -1.
+  return quota > 0 ? quota / period : undefined;
+}
+
+/** One core is left to the gRPC thread. Node's own count of cores ignores quotas. */
+export function defaultWorkerCount(cgroupRoot = "/sys/fs/cgroup", cores = availableParallelism()): number {
+  const quota = cpuQuota(cgroupRoot);
+  const allowed = quota === undefined ? MOST_WITHOUT_QUOTA : Math.ceil(quota) - 1;
+  return Math.max(1, Math.min(allowed, cores - 1));
 }
 
 export function heapLimits(maxJobBytes: number): ResourceLimits {

@@ -11,6 +11,7 @@ import { ABANDON, type Codec } from "../pool/job.js";
 import { KnownList } from "../search/known/known-values.js";
 import {
   advanceSession,
+  type KnownBatch,
   type Options,
   openSession,
   type Piece,
@@ -85,14 +86,14 @@ export class Operations {
   readonly report: Report = { profile: "", matches: undefined, progress: undefined };
   readonly #input: JobInput;
   readonly #policy: Policy;
-  readonly #knownValues: string[] | undefined;
+  readonly #knownValues: KnownBatch[] | undefined;
   readonly #inline: boolean;
   /** About what the results so far take to send. */
   replyBytes = 0;
 
   constructor(input: JobInput, residents: readonly unknown[], inline: boolean) {
     ({ policy: this.#policy, limits: this.limits } = residents[0] as Rulebook);
-    this.#knownValues = residents[1] as string[] | undefined;
+    this.#knownValues = residents[1] as KnownBatch[] | undefined;
     this.#input = input;
     this.#inline = inline;
   }

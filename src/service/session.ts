@@ -14,7 +14,7 @@ import {
 import type { Limits } from "../limits.js";
 import { KnownList } from "../search/known/known-values.js";
 
-/** What known values take once compiled, in all their spellings. */
+/** About what known values take once compiled: 9 bytes a character for a plain word, and 16 for any other. */
 const BYTES_PER_KNOWN_VALUE = 2048;
 const BYTES_PER_KNOWN_CHARACTER = 12;
 
@@ -52,8 +52,8 @@ export interface Session {
   readonly profile: string;
   readonly format: Format;
   readonly findings: boolean;
-  /** The known values that count only as whole words. They are short, and never change. */
-  readonly secretWords: readonly string[];
+  /** Whether it has had a step. */
+  started: boolean;
   /**
    * Between steps it is mostly packed into bytes. Those take a fraction of the memory, are quick to send to a worker,
    * and are left as they were by a step that is abandoned.
@@ -72,28 +72,30 @@ export interface Progress {
   readonly sawTyping: boolean;
   /** Input that has come in and not yet gone out. */
   readonly heldBytes: number;
-  /** The known values that are new to the stream. */
-  readonly addedValues: readonly string[] | undefined;
+  readonly added: KnownBatch | undefined;
 }
 
-/** By this thread's copy of a stream's known values. */
-const knownLists = new WeakMap<string[], KnownList>();
+/** The known values that were new to a stream in one step. Only the first step has words. */
+export type KnownBatch = Pick<Options, "secrets" | "secretWords">;
+
+/** By this thread's copy of a stream's batches. */
+const knownLists = new WeakMap<KnownBatch[], KnownList>();
 
 function knownBytesOf(values: readonly string[]): number {
   return values.reduce((bytes, value) => bytes + BYTES_PER_KNOWN_VALUE + value.length * BYTES_PER_KNOWN_CHARACTER, 0);
 }
 
 export function openSession(profile: Profile, { options, columns }: Piece, limits: Limits): Session {
-  const { format = "text", findings = false, secretWords = [] } = options ?? {};
+  const { format = "text", findings = false } = options ?? {};
   const state = openStream({ format, columns, findings, limits });
   return {
     profile: profile.name,
     format,
     findings,
-    secretWords,
+    started: false,
     state,
     live: false,
-    knownBytes: knownBytesOf(secretWords),
+    knownBytes: 0,
     encoder: undefined,
   };
 }
@@ -115,39 +117,48 @@ function unpacked(state: Session["state"]): StreamState {
   return deserializer.readValue();
 }
 
-function knownListOf(values: string[], words: readonly string[], limits: Limits): KnownList {
-  if (!knownLists.has(values)) knownLists.set(values, new KnownList(limits, values, words));
-  return knownLists.get(values) as KnownList;
+function knownListOf(batches: KnownBatch[], limits: Limits): KnownList {
+  const list =
+    knownLists.get(batches) ??
+    new KnownList(
+      limits,
+      batches.flatMap(({ secrets }) => secrets),
+      batches[0].secretWords,
+    );
+  knownLists.set(batches, list);
+  return list;
 }
 
 /** To ignore a late choice of profile would send on text that the caller believes was checked against it. */
 function checkUnchanged(session: Session, { profile, format = session.format, secretWords }: Options): void {
-  if (secretWords.length > 0 && secretWords !== session.secretWords)
+  if (secretWords.length > 0) {
     throw new ScrubdError("INVALID_ARGUMENT", "a stream takes secret_words in its first message only");
+  }
   if ((profile !== "" && profile !== session.profile) || format !== session.format) {
     throw new ScrubdError("INVALID_ARGUMENT", "a stream's profile and format are set by its first message");
   }
 }
 
-/** Appends to `knownValues` if the stream has any yet. */
+/** Appends to `batches` if the stream has any yet. */
 export function advanceSession(
   profile: Profile,
   earlier: Session,
-  knownValues: string[] | undefined,
+  batches: KnownBatch[] | undefined,
   pieces: readonly Piece[],
   { silence, forgetTyped, last, leaveUnpacked }: Step,
 ): { released: Sanitized[]; progress: Progress } {
-  const session = { ...earlier };
+  const session = { ...earlier, started: true };
   const state = unpacked(session.state);
   const sawOutput = pieces.some(({ data }) => data.length > 0);
   const sawTyping = pieces.some(({ typed }) => typed !== undefined);
-  let known = knownValues && knownListOf(knownValues, session.secretWords, state.limits);
+  const secretWords = (!earlier.started && pieces[0].options?.secretWords) || [];
+  let known = batches && knownListOf(batches, state.limits);
   const knownBefore = known?.size ?? 0;
 
   const released = pieces.map(({ data, options, columns, typed }, at) => {
-    if (options) checkUnchanged(session, options);
+    if (options && (earlier.started || at > 0)) checkUnchanged(session, options);
     if (options?.secrets.length || options?.secretWords.length) {
-      known ??= new KnownList(state.limits, [], session.secretWords);
+      known ??= new KnownList(state.limits, [], secretWords);
       known.add(options.secrets);
     }
     session.live ||= columns !== undefined;
@@ -157,10 +168,14 @@ export function advanceSession(
   const ending = { known, last, silence: silence && !sawOutput, forgetTyped: forgetTyped && pieces.length === 0 };
   if (ending.last || ending.silence || ending.forgetTyped) released.push(advanceStream(profile, state, ending));
 
-  const addedValues = known && known.size > knownBefore ? known.values.slice(knownValues?.length) : undefined;
-  for (const value of addedValues ?? []) knownValues?.push(value);
-  session.knownBytes += knownBytesOf(addedValues ?? []);
+  let added: KnownBatch | undefined;
+  if (known && known.size > knownBefore) {
+    const listed = batches?.reduce((count, { secrets }) => count + secrets.length, 0);
+    added = { secrets: known.values.slice(listed), secretWords: batches ? [] : known.words };
+    batches?.push(added);
+    session.knownBytes += knownBytesOf(added.secrets) + knownBytesOf(added.secretWords);
+  }
   session.state = last ? NO_BYTES : leaveUnpacked ? state : packed(state);
   const heldBytes = streamHeldBytes(state);
-  return { released, progress: { session, sawOutput, sawTyping, heldBytes, addedValues } };
+  return { released, progress: { session, sawOutput, sawTyping, heldBytes, added } };
 }

@@ -6,7 +6,7 @@ import { Resident } from "../pool/resident.js";
 import { Call, type CallContext, type Method, type Peer } from "./call.js";
 import type { Report } from "./operations.js";
 import type { Edition, Pin } from "./policies.js";
-import { type Progress, packed, type Session } from "./session.js";
+import { type KnownBatch, type Progress, packed, type Session } from "./session.js";
 
 /** How far a stream reads ahead of its steps, and its steps run ahead of its reader. */
 const AHEAD_BYTES = 256 * 1024;
@@ -36,7 +36,7 @@ export class StreamCall extends Call {
   /** Where the latest step left it. */
   #progress: Progress | undefined;
   #keptBytes = 0;
-  #knownValues: Resident<string[]> | undefined;
+  #knownValues: Resident<KnownBatch[]> | undefined;
   #clock: TerminalClock | undefined;
   #due = { silence: false, forgetTyped: false, last: false };
   #running: RunningStep | undefined;
@@ -87,7 +87,10 @@ export class StreamCall extends Call {
       this.succeed();
     } else if (this.#keep(progress)) {
       this.#pin ??= this.context.policies.pin(edition, report.profile);
-      if (progress.addedValues) this.#addKnownValues(progress.addedValues);
+      if (progress.added) {
+        this.#knownValues ??= new Resident([]);
+        this.#knownValues.value.push(progress.added);
+      }
       this.#setClock(progress);
       this.#advance();
     } else if (this.#keptBytes > this.context.budget.limitBytes) {
@@ -134,11 +137,6 @@ export class StreamCall extends Call {
       this.#messagesInLine++;
     }
     return this.#messagesInLine === messages.length;
-  }
-
-  #addKnownValues(values: readonly string[]): void {
-    this.#knownValues ??= new Resident([]);
-    for (const value of values) this.#knownValues.value.push(value);
   }
 
   #sendReply(reply: Uint8Array): void {

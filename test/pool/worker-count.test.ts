@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { defaultWorkerCount } from "../../src/pool/worker-count.js";
+import { defaultWorkerCount } from "../../src/pool/workers.js";
 import { scratch } from "../server/stock-client.js";
 
 const v1 = (quota) => ({ "cpu/cpu.cfs_quota_us": `${quota}\n`, "cpu/cpu.cfs_period_us": "100000\n" });

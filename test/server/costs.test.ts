@@ -32,7 +32,7 @@ test("a dear rule leaves the gRPC thread, and a stream goes on from where its ab
 });
 
 test("a reply may be many times its request, up to a limit that is no invitation to retry", async () => {
-  const { daemon } = await serveRule("[0-9]+");
+  const { daemon } = await serveRule("[0-9]+", ["--worker-timeout-seconds", "600"]);
   const client = connect(daemon.grpc, undefined, { "grpc.max_receive_message_length": -1 });
   const list = `[${"1,".repeat(2_000_000)}1]`;
   const output = await client.sanitize(list, { format: 2 });

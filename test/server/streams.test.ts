@@ -56,6 +56,15 @@ describe.each(Object.entries(PLACES))("%s", (_place, args) => {
     expect(await stream.end()).toBe(`${KNOWN} late-value\n${KNOWN} ${KNOWN}\n`);
   });
 
+  test("keeps its whole words from step to step, beside values that come later", async () => {
+    const stream = open({ text: "postgres\n", options: { secretWords: ["postgres"] } });
+    await shows(stream, `${KNOWN}\n`);
+    await stream.write({ text: "late-value\n", options: { secrets: ["late-value"] } });
+    await shows(stream, `${KNOWN}\n${KNOWN}\n`);
+    await stream.write({ text: "postgresql postgres late-value" });
+    expect(await stream.end()).toBe(`${KNOWN}\n${KNOWN}\npostgresql ${KNOWN} ${KNOWN}`);
+  });
+
   test("replies follow the field of the latest request", async () => {
     const bytes = Buffer.from("€");
     const stream = open({ data: Buffer.from("1 ") }, { text: "" }, { text: "é€😀".repeat(300_000) });

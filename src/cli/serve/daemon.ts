@@ -1,6 +1,6 @@
 // Puts the daemon together, and takes it down in order.
 import { setTimeout as sleep } from "node:timers/promises";
-import { defaultWorkerCount } from "../../pool/worker-count.js";
+import { defaultWorkerCount } from "../../pool/workers.js";
 import type { Log } from "../../service/log.js";
 import { createRegistry } from "../../service/metrics.js";
 import type { Policies } from "../../service/policies.js";
