@@ -1,5 +1,7 @@
 // The limits that docs/security.md states. When one of these starts to be caught, take it off that page.
+
 import { setImmediate as nextTurn } from "node:timers/promises";
+import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { createSanitizer } from "../../dist/index.js";
 import { expandSamples } from "../../dist/policy/samples.js";
@@ -37,7 +39,7 @@ describe("passes through", () => {
     ["base64 twice", btoa(btoa(VALUE))],
     ["a hex dump", Buffer.from(VALUE).toString("hex").replace(/..../g, "$& ")],
     ["part of a known value", VALUE.slice(0, -1)],
-    ["UTF-16", Buffer.from(TOKEN, "utf16le").toString()],
+    ["gzip", gzipSync(TOKEN).toString("latin1")],
     ["a token drawn out of order", `${TOKEN.slice(8)}\r\x1b[8@${TOKEN.slice(0, 8)}`],
     ["a token corrected with a backspace", TOKEN.replace("h", "hx\b")],
     ["a raw SSE body", `data: {"t":"${TOKEN.slice(0, 6)}"}\n\ndata: {"t":"${TOKEN.slice(6)}"}\n\n`],
