@@ -1,10 +1,11 @@
-import { spawnSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { generateKeyPairSync, randomUUID } from "node:crypto";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test, vi } from "vitest";
 import { makeCertificates } from "../../support/certificates.js";
+import { expectOnlyHidden } from "../../support/hidden.js";
 import { LAYOUTS, scrubdIn, templateOf } from "./manifests.js";
 import { freePort, startProgram } from "./programs.js";
 
@@ -16,9 +17,10 @@ function write(name: string, text: string) {
   return join(folder, name);
 }
 
+const OWN_FLAGS = [`--kubeconfig=${join(folder, "kubeconfig")}`, `--cache-dir=${folder}`];
+
 function kubectl(args: string[], input?: string) {
-  const own = [`--kubeconfig=${join(folder, "kubeconfig")}`, `--cache-dir=${folder}`];
-  const { status, stderr } = spawnSync("kubectl", [...own, ...args], { input, encoding: "utf8" });
+  const { status, stderr } = spawnSync("kubectl", [...OWN_FLAGS, ...args], { input, encoding: "utf8" });
   return { status, stderr };
 }
 
@@ -108,5 +110,33 @@ describe("the same check refuses", () => {
     const template = templateOf(LAYOUTS.sidecar());
     Object.assign(scrubdIn(template), change);
     expect(create("refusing", podOf(template))).toEqual({ status: 1, stderr: expect.stringMatching(cause) });
+  });
+});
+
+describe("in what kubectl prints, a Secret's values go and a ConfigMap's stay", () => {
+  const values = { host: "db.shop.example", "app.conf": "listen 8080\nworkers 4\n", word: "plumtree" };
+  const data = Object.fromEntries(Object.entries(values).map(([key, value]) => [key, btoa(value)]));
+
+  beforeAll(() => {
+    createRestrictedNamespace("printing");
+    const items = [
+      { apiVersion: "v1", kind: "ConfigMap", metadata: { name: "before" }, data: { mode: btoa("fast mode") } },
+      { apiVersion: "v1", kind: "Secret", metadata: { name: "db", labels: { app: "shop" } }, data },
+    ];
+    // `apply` repeats each object in an annotation.
+    const list = JSON.stringify({ apiVersion: "v1", kind: "List", items });
+    expect(kubectl(["apply", "--namespace=printing", "--filename=-"], list)).toEqual(ACCEPTED);
+  });
+
+  test.each([
+    ["secret/db", "yaml", "text"],
+    ["secret/db", "json", "text"],
+    ["secret/db", "json", "json"],
+    ["configmaps,secrets", "yaml", "text"],
+    ["configmaps,secrets", "json", "text"],
+    ["configmaps,secrets", "json", "json"],
+  ])("%s as %s, read as %s", async (objects, output, format) => {
+    const args = [...OWN_FLAGS, "get", objects, "--namespace=printing", "--show-managed-fields", `--output=${output}`];
+    await expectOnlyHidden(format, execFileSync("kubectl", args, { encoding: "utf8" }), Object.values(data));
   });
 });
