@@ -6,7 +6,7 @@
 import { spend } from "../meter.js";
 import { END_OF_TEXT, type MatchEnd, Nfa, type Outlook } from "./nfa.js";
 import { Neighbour, neighbourBefore, PARKED_BYTES, type Program } from "./program.js";
-import { addTags, copyOf, park, renumber, TAGS, THREAD, type Threads, threadsAt, unpark } from "./threads.js";
+import { addTags, copyOf, newThreads, park, renumber, TAGS, THREAD, type Threads, unpark } from "./threads.js";
 
 /** A transition with more to it than a change of state. */
 export interface Move {
@@ -47,7 +47,7 @@ const FULL_CREDIT = 10_000_000;
 const RESUMING_CREDIT = 200_000;
 const EARNED_SHARE = 1 / 8;
 
-const NO_THREADS = threadsAt([], false, Neighbour.Other);
+const NO_THREADS = newThreads([], false, Neighbour.Other);
 const FAILURE: Move = {
   next: 0,
   here: 0,
@@ -155,7 +155,7 @@ export class Dfa {
     this.anchoredRows = new Array(IDLE_ROWS).fill(UNEXPLORED);
     this.probeRows = new Array(IDLE_ROWS).fill(UNEXPLORED);
     this.nfa.forgetShortcuts();
-    for (let before = 0; before < IDLE_ROWS; before++) this.store(threadsAt([], true, before));
+    for (let before = 0; before < IDLE_ROWS; before++) this.store(newThreads([], true, before));
     this.addRow(NO_THREADS);
     this.searchCredit = new Credit(this.cache.credit);
     this.startCredit = new Credit(this.cache.credit);
@@ -183,7 +183,7 @@ export class Dfa {
     const last = this.lastFailed;
     if (last?.list === list && last.length === length && last.before === before) return last.row;
     const nodes = [...list.subarray(0, length)].filter((_, index) => index % THREAD === 0);
-    const threads = threadsAt(nodes, true, before);
+    const threads = newThreads(nodes, true, before);
     threads.firstLive = length;
     const row = this.searchCredit.isOpen ? this.store(threads) : this.rowOf(threads);
     this.lastFailed = row === this.uncachedRow ? undefined : { list, length, before, row };
@@ -193,7 +193,7 @@ export class Dfa {
   /** One thread at the start of the program, whose offset is in register 0. */
   anchoredRow(before: number): number {
     if (this.anchoredRows[before] === UNEXPLORED) {
-      const threads = threadsAt([this.program.start], false, before);
+      const threads = newThreads([this.program.start], false, before);
       if (this.program.hides !== "nothing") threads.list[1] = addTags(threads, threads.registerCount++);
       this.anchoredRows[before] = this.store(threads);
     }
@@ -202,7 +202,7 @@ export class Dfa {
 
   /** Threads in the middle of the program. `nodes` must be the same in every call. */
   probeRow(before: number, nodes: readonly number[]): number {
-    if (this.probeRows[before] === UNEXPLORED) this.probeRows[before] = this.store(threadsAt(nodes, false, before));
+    if (this.probeRows[before] === UNEXPLORED) this.probeRows[before] = this.store(newThreads(nodes, false, before));
     return this.probeRows[before];
   }
 

@@ -32,7 +32,7 @@ export const NO_TAGS = 0;
 /** In place of a register. */
 export const UNSET = -1;
 
-export function threadsAt(nodes: readonly number[], searching: boolean, before: number): Threads {
+export function newThreads(nodes: readonly number[], searching: boolean, before: number): Threads {
   const length = nodes.length * THREAD;
   const list = new Int32Array(length);
   for (let thread = 0; thread < nodes.length; thread++) list[thread * THREAD] = nodes[thread];

@@ -258,3 +258,10 @@ test.each([
     expect(stepsPerByte).toBeLessThan(5000);
   }
 });
+
+test("a stream holds back the earliest capture, also where the last thread in a gap has it", () => {
+  const { rules } = profileOf([{ pattern: "<.*a(.{100})>", capture: 1 }]);
+  const bytes = Buffer.from(`<${"a".repeat(299)}`);
+  const { holds } = scanned(new Scanner(rules, {}, new DfaCache(Infinity, 0)), bytes, [2]);
+  expect(holds).toEqual(Array.from({ length: 150 }, (_, chunk) => Math.max(2, 2 * (chunk + 1) - 100)));
+});
