@@ -1,6 +1,6 @@
 // Where the cursor is in its row.
 import { eastAsianWidth } from "get-east-asian-width";
-import { BACKSPACE, DELETE, isContinuation, TAB } from "../../bytes.js";
+import { BACKSPACE, DELETE, ESC, isContinuation, isDigit, OPEN_BRACKET, SEMICOLON, TAB } from "../../bytes.js";
 
 /** Plain data. */
 export interface Cursor {
@@ -48,23 +48,51 @@ export function advanceCursor(cursor: Cursor, byte: number): void {
   }
 }
 
-const CURSOR_SEQUENCE = /^\x1b(\[?)(\d*)(?:;(\d*))?([0-~])$/;
+const ZERO = 0x30;
+
+/** What a sequence does to the column. `count` is its first parameter, and both are at least 1. */
+type Effect = (cursor: Cursor, count: number, second: number) => void;
+
+function effectsOf(effects: Record<string, Effect>): readonly (Effect | undefined)[] {
+  const table = new Array(128).fill(undefined);
+  for (const [finals, effect] of Object.entries(effects))
+    for (const final of finals) table[final.charCodeAt(0)] = effect;
+  return table;
+}
+
+const toStart: Effect = (cursor) => moveTo(cursor, 0);
+const restore: Effect = (cursor) => moveTo(cursor, cursor.saved);
+const save: Effect = (cursor) => {
+  cursor.saved = cursor.column;
+};
+/** Both by the last byte. */
+const ESCAPE_EFFECTS = effectsOf({ Ec: toStart, 7: save, 8: restore });
+const CSI_EFFECTS = effectsOf({
+  Ca: (cursor, count) => moveTo(cursor, cursor.column + count),
+  D: (cursor, count) => moveTo(cursor, Math.min(cursor.column, cursor.columns - 1) - count),
+  "G`": (cursor, count) => moveTo(cursor, count - 1),
+  Hf: (cursor, _row, column) => moveTo(cursor, column - 1),
+  EFr: toStart,
+  s: save,
+  u: restore,
+  b(cursor, count) {
+    for (let left = Math.min(count, cursor.columns); left > 0; left--) print(cursor, 1);
+  },
+});
 
 /** Takes a whole escape sequence. */
 export function applySequence(cursor: Cursor, bytes: Uint8Array, from: number, to: number): void {
-  let sequence = "";
-  for (let at = from; at < to; at++) sequence += String.fromCharCode(bytes[at]);
-  const [, bracket, first, second, final] = CURSOR_SEQUENCE.exec(sequence) ?? [];
-  const count = Number(first) || 1;
-  const name = `${bracket}${final}`;
-  if (name === "[C" || name === "[a") moveTo(cursor, cursor.column + count);
-  else if (name === "[D") moveTo(cursor, Math.min(cursor.column, cursor.columns - 1) - count);
-  else if (name === "[G" || name === "[`") moveTo(cursor, count - 1);
-  else if (name === "[H" || name === "[f") moveTo(cursor, (Number(second) || 1) - 1);
-  else if (["[E", "[F", "[r", "E", "c"].includes(name)) moveTo(cursor, 0);
-  else if (name === "7" || name === "[s") cursor.saved = cursor.column;
-  else if (name === "8" || name === "[u") moveTo(cursor, cursor.saved);
-  else if (name === "[b") for (let left = Math.min(count, cursor.columns); left > 0; left--) print(cursor, 1);
+  if (bytes[from] !== ESC) return;
+  const isCsi = bytes[from + 1] === OPEN_BRACKET;
+  const effect = (isCsi ? CSI_EFFECTS : ESCAPE_EFFECTS)[bytes[to - 1]];
+  if (!effect || (!isCsi && to - from > 2)) return;
+  let at = from + 2;
+  let first = 0;
+  let second = 0;
+  for (; at < to - 1 && isDigit(bytes[at]); at++) first = first * 10 + bytes[at] - ZERO;
+  if (at < to - 1 && bytes[at] === SEMICOLON)
+    for (at++; at < to - 1 && isDigit(bytes[at]); at++) second = second * 10 + bytes[at] - ZERO;
+  if (at >= to - 1) effect(cursor, first || 1, second || 1);
 }
 
 /** A row that is now too long is reflowed, as most terminals do. */

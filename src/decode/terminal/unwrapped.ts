@@ -3,7 +3,7 @@
 //
 // Some programs first force the wrap with a *filler*, and then go back over it: line editors and pagers print a space,
 // vim prints the row's last character again. So such a byte is left out, and put back if the text simply goes on.
-import { BACKSPACE, CARRIAGE_RETURN, LINE_FEED, SPACE } from "../../bytes.js";
+import { BACKSPACE, CARRIAGE_RETURN, DELETE, LINE_FEED, SPACE } from "../../bytes.js";
 import { spend } from "../../meter.js";
 import { copyTo, type Decoded, prepare, replaceTo, skipTo } from "../decoded.js";
 import { addRow, ROW } from "../rows.js";
@@ -28,6 +28,8 @@ const MAX_WRAP_BYTES = 5;
 /** Longer than any sequence that moves the cursor. */
 const MAX_MOVE_BYTES = 16;
 const STEPS_PER_BYTE = 10;
+// V8 folds a module's own constants into a loop, and loads imported ones at each use.
+const [space, deleteByte] = [SPACE, DELETE];
 
 function leaveOut(unwrapped: Unwrapped, input: Tape, offset: number, stays: boolean): void {
   copyTo(unwrapped, input, offset);
@@ -47,9 +49,24 @@ function stopWrapping(unwrapped: Unwrapped): void {
   if (readTo > unwrapped.readTo) skipTo(unwrapped, readTo);
 }
 
+/** Moves the cursor over the printable ASCII that fits in its row, which is nearly all text. Returns where that ends. */
+function passAscii(cursor: Cursor, { bytes, base }: Tape, from: number, to: number): number {
+  const first = from - base;
+  const end = Math.min(to - base, first + cursor.columns - cursor.column);
+  let at = first;
+  while (at < end && bytes[at] >= space && bytes[at] < deleteByte) at++;
+  if (at === first) return from;
+  cursor.column += at - first;
+  cursor.codePoint = bytes[at - 1];
+  cursor.missingBytes = 0;
+  return base + at;
+}
+
 function readText(unwrapped: Unwrapped, input: Tape, to: number): void {
   const { cursor } = unwrapped;
   for (let offset = unwrapped.readTo; offset < to; offset++) {
+    if (unwrapped.wrapping === 0) offset = passAscii(cursor, input, offset, to);
+    if (offset === to) break;
     const byte = input.bytes[offset - input.base];
     const full = cursor.column === cursor.columns;
     if (byte === CARRIAGE_RETURN || byte === LINE_FEED || (byte === BACKSPACE && unwrapped.filler)) {
@@ -75,8 +92,10 @@ export function decodeUnwrapped(unwrapped: Unwrapped, input: Tape, last: boolean
   spend((endOf(input) - unwrapped.readTo) * STEPS_PER_BYTE);
   prepare(unwrapped, input);
   for (let piece = pieceAfter(pieces, unwrapped.readTo); piece < pieces.length; piece += ROW) {
-    const [kind, start, end] = [kindOf(pieces, piece), pieceStart(pieces, piece), pieceEnd(pieces, piece)];
-    readText(unwrapped, input, start);
+    const kind = kindOf(pieces, piece);
+    const start = pieceStart(pieces, piece);
+    const end = pieceEnd(pieces, piece);
+    if (start > unwrapped.readTo) readText(unwrapped, input, start);
     skipTo(unwrapped, end);
     if (kind === Kind.Style || kind === Kind.Payload || kind === Kind.Unfinished) continue;
     const atMargin = cursor.column === cursor.columns || unwrapped.wrapping > 0;

@@ -1,6 +1,14 @@
 // Terminal output is scanned in up to three views, and the matches of all are merged.
 import { SPACE } from "../../bytes.js";
-import { beginAt, type Decoded, decodedOffset, followsGap, newDecoded, shrinkDecoded } from "../../decode/decoded.js";
+import {
+  beginAt,
+  type Decoded,
+  decodedOffset,
+  followsGap,
+  newDecoded,
+  shrinkDecoded,
+  sourceStart,
+} from "../../decode/decoded.js";
 import { borrowRows, forgetRows, newRows, ROW, returnRows, shrinkRows } from "../../decode/rows.js";
 import { endOf, type Tape } from "../../decode/tape.js";
 import { resizeCursor } from "../../decode/terminal/cursor.js";
@@ -99,14 +107,24 @@ function scanShown(search: Search, view: View, last: boolean, found: Matches): n
   return sourceHoldOf(view);
 }
 
+/** Whether no sequence lies in or after any candidate, so that none of them can be a match that starts in one. */
+function isPastSequences({ decoded, scan }: View<Exposed>): boolean {
+  const { runs, postponed, readings, hold, offset } = scan.finder;
+  if (scan.line || postponed.length > 0 || readings.length > 0) return false;
+  const earliest = runs.reduce((from, { holdBack }) => Math.min(from, holdBack.earliest), hold);
+  // Older pieces have been forgotten.
+  if (earliest < offset - HISTORY_BYTES / 2) return false;
+  return pieceAfter(decoded.pieces, sourceStart(decoded, earliest)) === decoded.pieces.length;
+}
+
 /** Finds the matches that start inside a sequence. */
 function scanExposed(search: Search, view: View<Exposed>, input: Tape, last: boolean, inside: Matches): void {
   const { decoded, scan } = view;
   const { pieces, tape } = decoded;
-  const isPlain = pieceAfter(pieces, decoded.readTo) === pieces.length;
+  const isPlain = endOf(input) - decoded.readTo >= HISTORY_BYTES && isPastSequences(view);
   decodeExposed(decoded, input, last);
   // Plain text between rare sequences is not read twice. A new search for known values looks a little way back.
-  if (isPlain && !scan.line && isIdle(scan.finder) && endOf(tape) - scan.finder.offset >= HISTORY_BYTES) {
+  if (isPlain) {
     scan.finder = openFinder(endOf(tape));
     decoded.keepFrom = keepFromOf(scan);
     return;
