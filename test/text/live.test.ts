@@ -97,6 +97,10 @@ describe("a line editor", () => {
     }
   });
 
+  test.each(["Password: ", "Enter your API key: ", "token = "])("has %j shown while a command reads", (prompt) => {
+    expect(open().say(prompt)).toBe(prompt);
+  });
+
   test("hides a secret in a title", () => {
     expect(open().say(`${EDITING}\x1b]0;${TOKEN}\x07$ `)).toBe(`${EDITING}\x1b]0;${MASKED}\x07$ `);
   });
@@ -163,6 +167,15 @@ describe("a full-screen program", () => {
     stream.answer("k", `\x1b[H\x1bM${TOKEN.slice(0, 20)}\x1b[8;1H\x1b[K:`);
     const screen = await stream.screen();
     expect([screen.rows().join("").slice(0, 42), screen.cursor()]).toEqual([`${MASKED} b`, [1, 7]]);
+  });
+
+  test("keeps a held row of a key hidden over a resize", () => {
+    const stream = open({ columns: 80 });
+    const row = [...expandSamples("{{A64}}")].reverse().join("");
+    stream.answer(" ", expandSamples(`${ALTERNATE}{{BEGIN}}\r\n{{A64}}\r\n:`));
+    stream.step({ typed: Buffer.from("j") });
+    const sent = stream.print(`\r\x1b[K${row}`) + stream.step({ columns: 70 }) + stream.step({ silence: true });
+    expect(sent).toBe(`\r\x1b[K${"*".repeat(64)}`);
   });
 
   test("keeps a certificate that follows a key", async () => {

@@ -133,7 +133,7 @@ function scroll(screen: Screen, first: number, count: number): void {
   if (count > 0) {
     const staysBelow = rows.length > end;
     const gone = rows.splice(first, moved);
-    if (first === 0) screen.above.push(...gone);
+    if (first === 0) screen.above.splice(0, screen.above.push(...gone) - MAX_HEIGHT);
     if (staysBelow) rows.splice(end - moved, 0, ...newRows(moved));
   } else {
     rows.splice(end - moved, moved);

@@ -11,6 +11,7 @@ import { endOf, sliceOf, type Tape, upTo } from "../../decode/tape.js";
 import { pieceAt } from "../../decode/terminal/pieces.js";
 import { openScreen, type Screen } from "../../decode/terminal/screen.js";
 import { HISTORY_BYTES } from "../../detect/finder.js";
+import { spend } from "../../meter.js";
 import { isDropping } from "../../redact/splice.js";
 import type { Sink } from "../../redact/writer.js";
 import type { Call, Events, FormatReader } from "../format.js";
@@ -62,6 +63,7 @@ function findChange(live: Live, input: Tape): { start: number; end: number } | u
   const { bytes, base, length } = input;
   const from = findByte(bytes, ESC, Math.max(live.text.readTo - MAX_SETS_MODES_BYTES - base, 0), length);
   const kind = kindOf(live.modes);
+  spend(length - from);
   for (const { 0: sequence, 1: listed, 2: final, index } of latin1(bytes, from, length).matchAll(SETS_MODES)) {
     const start = base + from + index;
     if (start + sequence.length <= live.text.readTo) continue;
@@ -132,12 +134,15 @@ function changeKind(call: Call, live: Live, input: Tape, start: number, sink: Si
 
 function resize(live: Live, columns: number): void {
   const { screen } = live;
-  live.columns = columns;
-  // Terminals differ in what they make of the old rows, and the program is about to draw them again.
-  if (screen) {
+  if (!screen) live.text.columns = columns;
+  else if (columns === live.columns) screen.height = 0;
+  else {
+    // Terminals differ in what they make of the old rows, and the program is about to draw them again.
     const { state, sequence, style } = screen;
-    live.screen = { ...openScreen(screen.readTo, columns, screen.column), state, sequence, style };
-  } else live.text.columns = columns;
+    const above = [...screen.above, ...screen.rows];
+    live.screen = { ...openScreen(screen.readTo, columns, screen.column), state, sequence, style, above };
+  }
+  live.columns = columns;
 }
 
 export const LIVE: FormatReader<Live> = {
