@@ -70,7 +70,7 @@ async function measure({ corpora, seconds, row }: Context, address: string): Pro
 }
 
 export const suite: Suite = {
-  name: "client",
+  title: "The client",
   async run(context) {
     const daemon = await startDaemon();
     await measure(context, daemon.grpc).finally(daemon.stop);

@@ -108,6 +108,14 @@ function withSecrets(context: Context, profile: Profile): void {
   });
 }
 
+function withPasswords(context: Context, profile: Profile): void {
+  const lines = Buffer.from(context.corpora.logs).toString().split(/\r?\n/);
+  const text = Buffer.from(lines.map((line, index) => `${line} password=wren${index}x\n`).join(""));
+  const pass = passOver(profile, blocksOf(text));
+  assert(pass() > 0.99 * lines.length);
+  besideChain(context, "`default`, logs with a password on every line", pass, text, { target: 2, headline: "table" });
+}
+
 async function personal(context: Context): Promise<void> {
   const { logs, source } = context.corpora;
   const profile = await loadProfile("pii");
@@ -142,12 +150,13 @@ async function builtIn(context: Context, texts: [string, Uint8Array][]): Promise
       `\`default\`, ${name}`,
       passOver(profile, blocks),
       text,
-      index < 2 ? { target: 10, headline: index === 0 } : {},
+      index < 2 ? { target: 10, headline: index === 0 ? "chart" : "table" } : {},
     );
   }
   const { logs } = context.corpora;
   await personal(context);
   withSecrets(context, profile);
+  withPasswords(context, profile);
 
   const sanitizer = await createSanitizer();
   for (const [name, bytes] of [
@@ -194,10 +203,10 @@ async function gitleaks(
 ): Promise<void> {
   const all = readGitleaks(path).specs;
   const sets = [
-    { name: "gitleaks' rules with a literal", specs: all.filter(({ id }) => !WITHOUT_LITERAL.includes(id)), target: 1 },
-    { name: "all of gitleaks' rules", specs: all, target: 2 },
+    { name: "gitleaks' rules with a literal", specs: all.filter(({ id }) => !WITHOUT_LITERAL.includes(id)) },
+    { name: "all of gitleaks' rules", specs: all },
   ];
-  for (const { name, specs, target } of sets) {
+  for (const { name, specs } of sets) {
     const rivals = await compileBoth(context, name, specs, hyperscan);
     const agreed = await checkAgreement(specs.map(writtenPattern), rivals.database);
     context.fact(`Planted matches of ${name} on which Hyperscan agrees`, `all ${agreed}`);
@@ -205,7 +214,8 @@ async function gitleaks(
     for (const [index, [textName, text]] of texts.entries()) {
       const work = `${name}, ${textName}`;
       checkAnswers(rivals.profile, plain, blocksOf(text));
-      besideHyperscan(context, work, rivals, text, BLOCK_BYTES, index < 2 ? { target, headline: index === 0 } : {});
+      const headline = index === 0 ? "chart" : specs === all ? undefined : "table";
+      besideHyperscan(context, work, rivals, text, BLOCK_BYTES, index < 2 ? { target: 2, headline } : {});
       if (index < 2)
         besideHyperscan(
           context,
@@ -220,7 +230,7 @@ async function gitleaks(
 }
 
 export const suite: Suite = {
-  name: "engine",
+  title: "Scanning text",
   async run(context) {
     const { logs, source } = context.corpora;
     const texts: [string, Uint8Array][] = [["logs", logs], ["source and prose", source], ...otherTexts()];
@@ -228,10 +238,10 @@ export const suite: Suite = {
 
     const hyperscan = findHyperscan();
     if (!hyperscan) return context.skip("Hyperscan", "needs a C compiler and libhyperscan-dev");
-    const own = readProfileRules("default").map((rule) => rule.spec);
-    const rivals = await compileBoth(context, "`default`", own, hyperscan);
+    const own = readProfileRules("default").flatMap(({ spec }) => (spec.reader ? [] : spec));
+    const rivals = await compileBoth(context, "the patterns of `default`", own, hyperscan);
     for (const [name, text] of texts.slice(0, 2))
-      besideHyperscan(context, `\`default\`, ${name}`, rivals, text, BLOCK_BYTES, {});
+      besideHyperscan(context, `the patterns of \`default\`, ${name}`, rivals, text, BLOCK_BYTES, {});
 
     if (!context.gitleaksPath) return context.skip("gitleaks' rules", "name their file with --gitleaks");
     await gitleaks(context, context.gitleaksPath, texts, hyperscan);

@@ -111,7 +111,7 @@ function measureFolder({ corpora, seconds, row }: Context, folder: string): void
 }
 
 export const suite: Suite = {
-  name: "filter",
+  title: "The command",
   async run(context) {
     const folder = mkdtempSync(join(tmpdir(), "scrubd-bench-"));
     try {

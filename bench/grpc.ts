@@ -43,7 +43,7 @@ async function measureCalls({ corpora, seconds, row, fact }: Context, servers: S
   );
   const [ours, echo, textbook, known, batches] = measured.map(({ callsPerSecond }) => callsPerSecond);
   const calls = { work: "gRPC, 1 KiB unary calls", ours, unit: "calls/s" };
-  row({ ...calls, theirs: echo, baseline: "echo baseline", target: 0.85 });
+  row({ ...calls, theirs: echo, baseline: "echo baseline", target: 0.9, headline: "table" });
   row({ ...calls, theirs: textbook, baseline: "textbook daemon", target: 2 });
   row({
     ...calls,
@@ -65,14 +65,15 @@ async function measureCalls({ corpora, seconds, row, fact }: Context, servers: S
 }
 
 async function measureStreams({ corpora, seconds, row }: Context, servers: Servers): Promise<void> {
-  for (const [name, chunkBytes, streamBytes] of [
-    ["64 KiB", 64 * KIB, 16 * MIB],
-    ["64 B", 64, 256 * KIB],
+  for (const [name, chunkBytes, streamBytes, target, headline] of [
+    ["2 MiB in chunks of 64 KiB", 64 * KIB, 2 * MIB, 0.6, "table"],
+    ["16 MiB in chunks of 64 KiB", 64 * KIB, 16 * MIB, 0.5],
+    ["256 KiB in chunks of 64 B", 64, 256 * KIB, 0.5],
   ] as const) {
     const work = stream(textOf(corpora.logs, streamBytes), chunkBytes);
     const measured = await compareLoads(seconds, servers.ours(work), servers.echo(echoed(work)));
     const [ours, theirs] = measured.map(({ callsPerSecond }) => (callsPerSecond * streamBytes) / 1e6);
-    row({ work: `gRPC, streams of ${name} chunks`, ours, theirs, unit: "MB/s", baseline: "stream echo", target: 0.5 });
+    row({ work: `gRPC, streams of ${name}`, ours, theirs, unit: "MB/s", baseline: "stream echo", target, headline });
   }
 }
 
@@ -140,7 +141,7 @@ async function measureStart({ row }: Context): Promise<void> {
 }
 
 export const suite: Suite = {
-  name: "grpc",
+  title: "Calling the daemon",
   async run(context) {
     await measureStart(context);
     const [daemon, echo, textbook] = await Promise.all([

@@ -149,7 +149,7 @@ async function longGaps(context: Context): Promise<void> {
 }
 
 export const suite: Suite = {
-  name: "hostile",
+  title: "Hostile input",
   async run(context) {
     const profiles = [...(await loadPolicy()).profiles].map(([name, profile]): [string, Profile] => [
       `\`${name}\``,

@@ -112,6 +112,28 @@ async function linesAndObjects(context: Context): Promise<void> {
   row("sanitizeObject, log records", copies, usualCopies, "a walk with the RegExp chain");
 }
 
+async function besideParsing(context: Context): Promise<void> {
+  const sanitizer = await createSanitizer();
+  const records = kindsOf(context)["log records"];
+  const batches = Array.from({ length: 20 }, (_, batch) =>
+    Array.from({ length: 200 }, (_, index) => JSON.stringify(records(batch * 200 + index))),
+  );
+  for (const [work, format, target, texts] of [
+    ["JSON documents of 200 log records", "json", 1.5, batches.map((lines) => [`[${lines}]`])],
+    ["JSON Lines, 200 log records at a time", "jsonl", 1, batches],
+  ] as const) {
+    const inputs = texts.map((lines) => Buffer.from(lines.join("\n")));
+    const flat = texts.flat().map((text) => Buffer.from(text).toString());
+    const megabytes = inputs.reduce((sum, input) => sum + input.length, 0) / MB;
+    const [ours, theirs] = compare(
+      context.seconds,
+      () => inputs.map((input) => sanitizer.sanitize(input, { format })),
+      () => flat.map((text) => JSON.parse(text)),
+    ).map((seconds) => megabytes / seconds);
+    context.row({ work, ours, theirs, unit: "MB/s", baseline: "JSON.parse alone", target, headline: "table" });
+  }
+}
+
 /** Inputs made to go quadratic, each given as a unit to repeat between an opening and a closing. */
 const HOSTILE: readonly (readonly [string, "json" | "jsonl", string, string, string])[] = [
   ["rules that overrun their strings", "json", "[", '"[AI-DECISION] x",', "0]"],
@@ -146,9 +168,10 @@ async function hostile(context: Context): Promise<void> {
 }
 
 export const suite: Suite = {
-  name: "json",
+  title: "JSON",
   async run(context) {
     await documents(context);
+    await besideParsing(context);
     await linesAndObjects(context);
     await hostile(context);
   },

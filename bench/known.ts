@@ -54,7 +54,7 @@ async function ownValues(context: Context): Promise<void> {
 }
 
 export const suite: Suite = {
-  name: "known",
+  title: "Known values",
   async run(context) {
     const { logs, source } = context.corpora;
     await besideNone(context, "Logs, 1,000 known values of 20 to 64 bytes", valuesOf(1000, 20), logs, 0.5);

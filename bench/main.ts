@@ -44,7 +44,7 @@ async function runHere(name: string): Promise<void> {
     seconds: options.seconds,
     row(row) {
       console.error(cellsOf(row).join("   "));
-      report.rows.push(row);
+      report.rows.push({ ...row, group: suite.title });
     },
     fact: (what, value) => report.facts.push([what, value]),
     skip: (work, why) => report.skipped.push([work, why]),

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import type { Profile } from "../dist/formats/profile.js";
 import { advanceStream, openStream, streamHeldBytes } from "../dist/formats/sanitize.js";
+import { createSanitizer } from "../dist/index.js";
 import { DEFAULT_LIMITS } from "../dist/limits.js";
 import { loadProfile } from "../dist/policy/load.js";
 import { blocksOf, chainPassOver, megabytesPerSecond, passOver } from "./engine/passes.js";
@@ -11,6 +12,7 @@ import { compare } from "./harness/timing.js";
 
 /** A prime, so that chunks end at all kinds of places. */
 const CHUNK_BYTES = 61;
+const SMALL_CHUNKS = 20_000;
 
 /** One stream of the chunks. It returns the bytes sent. */
 function streamOver(
@@ -34,8 +36,36 @@ function speeds(context: Context, bytes: number, ...works: (() => unknown)[]): n
   return compare(context.seconds, ...works).map((seconds) => megabytesPerSecond(bytes, seconds));
 }
 
+/** The chain on each chunk finds no secret that a chunk's end cuts, which is most of them. */
+async function smallChunks(context: Context): Promise<void> {
+  const sanitizer = await createSanitizer();
+  for (const chunkBytes of [4, 64]) {
+    const text = context.corpora.logs.subarray(0, SMALL_CHUNKS * chunkBytes);
+    const chunks = blocksOf(text, chunkBytes);
+    const through = (): void => {
+      let sent = 0;
+      const stream = sanitizer.createStream().on("data", (chunk) => {
+        sent += chunk.length;
+      });
+      for (const chunk of chunks) stream.write(chunk);
+      assert(sent > 0.9 * text.length);
+      stream.destroy();
+    };
+    const [ours, theirs] = speeds(context, text.length, through, chainPassOver(coreChain, chunks));
+    context.row({
+      work: `A library stream in chunks of ${chunkBytes} B`,
+      ours,
+      theirs,
+      unit: "MB/s",
+      baseline: "the chain on each chunk",
+      target: 1,
+      headline: chunkBytes === 64 ? "table" : undefined,
+    });
+  }
+}
+
 export const suite: Suite = {
-  name: "terminal",
+  title: "Terminal output and streams",
   async run(context) {
     const { logs, terminal } = context.corpora;
     const profile = await loadProfile("default");
@@ -49,8 +79,8 @@ export const suite: Suite = {
       chainPassOver(coreChain, blocks),
     );
     const beside = { theirs: chain, unit: "MB/s", baseline: "RegExp chain" };
-    context.row({ work: "`default`, terminal recordings", ours, ...beside, target: 2 });
-    context.row({ work: "`default`, terminal recordings with `columns`", ours: wrapped, ...beside });
+    context.row({ work: "`default`, terminal recordings", ours, ...beside, target: 3, headline: "table" });
+    context.row({ work: "`default`, terminal recordings with `columns`", ours: wrapped, ...beside, target: 2 });
 
     const small = blocksOf(logs, CHUNK_BYTES);
     const [calls, large, tiny] = speeds(
@@ -87,7 +117,10 @@ export const suite: Suite = {
       theirs: plain,
       unit: "MB/s",
       baseline: "with none",
+      target: 0.9,
     });
+
+    await smallChunks(context);
 
     const held: number[] = [];
     streamOver(profile, small, undefined, (bytes) => held.push(bytes))();
@@ -98,8 +131,9 @@ export const suite: Suite = {
     );
 
     const lengths = [60_000, 6000];
+    const agent = await loadProfile("agent");
     const undecided = lengths.map((length) =>
-      streamOver(profile, blocksOf(Buffer.from("knowledge-".padEnd(length, "x")), 1)),
+      streamOver(agent, blocksOf(Buffer.from("knowledge-".padEnd(length, "x")), 1)),
     );
     const [long, short] = compare(context.seconds, ...undecided).map(
       (seconds, index) => (seconds / lengths[index]) * 1e9,

@@ -38,5 +38,5 @@ export function publish(report: Report): void {
     PAGE,
     readFileSync(PAGE, "utf8").replace(GENERATED, () => `${render(report)}\n`),
   );
-  writeFileSync(CHART, chart(report.rows.filter((row) => row.headline)));
+  writeFileSync(CHART, chart(report.rows.filter((row) => row.headline === "chart")));
 }

@@ -1,7 +1,7 @@
 import type { Row } from "./suite.js";
 
 export interface Report {
-  readonly rows: Row[];
+  readonly rows: (Row & { readonly group: string })[];
   readonly facts: [name: string, value: string][];
   readonly skipped: [work: string, why: string][];
 }
@@ -41,12 +41,20 @@ function table(head: string[], lines: string[][]): string[] {
     : [];
 }
 
-/** Markdown, with the worst gap first. */
+/** Markdown: the headline rows, and then the others by group. Each table has its worst gap first. */
 export function render({ rows, facts, skipped }: Report): string {
   const worstFirst = rows.toSorted((one, other) => margin(one) - margin(other));
+  const tableOf = (some: Row[]): string[] =>
+    table(["Work", "scrubd", "Baseline", "Ratio", "Target"], some.map(cellsOf));
+  const groups = new Set(rows.flatMap(({ group, headline }) => (headline ? [] : group)));
   return [
-    ...table(["Work", "scrubd", "Baseline", "Ratio", "Target"], worstFirst.map(cellsOf)),
-    ...table(["Also measured", "Result"], facts),
+    ...tableOf(worstFirst.filter(({ headline }) => headline)),
+    ...[...groups].flatMap((group) => [
+      `### ${group}`,
+      ...tableOf(worstFirst.filter((row) => row.group === group && !row.headline)),
+    ]),
+    "### Also measured",
+    ...table(["What", "Result"], facts),
     ...table(["Skipped", "Why"], skipped),
   ].join("\n\n");
 }

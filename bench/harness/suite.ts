@@ -7,8 +7,8 @@ export interface Row {
   /** The least ratio of ours to theirs that is wanted, or the greatest if lower is better. */
   readonly target?: number;
   readonly lowerIsBetter?: boolean;
-  /** Whether the chart shows it. */
-  readonly headline?: boolean;
+  /** Whether it is one of the rows that the report opens with, and whether the chart shows it too. */
+  readonly headline?: "table" | "chart";
 }
 
 export interface Corpora {
@@ -28,6 +28,7 @@ export interface Context {
 }
 
 export interface Suite {
-  readonly name: string;
+  /** What a user is doing, as the heading over its rows. */
+  readonly title: string;
   run(context: Context): Promise<void>;
 }
