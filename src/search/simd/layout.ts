@@ -4,9 +4,14 @@
 export const BLOCK_BYTES = 65536;
 /** One for each bit of a SIMD lane. */
 export const BUCKETS = 32;
-/** One symbol for all control bytes, one for each printable character, and 16 that the rest share by their low bits. */
+/**
+ * In this order: one symbol for the rare control bytes, one for each printable character, 16 that the bytes past ASCII
+ * share by their low bits, and one for tabs and line ends.
+ */
+export const FIRST_HIGH_SYMBOL = 97;
 export const HIGH_SYMBOLS = 16;
-export const SYMBOLS = 97 + HIGH_SYMBOLS;
+export const BLANK_SYMBOL = FIRST_HIGH_SYMBOL + HIGH_SYMBOLS;
+export const SYMBOLS = BLANK_SYMBOL + 1;
 export const LAST_CONTROL = 31;
 
 /** The text is searched a stretch at a time, so that the scratch arrays stay in the first-level cache. */

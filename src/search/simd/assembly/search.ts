@@ -2,6 +2,7 @@
 // A window is four pairs. A set bit rules a bucket out, so a bucket survives only where all four pairs allow it.
 import {
   ALARMS,
+  BLANK_SYMBOL,
   FAR_0,
   FAR_1,
   FAR_2,
@@ -10,6 +11,7 @@ import {
   FAR_5,
   FAR_6,
   FAR_7,
+  FIRST_HIGH_SYMBOL,
   FIRST_PAGES,
   HIGH_SYMBOLS,
   HIT_BYTES,
@@ -35,11 +37,11 @@ const PADDING_BYTES: i32 = 48;
 
 /** Folds bytes into fewer symbols, so that the tables of pairs stay small. */
 function symbolsOf(text: v128): v128 {
-  const high = i8x16.add(
-    v128.and(text, i8x16.splat(<i8>(HIGH_SYMBOLS - 1))),
-    i8x16.splat(<i8>(SYMBOLS - HIGH_SYMBOLS)),
-  );
-  return i8x16.min_u(i8x16.sub_sat_u(text, i8x16.splat(<i8>LAST_CONTROL)), high);
+  const high = i8x16.add(v128.and(text, i8x16.splat(<i8>(HIGH_SYMBOLS - 1))), i8x16.splat(<i8>FIRST_HIGH_SYMBOL));
+  const BLANK = <i8>BLANK_SYMBOL;
+  // A swizzle gives 0 for a byte past its table.
+  const blanks = i8x16.swizzle(i8x16(0, 0, 0, 0, 0, 0, 0, 0, 0, BLANK, BLANK, 0, 0, BLANK, 0, 0), text);
+  return v128.or(i8x16.min_u(i8x16.sub_sat_u(text, i8x16.splat(<i8>LAST_CONTROL)), high), blanks);
 }
 
 /** For the code that writes the tables. */
