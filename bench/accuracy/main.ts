@@ -48,14 +48,15 @@ function falseHits(sanitizer: Sanitizer, folder: string, show = false): number {
     const file = join(entry.parentPath, entry.name);
     const bytes = entry.isFile() ? readFileSync(file) : undefined;
     if (!bytes || bytes.includes(0)) continue;
-    for (const { rule, start, end } of sanitizer.inspect(bytes).findings) {
-      hits++;
+    const { findings, redactions } = sanitizer.inspect(bytes);
+    hits += redactions;
+    for (const { rule, start, end } of show ? findings : []) {
       const [before, value, after] = [
         [Math.max(start - 60, 0), start],
         [start, Math.min(end, start + 80)],
         [end, end + 30],
       ].map(([from, to]) => bytes.toString("utf8", from, to));
-      if (show) console.log(`hit: ${file} ${rule} ${JSON.stringify(`${before}«${value}»${after}`)}`);
+      console.log(`hit: ${file} ${rule} ${JSON.stringify(`${before}«${value}»${after}`)}`);
     }
   }
   return hits;

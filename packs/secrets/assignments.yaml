@@ -18,13 +18,13 @@ rules:
     counter_examples: ["const token = lexer.next();", "api_key=<your-key> max_tokens=640"]
 
   - id: credential-setting
-    description: The same, where it has no quotes and is a plain word or a phrase.
+    description: A plain word or a phrase that is assigned to a sensitive name without quotes.
     reader: credentials
     examples: [{ in: "password: red fig tree # old", out: "password: [REDACTED:credential-setting] # old" }]
     counter_examples: ["password: The password of the user", "Invalid password: too short"]
 
   - id: credential-word
-    description: The same, where it has no quotes and holds punctuation. Closing punctuation stays.
+    description: A value with punctuation in it that is assigned to a sensitive name without quotes. Closing punctuation stays.
     reader: credentials
     examples: [{ in: "password=k9)Lm&page=2", out: "password=[REDACTED:credential-word]&page=2" }]
     counter_examples: ["password=$PW&page=2", "{password:e,user:t}"]

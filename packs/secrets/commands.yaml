@@ -25,8 +25,11 @@ rules:
       - "{docker,podman,buildah,skopeo,nerdctl,oras,crane,az,oc,cf,registry} login -p SECRET"
       - "{sshpass,twine,mongo,mongosh,mongodump,mongorestore,mongoexport,mongoimport,cqlsh,cypher-shell} -p SECRET"
       - sshpass -pSECRET
-      - "{redis-cli,valkey-cli} -a SECRET"
-      - "{sqlcmd,mosquitto_pub,mosquitto_sub,ipmitool,unzip} -P SECRET"
+      - "{redis-cli,valkey-cli} ... {-a,AUTH,auth} SECRET"
+      - "{useradd,usermod} -p SECRET"
+      - nmcli ... {password,wifi-sec.psk} SECRET
+      - server create -p SECRET
+      - "{sqlcmd,mosquitto_pub,mosquitto_sub,ipmitool,zip,unzip} -P SECRET"
       - ldap{search,add,modify,delete,whoami,passwd} -w SECRET
       - "{ldappasswd,slappasswd} -s SECRET"
       - "{unlock-keychain,create-keychain} -p SECRET"
@@ -53,7 +56,11 @@ rules:
       - smbclient {-U USER%SECRET,-UUSER%SECRET}
       - lftp -u USER,SECRET
       - wpa_passphrase _ SECRET
-      - "{isakmp key,vault login,operator unseal} SECRET"
+      - net user _ SECRET
+      - mc alias set _ _ _ SECRET
+      - stats auth USER:SECRET
+      - "{isakmp key,radius-server key,tacacs-server key,key-string,vault login,operator unseal} SECRET"
+      - message-digest-key _ md5 SECRET
     pattern: '(?:/user:[\w@\\][\w@\\.-]* |\] \\?"AUTH\\?" (?:\\?"\w+\\?" )?){{argument}}'
     capture: first
     validator: literal

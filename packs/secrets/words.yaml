@@ -12,19 +12,18 @@ words:
     密码 密碼 口令 パスワード 비밀번호
   # What is a secret under any reading.
   secret: >-
-    secret secret_string secure_string psk {auth,in,nonce}_salt {nonce,logged_in}_key proxy_{pwd,pw} authtok masterauth community_string
+    secret secret_string secure_string sonar_login neo4j_auth psk {auth,in,nonce}_salt {nonce,logged_in}_key proxy_{pwd,pw} authtok masterauth community_string
     {api,access,secret,private,priv,signing,sign,encryption,encrypt,decryption,master,account,shared,preshared,auth,authentication,license,licence,subscription,unseal,recovery,session,hmac,jwt,aes,crypto,cipher,admin,service,role,write,deploy,webhook,consumer,integration}_key
     {access,refresh,auth,oauth,api,bearer,session,security,bot,private,secret,personal,admin,id,sas,deploy,registration,vault,github,gh,gitlab,slack,npm,jwt,root,service,webhook,app}_token
-    {recovery,backup}_code 密钥 秘钥 令牌
+    {recovery,backup}_code security_answer {wifi,wpa,wep}_key 密钥 秘钥 令牌
   # What is often a password, and often something else.
-  ambiguous: pass pwd pw pin otp totp cvv cvc pin_code credential creds cred
+  ambiguous: pass pwd pw mdp clave pin otp totp cvv cvc {pin,one_time,verification}_code credential creds cred
   # The value must have digits or symbols among its letters.
-  weak: token bearer jwt saml_response mnemonic
+  weak: token bearer jwt saml_response mnemonic jsessionid phpsessid connect_sid secret_id dockerconfigjson basic_auth
   # The value must look generated.
-  faint: >-
-    key auth pat salt session sessionid jsessionid phpsessid connect_sid secret_id dockerconfigjson
+  faint: key auth pat salt
   # As faint, and only among the parameters of a URL or a header.
-  parameter: sig signature code
+  parameter: sig signature code session sessionid
   # A scheme may come before the value.
   header: authorization
   # The value may be a list of cookies.
@@ -46,7 +45,7 @@ words:
     rotation confirm_label protected less mask spec bit byte slot sock socket
     {page,next,prev,previous,continuation,pagination,cursor,sync,resume,cancel,cancellation,idempotency,bos,eos,pad,unk,sep,cls,mask,stop,start,end,first,last,per,max,min,num,total,input,output,prompt,completion,unexpected,design,syntax}_token
     {public,pub,publishable,site,host,gpg,cache,primary,foreign,partition,sort,row,range,object,routing,dedup,idempotency,lock,index,map,group,project,issue,socket,page,next,start,last,hot,unique,translation}_key
-    {fastcgi,uwsgi,grpc,render,first,second}_pass {min,max,has}_password {existing,image_pull,has,is,use,tls}_secret
+    {fastcgi,uwsgi,grpc,render,debug,first,second}_pass {min,max,has}_password param_{password,secret} {existing,image_pull,has,is,use,tls}_secret
   # After a sensitive word these change nothing.
   neutral: >-
     value val data string str hash hashed hex b64 base64 plain plaintext clear cleartext raw text enc encrypted base
@@ -56,7 +55,7 @@ words:
   # In a value: the words of variables, types and commands.
   code: >-
     string str text char varchar bytes buffer number int integer bool boolean any unknown object void never function async
-    await new typeof this self cls yield lambda not optional option list dict map array secretstr securestring
+    await new typeof this self cls return throw raise break yield lambda not optional option list dict map array secretstr securestring
     value val data result res response input arg args argv param params hash hashed options opts opt config conf cfg settings
     env environ process os req request props state ctx context var vars local module form body payload kwargs fields field
     schema type get read parsed entry item row record match parts info url uri ref ptr tmp buf user account client
@@ -72,4 +71,4 @@ words:
     match matches mismatch valid accepted rejected revoked ok success successful successfully unchanged provided supplied
     specified given present absent set unset unavailable available loaded saved stored generated configured verified
     short long weak strong again retype repeat show hide least characters eof timeout closed permission unable such
-    include omit inherit write read auto ask never always done skipped complete sorry bad expected passed fail same origin
+    include omit inherit write read auto ask never always done skipped complete unauthorized forbidden sorry bad expected passed fail same origin

@@ -120,8 +120,10 @@ export function readLinePrefix(
     if (mayGrow && /^[./]?$/.test(line.slice(next.end))) return undefined;
     const pair = next.token === "" ? "unlike" : likeness(wanted.token, next.token);
     if (pair === "unlike") break;
+    // After two different words, as in `abc-` and `name:`, grep's two marks prove nothing.
+    const isDoubtful = at > inLine && wanted.token !== next.token && ":-".includes(next.token);
     at = next.end;
-    if (pair === "proof") [inModel, inLine] = [wanted.end, at];
+    if (pair === "proof" && !isDoubtful) [inModel, inLine] = [wanted.end, at];
   }
 
   let start = inLine;
@@ -130,7 +132,8 @@ export function readLinePrefix(
   while (start < line.length && (start < marksEnd ? MARGIN_MARKS : " \t").includes(line[start])) start++;
   if (mayGrow && start === line.length) return undefined;
   // A logger may put its prefix before only the first line of a message. One blank belongs to that prefix.
-  const listed = inModel < shape.length ? Math.min(listedLength(model), shape.length) : 0;
+  const known = inLine === 0 ? shape.length : Math.min(listedLength(model), shape.length);
+  const listed = inModel < shape.length ? known : 0;
   const modelIndent = listed > inModel ? Math.max(model.length - listed - 1, 0) : model.length - inModel;
   return { start: lineStart + start, indent: start - inLine - modelIndent - (listed > inModel && inLine > 0 ? 1 : 0) };
 }

@@ -87,7 +87,9 @@ function compileDetection(
   options: CompileOptions,
 ): Detection {
   const { actions, known, vocabulary = NO_WORDS } = spec;
-  const cues = cueRules(vocabulary, spec.rules);
+  const cues = cueRules(vocabulary, spec.rules).map(
+    (cue): RuleSpec => ({ ...cue, validator: undefined, action: ESCAPE_RULE.action }),
+  );
   const written = [...spec.rules, ESCAPE_RULE, CONTAINER_RULE, ...cues];
   const rules = written.map((rule) => (rule.pattern ? rule : { ...rule, pattern: NO_PATTERN, reader: undefined }));
   const keyIds = [...new Set(vocabulary.keys.map(({ group }) => group))].filter((id) => !spec.idleGroups?.includes(id));

@@ -2,25 +2,12 @@
 import { COLON, COMMA, SEMICOLON, SPACE } from "../../bytes.js";
 import { modelOf, readLinePrefix } from "../../decode/line-prefixes.js";
 import { ALPHANUMERICS, ahead, type Cursor, END, QUOTES } from "./cursor.js";
+import { type Entry, entryOf, isLong, report } from "./entry.js";
 import { isSentence, measure, Sign } from "./judge.js";
 import { isContainer, type Name, rateName, Strength } from "./names.js";
-import type { Task } from "./reader.js";
+import type { Collection, Rest, Task } from "./tasks.js";
 import { opensLine } from "./unquoted.js";
-import { type Entry, entryOf, isLong, type Rest, readValue, report } from "./values.js";
-
-export interface Collection {
-  /** At the start of a line, or within one. */
-  readonly step: "line" | "item";
-  readonly name: Name;
-  /** The prefix of the name's line. */
-  readonly model: string;
-  /** How many brackets are open. With none, indentation says how far the collection goes. */
-  readonly depth: number;
-  /** How many more steps it may take without a secret, so that a bracket which never closes does little harm. */
-  readonly left: number;
-  /** For lines that are all value: what the line after them opens with, or nothing if that is indented less. */
-  readonly block: string | undefined;
-}
+import { readValue } from "./values.js";
 
 const PATIENCE = 24;
 const LINE_END = /[ \t]*(?:# [^\r\n\0]*)?\r?\n/;
@@ -34,7 +21,7 @@ const STRING_BELOW = ahead(/\r?\n\s*(["'])/);
 const BETWEEN_ITEMS = ahead(/[ \t,]*/);
 const CLOSING_BRACKET = ahead(/[\]})]/);
 const DASH = ahead(/- +/);
-const KEY = ahead(/["'][\w./ -]+["'] *(?:=>|[:=]) *|[\w./-]+(?::([\s])| += +) */);
+const KEY = ahead(/["'][\w./ -]+["'] *(?:=>|[:=]) *|[\w./-]+(?:: +| += +)|[\w./-]+:([\r\n\0])/);
 const VALUE_KEY = /^["']?(?:[Vv]alue|default|content)\b/;
 const ITEM = ahead(/[bu]?["']|[^\s,"'()]+?(?:[,\]}\r\n\0]| [\]}])/);
 const ANY_BRACKET = ahead(/\[([^\]]|\][^s])|\{/);
@@ -53,7 +40,7 @@ export function collect(cursor: Cursor, name: Name, textStart: number, depth: nu
 /** If no value but a collection starts here, returns the task that reads it. */
 export function openCollection(cursor: Cursor, entry: Entry): Collection | undefined {
   const { name, nameStart, signs } = entry;
-  if (ALPHANUMERICS[cursor.glance(QUOTES[cursor.glance()])]) return undefined;
+  if (name.strength === Strength.Lone || ALPHANUMERICS[cursor.glance(QUOTES[cursor.glance()])]) return undefined;
   if (cursor.before(cursor.at) === SPACE) cursor.skip(ANCHOR);
   if (cursor.skip(QUOTES[cursor.text[entry.nameEnd]] ? ANY_BRACKET : BRACKET))
     return collect(cursor, name, nameStart, 1);
@@ -89,8 +76,7 @@ export function readLine(cursor: Cursor, task: Collection): Task | undefined {
   if (block === "--") cursor.skip(PART_HEADER);
   if (cursor.skip(NEXT_LINE)) return depth > 0 || block !== undefined ? then(cursor, task, "line") : undefined;
   if (block !== undefined) {
-    const isOver =
-      block === "" ? line.indent <= 0 : [...Buffer.from(block)].every((byte, at) => cursor.glance(at) === byte);
+    const isOver = block === "" ? line.indent <= 0 : cursor.skipText(block);
     return isOver ? undefined : readText(cursor, task);
   }
   const isInside =
@@ -119,7 +105,12 @@ function nameOfMember(cursor: Cursor, name: Name, key: string): Name | undefined
   if (VALUE_KEY.test(key)) return name;
   if (!isContainer(name) || rateName(cursor.credentials.vocabulary, cursor.text, cursor.at - key.length, cursor.at))
     return undefined;
-  return { ...name, strength: Math.min(name.strength, Strength.Weak) as Strength, lists: 0 };
+  return {
+    ...name,
+    strength:
+      name.strength === Strength.Password ? Strength.Ambiguous : (Math.min(name.strength, Strength.Weak) as Strength),
+    lists: 0,
+  };
 }
 
 export function readItem(cursor: Cursor, task: Collection): Task | undefined {
@@ -137,7 +128,7 @@ export function readItem(cursor: Cursor, task: Collection): Task | undefined {
   if (depth > 0 && !cursor.sees(ITEM)) return undefined;
   const form = depth > 0 && cursor.sees(NUMBER) ? "number" : "assignment";
   const rest = readValue(cursor, {
-    ...entryOf(name ?? task.name, name ? form : -1, 0),
+    ...entryOf(name ?? { ...task.name, lists: 0 }, name ? form : -1, 0),
     delimiter: depth > 0 ? COMMA : END,
   });
   if (depth === 0 && !rest) cursor.skip(REST_OF_LINE);

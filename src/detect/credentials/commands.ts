@@ -1,17 +1,11 @@
 // Follows a command line word by word, against the usages that the packs give for its program.
 import type { Usage } from "./compile.js";
 import { ahead, behind, type Cursor, QUOTES } from "./cursor.js";
+import { entryOf, report } from "./entry.js";
 import { measure, Sign } from "./judge.js";
 import { type Name, Strength } from "./names.js";
-import type { Task } from "./reader.js";
-import { entryOf, type Rest, readString, readValue, report } from "./values.js";
-
-export interface Command {
-  readonly step: "word";
-  readonly program: string;
-  /** For each of its usages, how many of the words have been met. -1 once the secret has been too. */
-  readonly met: readonly number[];
-}
+import type { Command, Rest, Task } from "./tasks.js";
+import { readString, readValue } from "./values.js";
 
 /** What a program's secret argument is judged under. */
 const ARGUMENT: Name = { strength: Strength.Password, lists: 0, vague: false, detector: undefined };
@@ -23,6 +17,8 @@ const PROGRAM = behind(/(?:[\w.-]+["', ]+)?(?<=^|[^\w./-]|bin\/|\.\/|\\[nrt])[\w
 const TO_WORD = ahead(/(?:[ \t]*\\\r?\n|,[ \t]*\r?\n|\r?\n *- |[ \t,])+([^\s;|&)\]>#,])/);
 const WORD = ahead(/(?:"[^"\r\n\0]*"|'[^'\r\n\0]*'|[^\s;|&"',]|,[^\s"'])+/);
 const USER = ahead(/[\w.@+$\\{}/-]*/);
+/** A flag, or the digit by which a router says how a key is encoded. */
+const OPTION = ahead(/-|\/[a-z]+[\s:]|\d /);
 const NO_PASSWORD = ahead(/["']?[\s,]/);
 
 /** The cursor is at the last byte of a program's name. */
@@ -42,15 +38,13 @@ export function readProgram(cursor: Cursor): Task | undefined {
 /** Reads the word here as the usage's secret. Null if it does not have that shape. */
 function readSecret(cursor: Cursor, { opening, separator, detector }: Usage): Rest | undefined | null {
   const skipQuote = (): number | undefined => (QUOTES[cursor.glance()] ? cursor.text[cursor.at++] : undefined);
-  const skipText = (text: string): boolean =>
-    [...text].every((character) => cursor.glance() === character.charCodeAt(0) && ++cursor.at);
   const outer = skipQuote();
-  if (opening === "" ? cursor.glance() === 0x2d : !skipText(opening) || cursor.sees(NO_PASSWORD)) return null;
+  if (opening === "" ? cursor.sees(OPTION) : !cursor.skipText(opening) || cursor.sees(NO_PASSWORD)) return null;
   const quote = outer ?? skipQuote();
   if (separator !== "") {
     cursor.holdHere();
     const user = cursor.at;
-    if (cursor.skip(USER) === undefined || !skipText(separator)) return null;
+    if (cursor.skip(USER) === undefined || !cursor.skipText(separator)) return null;
     if (cursor.sees(NO_PASSWORD))
       return report(cursor, entryOf(KEY_AS_USER, detector, Sign.Literal), measure(cursor.text, user, cursor.at - 1));
   }

@@ -1,5 +1,5 @@
 // Turns the packs' word lists and tables of commands into plain data for the reader, and into the patterns of its cues.
-import type { RuleSpec } from "../rule-spec.js";
+import type { MatchSpec } from "../../search/rules/match-spec.js";
 import {
   compileVocabulary,
   SENSITIVE,
@@ -51,7 +51,10 @@ export interface Credentials {
   readonly programCue: number;
 }
 
+type Rule = MatchSpec & { readonly commands?: readonly string[] };
+
 const PROGRAM_CUE = "program cue";
+/** A second word that is no flag belongs to the program's name, unless `...` stands before it. */
 export const USAGE = /^([\w.-]+(?: [A-Za-z][\w-]*(?= ))?)((?: \S+)*) (\S*?)(?:USER(\W))?SECRET$/;
 
 /** `{db,root}_pass` stands for `db_pass` and `root_pass`, as in the shell. */
@@ -61,12 +64,17 @@ export function expandBraces(text: string): string[] {
   return choices.split(",").flatMap((choice) => expandBraces(after).map((ending) => before + choice.trim() + ending));
 }
 
-function programsOf(rules: readonly RuleSpec[]): Map<string, Usage[]> {
+function programsOf(rules: readonly Rule[]): Map<string, Usage[]> {
   const programs = new Map<string, Usage[]>();
   for (const [detector, { commands = [] }] of rules.entries()) {
     for (const line of commands.flatMap(expandBraces)) {
       const [, program, words, opening, separator = ""] = USAGE.exec(line) as RegExpExecArray;
-      const usage = { words: words.split(" ").slice(1), opening, separator, detector };
+      const usage = {
+        words: words.split(" ").filter((word) => word !== "" && word !== "..."),
+        opening,
+        separator,
+        detector,
+      };
       programs.set(program, [...(programs.get(program) ?? []), usage]);
     }
   }
@@ -76,7 +84,7 @@ function programsOf(rules: readonly RuleSpec[]): Map<string, Usage[]> {
 /** `rules` end with those from `cueRules`, and each one's index is its detector. */
 export function compileCredentials(
   spec: VocabularySpec,
-  rules: readonly RuleSpec[],
+  rules: readonly Rule[],
   detectorOfGroup: (id: string) => number | undefined,
 ): Credentials {
   const detectorOf = (id: string): number => rules.findIndex((rule) => rule.id === id && rule.reader === READER);
@@ -99,45 +107,54 @@ export function compileCredentials(
 const LEAST_RARE_BYTES = 6;
 const literal = (text: string): string => text.replace(/[!-/:-@[-^`{-~]/g, "\\$&");
 
-/** Matches each word that a sensitive name must hold, and after a short one the next character. */
-function nameCue({ words, keys }: VocabularySpec): string {
-  const lists = (Object.keys(words) as WordList[]).filter((list) => WORD_LISTS[list] & SENSITIVE);
-  const names = [
-    ...lists.flatMap((list) => words[list] ?? []),
-    ...keys.flatMap(({ name, added }) => (added ? name : [])),
-  ];
-  const spellings = names.map((name) =>
-    name
-      .toLowerCase()
-      .split(/[-_.\s]+/)
-      .filter(Boolean),
-  );
-  const isRare = (letters: string): boolean => Buffer.byteLength(letters) >= LEAST_RARE_BYTES;
-  const stems = new Map<string, string>();
+/** What may follow a short word in a name or open a gap, and what follows a parameter's name in a URL or in JSON's list of them. */
+const AFTER_WORD = String.raw`[^a-z);/\]\x{80}-\x{10FFFF}]|\][ =:&%]|[：是为]`;
+const AFTER_PARAMETER = String.raw`(?:[=%\\]|"[,}\s])`;
+
+/** A pattern for each word that does not hold another, and so needs a cue of its own. */
+function stemsOf(words: readonly string[]): { rare: string[]; short: string[] } {
+  const spellings = words.map((word) => word.toLowerCase().match(/[^-_.\s]+/g) ?? []);
+  const stems = { rare: new Map<string, string>(), short: new Map<string, string>() };
   for (const parts of spellings.sort((one, other) => one.join("").length - other.join("").length)) {
     const letters = parts.join("");
-    const isCued = [...stems.keys()].some((stem) => (isRare(stem) ? letters.includes(stem) : letters.endsWith(stem)));
-    if (!isCued) stems.set(letters, parts.map(literal).join("[-_. ]?"));
+    if ([...stems.rare.keys()].some((stem) => letters.includes(stem))) continue;
+    if ([...stems.short.keys()].some((stem) => letters.endsWith(stem))) continue;
+    stems[Buffer.byteLength(letters) < LEAST_RARE_BYTES ? "short" : "rare"].set(
+      letters,
+      parts.map(literal).join("[-_. ]?"),
+    );
   }
-  const [rare, short] = [true, false].map((wanted) =>
-    [...stems].flatMap(([letters, stem]) => (isRare(letters) === wanted ? stem : [])).join("|"),
+  return { rare: [...stems.rare.values()], short: [...stems.short.values()] };
+}
+
+/** Matches each word that a sensitive name must hold. Its stems decide the speed on text that holds no secret. */
+function nameCue({ words, keys }: VocabularySpec): string {
+  const lists = (Object.keys(words) as WordList[]).filter(
+    (list) => WORD_LISTS[list] & SENSITIVE && list !== "parameter",
   );
-  const choices = [rare && `(?i:${rare})`, short && `(?i:(?:${short})s?)[\\x00-\`{-\\x7f：是为]`].filter(Boolean);
+  const added = keys.flatMap(({ name, added }) => (added ? name : []));
+  const { rare, short } = stemsOf([...lists.flatMap((list) => words[list] ?? []), ...added]);
+  const choice = (stems: readonly string[], after: string): string[] =>
+    stems.length > 0 ? [`(?i:${stems.join("|")})${after}`] : [];
+  const choices = [
+    ...choice(rare, ""),
+    ...choice(short, `[Ss]?(?:${AFTER_WORD})`),
+    ...choice(words.parameter?.map(literal) ?? [], AFTER_PARAMETER),
+  ];
   return choices.length > 0 ? `(?:${choices.join("|")})()` : "";
 }
 
 /** Matches each program's name, and the character after it. */
-function programCue(rules: readonly RuleSpec[]): string {
+function programCue(rules: readonly Rule[]): string {
   const names = [...programsOf(rules).keys()].map((name) => literal(name).replace(" ", `(?: +|["'], ?["'])`));
   return names.length > 0 ? `(?:${names.join("|")})[ "'\\\\]()` : "";
 }
 
 /** The rules that wake the reader for these rules. Their captures are empty, so that they hold nothing back. */
-export function cueRules(spec: VocabularySpec, rules: readonly RuleSpec[]): RuleSpec[] {
+export function cueRules(spec: VocabularySpec, rules: readonly Rule[]): MatchSpec[] {
   const cues = [
     { id: "name cue", pattern: rules.some(({ reader }) => reader === READER) ? nameCue(spec) : "" },
     { id: PROGRAM_CUE, pattern: programCue(rules), wordStart: true },
   ];
-  const shared = { capture: 1, reader: READER, action: { kind: "marker", text: "" } } as const;
-  return cues.flatMap((cue) => (cue.pattern ? { ...cue, ...shared } : []));
+  return cues.flatMap((cue) => (cue.pattern ? { ...cue, capture: 1, reader: READER } : []));
 }

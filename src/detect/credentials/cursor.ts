@@ -4,7 +4,7 @@
 // step runs again when there is more text. So no result depends on where a stream was cut.
 import { latin1, NO_BYTES } from "../../bytes.js";
 import type { Credentials } from "./compile.js";
-import type { Layer } from "./layers.js";
+import type { Layer } from "./tasks.js";
 
 export const END = 256;
 
@@ -19,22 +19,22 @@ export const LINE_ENDS = bytesOf(/[\r\n\0]/, true);
 export const WORD_ENDS = bytesOf(/[ \t\r\n\0]/, true);
 export const QUOTES = bytesOf(/["'`]/);
 export const ALPHANUMERICS = bytesOf(/[A-Za-z\d]/);
+/** What may follow a quote that closes a string. */
+export const AFTER_QUOTE = bytesOf(/[\s\0,;:)\]}>/.\\&<"'`+|*?%=!\x80-\xff]/, true);
 const IN_LINE = bytesOf(/[^\r\n\0]/);
 const DOUBTFUL = bytesOf(/["'`\\]/);
 
-/** No byte is this character. */
-const PAST_END = "\uffff";
 const SYNTAX_OR_ATOM = /\(\?:|\{[\d,]+\}|[()|*+?]|(\[(?:\\.|[^\]])*\]|\\x..|\\.|.)/g;
 
 /**
- * Makes a pattern for `Cursor.skip`, over one character a byte. Each of its atoms also matches `PAST_END`, so a match
- * that takes that says that more text could matter. It is then tried again as if NULs followed, which `\s` takes only
- * between brackets. A group that captures must close the pattern, and is only looked at.
+ * Makes a pattern for `Cursor.skip`, over one character a byte. It runs on the text and one character more, which each
+ * of its atoms matches, so a match that takes that one says that more text could matter. It is then tried again as if
+ * NULs followed, which `\s` takes only between brackets. A group that captures must close it, and is only looked at.
  */
 export function ahead(...parts: RegExp[]): RegExp {
   const source = parts.map((part) => `(?:${part.source})`).join("");
   const orEnd = (atom: string): string =>
-    `(?:${atom === "\\s" ? "[ \\t\\r\\n]" : atom.replace("\\s", " \\t\\r\\n\\0")}|${PAST_END}|$)`;
+    `(?:${atom === "\\s" ? "[ \\t\\r\\n]" : atom.replace("\\s", " \\t\\r\\n\\0")}|[^]?$)`;
   return new RegExp(
     source.replace(SYNTAX_OR_ATOM, (syntax, atom) => (atom ? orEnd(atom) : syntax)),
     "y",
@@ -109,10 +109,18 @@ export class Cursor {
     return this.at - from;
   }
 
+  skipText(literal: string): boolean {
+    for (let index = 0; index < literal.length; index++)
+      if (this.glance(index) !== literal.charCodeAt(index)) return false;
+    this.at += literal.length;
+    return true;
+  }
+
   private run(pattern: RegExp, at: number, asEnded = false): RegExpExecArray | null {
-    this.written ??= latin1(this.text, this.floor, this.end) + PAST_END;
-    pattern.lastIndex = at - this.floor;
-    return pattern.exec(asEnded ? `${this.written.slice(0, -1)}\0\0\0${PAST_END}` : this.written);
+    const { text, floor, end } = this;
+    this.written ??= end < text.length ? latin1(text, floor, end + 1) : `${latin1(text, floor, end)}\0`;
+    pattern.lastIndex = at - floor;
+    return pattern.exec(asEnded ? `${this.written.slice(0, -1)}\0\0\0\0` : this.written);
   }
 
   /** Skips what a pattern from `ahead` matches here, and returns it. */

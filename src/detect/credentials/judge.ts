@@ -4,7 +4,17 @@
 // the syntax and the value each add points or take them away, and the value is hidden if the sum is over zero.
 import { latin1 } from "../../bytes.js";
 import { isContainer, type Name, Strength, startsWord } from "./names.js";
-import { EXPRESSION, IDENTIFIER, isPlaceholder, MEMBER, MINIFIED, PATTERN, QUANTITY, TYPE } from "./placeholders.js";
+import {
+  CONSTANT,
+  EXPRESSION,
+  IDENTIFIER,
+  isPlaceholder,
+  MEMBER,
+  MINIFIED,
+  PATTERN,
+  QUANTITY,
+  TYPE,
+} from "./placeholders.js";
 import { MEASURED_BYTES, NOISE_BITS, rarityOf } from "./rarity.js";
 import { ADDED, listsOf, SENSITIVE, type Vocabulary, WORD_LISTS } from "./vocabulary.js";
 
@@ -19,7 +29,7 @@ const SIGNS = {
   Minified: ["dense code", 0],
   InCall: ["a named argument", 0],
   InSentence: ["within a sentence", -1],
-  Indented: ["written as code often is", -4],
+  Indented: ["written as code often is", -1],
   WordsFollow: ["more follows", -4],
   Prose: ["prose", -6],
   Call: ["part of a call", -7],
@@ -52,6 +62,8 @@ export const JUDGED_BYTES = 256;
 const BITS_PER_POINT = 6;
 const MAX_RARITY_POINTS = 6;
 const LEAST_KEY_BYTES = 16;
+/** An expression opens with words, however odd its arguments are. */
+const CALLEE_BYTES = 12;
 const { code, prose, message, harmless } = WORD_LISTS;
 
 /** The kinds of character, as bits. Letters of other scripts, dots and underscores have none. */
@@ -116,7 +128,7 @@ export function isSentence(vocabulary: Vocabulary, signs: number, value: Value):
   const isTopical = (any & (SENSITIVE | message | harmless)) !== 0;
   if (value.text[value.end - 1] === 0x2e || first & (code | harmless) || (isCapitalized(value) && isTopical))
     return true;
-  return common > (isTopical || isCapitalized(value) || signs & InSentence ? 0 : count / 2);
+  return common > (isTopical || isCapitalized(value) || signs & InSentence ? 0 : (count - 1) / 2);
 }
 
 /** What the value is, if it only stands for a secret or speaks of one. */
@@ -129,7 +141,8 @@ function standIn(vocabulary: Vocabulary, signs: number, value: Value, written: s
   const isCode =
     (signs & Minified && MINIFIED.test(written)) ||
     (first & code && MEMBER.test(written)) ||
-    (rarity < NOISE_BITS + written.length && EXPRESSION.test(written));
+    (signs & NOT_DATA && CONSTANT.test(written)) ||
+    (rarityOf(text, start, Math.min(end, start + CALLEE_BYTES)) < NOISE_BITS && EXPRESSION.test(written));
   if (isCode && !(signs & Literal)) return "an expression";
   const isLabel = /^[A-Z][^A-Z]/.test(written) && !(signs & Variable);
   if (
@@ -153,53 +166,75 @@ class Score {
     this.sum += points;
     if (points !== 0) this.reasons?.push(`${reason} ${points > 0 ? "+" : ""}${points}`);
   }
+
+  exempt(reason: string): false {
+    this.reasons?.splice(0, this.reasons.length, reason);
+    return false;
+  }
 }
 
 /** For a value that people may have written. */
 function scoreWords(score: Score, vocabulary: Vocabulary, signs: number, value: Value, written: string): void {
   const { kinds } = value;
   const { count, common, any } = wordsIn(vocabulary, value);
-  const mayBeCode = (!(signs & (DATA | Argument)) || signs & Statement) && !(kinds & (BLANK | HYPHEN));
+  const mayBeCode = (!(signs & (DATA | Argument)) || signs & NOT_DATA) && !(kinds & (BLANK | HYPHEN));
   // `password: secret` is how the weakest passwords look.
   const isLazy = /^(?:secret|password)$/.test(written) && !(signs & (Statement | Indented | InCall));
   const lists = any | listsOf(vocabulary, value.text, value.start, value.end);
-  if (mayBeCode && lists & (code | SENSITIVE) && !isLazy && /^[\w$.>:&*!-]+$/.test(written))
+  const isVariable = lists & (code | SENSITIVE) || (signs & Indented && (count > 1 || written.length < 6));
+  if (mayBeCode && isVariable && !isLazy && /^[\w$.>:&*!-]+$/.test(written))
     score.add("the words of a variable", kinds & DIGIT && !(signs & Statement) ? -3 : -7);
   else if (count > 0 && !(kinds & DIGIT) && (count === common || (count === 1 && any & (code | harmless))))
     score.add("common words", -6);
   else if (kinds & BLANK && isSentence(vocabulary, signs, value)) score.add("a sentence", -6);
-  if (kinds & MARKUP) score.add("brackets or punctuation", -3);
+  if (/^[a-z][\w.-]*\/[a-z]{2}|^[a-z][a-z.]+\/\d/.test(written)) score.add("a path", -3);
+  if (/^[A-Z]{2,6}-?\d{1,4}$/.test(written)) score.add("the name of a standard", -3);
+  if (kinds & MARKUP || written.includes("...")) score.add("brackets or punctuation", -3);
+}
+
+/** The points that take only a pass over the value's bytes. */
+function scoreShape(score: Score, name: Name, signs: number, value: Value): void {
+  const { start, end, kinds } = value;
+  const { strength, lists, vague } = name;
+  score.add(NAMES[strength][0], NAMES[strength][1]);
+  if (lists & ADDED) score.add("added by the policy", 2);
+  else if (vague || isContainer(name)) score.add("a plural, or a later word that no list has", -2);
+  if (vague && kinds & BLANK && isCapitalized(value)) score.add("a label", -6);
+  else if (strength >= Strength.Secret && signs & DATA && !(signs & NOT_DATA))
+    score.add("data under a strong name", 12);
+  for (let bit = 0; signs >> bit > 0; bit++)
+    if ((signs >> bit) & 1) score.add(SIGN_POINTS[bit][0], SIGN_POINTS[bit][1]);
+  if (kinds & BLANK) return;
+
+  const rarity = Math.max(Math.min(Math.round(value.rarity / BITS_PER_POINT), MAX_RARITY_POINTS), 0);
+  const others = strength > Strength.Weak || value.rarity >= NOISE_BITS ? DIGIT | SYMBOL : DIGIT;
+  if (kinds & LETTER && kinds & others) score.add("letters with digits or symbols", 3);
+  if (kinds === DIGIT && signs & Prose) score.add("a number", 6);
+  score.add("unlike words and code", rarity);
+  if (rarity > 1 && end - start >= LEAST_KEY_BYTES) score.add("as long as a key", 5);
+}
+
+/** Whether a word could be a secret on any line at all. Of what a line shows, only `Variable` adds points. */
+export function mayBeSecret(name: Name, signs: number, value: Value): boolean {
+  const score = new Score(undefined);
+  scoreShape(score, name, name.strength > Strength.Lone ? signs | Variable : signs, value);
+  return score.sum > 0;
 }
 
 /** `signs` is a sum of `Sign`s. `reasons` gains the parts of the score, or the one reason why there is none. */
 export function judge(vocabulary: Vocabulary, name: Name, signs: number, value: Value, reasons?: string[]): boolean {
-  const { text, start, end, kinds } = value;
-  const { strength, lists, vague } = name;
-  const [nameReason, namePoints, leastBytes] = NAMES[strength];
-  const written =
-    isGenerated(value) && strength > Strength.Lone ? "" : latin1(text, start, Math.min(end, start + JUDGED_BYTES));
-  const exemption = end - start < leastBytes ? "too short" : written && standIn(vocabulary, signs, value, written);
-  if (exemption) {
-    reasons?.push(exemption);
-    return false;
-  }
-
+  const { text, start, end } = value;
   const score = new Score(reasons);
-  score.add(nameReason, namePoints);
-  if (lists & ADDED) score.add("added by the policy", 2);
-  else if (vague || isContainer(name)) score.add("a plural, or a later word that no list has", -2);
-  if (strength >= Strength.Secret && signs & DATA && !(signs & NOT_DATA)) score.add("data under a strong name", 12);
-  for (let bit = 0; signs >> bit > 0; bit++)
-    if ((signs >> bit) & 1) score.add(SIGN_POINTS[bit][0], SIGN_POINTS[bit][1]);
-
-  if (!(kinds & BLANK)) {
-    const rarity = Math.max(Math.min(Math.round(value.rarity / BITS_PER_POINT), MAX_RARITY_POINTS), 0);
-    const others = strength > Strength.Weak || value.rarity >= NOISE_BITS ? DIGIT | SYMBOL : DIGIT;
-    if (kinds & LETTER && kinds & others) score.add("letters with digits or symbols", 3);
-    score.add("unlike words and code", rarity);
-    if (rarity > 1 && end - start >= LEAST_KEY_BYTES) score.add("as long as a key", 5);
-  }
-  if (strength === Strength.Lone && !(signs & Query) && IDENTIFIER.test(written)) score.add("an id", -9);
+  if (end - start < NAMES[name.strength][2]) return score.exempt("too short");
+  scoreShape(score, name, signs, value);
+  // What follows takes a string, and can only take points away.
+  const isLone = name.strength === Strength.Lone && !(signs & Query);
+  if ((score.sum <= 0 && !reasons) || (isGenerated(value) && !isLone)) return score.sum > 0;
+  const written = latin1(text, start, Math.min(end, start + JUDGED_BYTES));
+  const exemption = standIn(vocabulary, signs, value, written);
+  if (exemption) return score.exempt(exemption);
+  if (name.strength <= Strength.Weak && /^[a-z]+\d$/.test(written)) score.add("a numbered word", -3);
+  if (isLone && IDENTIFIER.test(written)) score.add("an id", -9);
   if (value.rarity < NOISE_BITS) scoreWords(score, vocabulary, signs, value, written);
   return score.sum > 0;
 }

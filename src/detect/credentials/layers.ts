@@ -3,7 +3,7 @@
 //
 //   {"out":"db:\n  password: x","n":1}     is read as two lines, which end where the string does
 import { AMPERSAND, BACKSLASH, isAlphanumeric, PERCENT, QUOTE } from "../../bytes.js";
-import { borrowDecoded, type Decoded } from "../../decode/decoded.js";
+import { borrowDecoded, type Decoded, type Decoder } from "../../decode/decoded.js";
 import {
   meaning,
   readEscape,
@@ -14,22 +14,23 @@ import {
   undoPercents,
 } from "../../decode/escapes.js";
 import { endOf, type Tape, upTo } from "../../decode/tape.js";
-import { bytesOf, type Cursor, END, QUOTES } from "./cursor.js";
+import { AFTER_QUOTE, bytesOf, type Cursor, END, QUOTES } from "./cursor.js";
+import type { Layer } from "./tasks.js";
 
-/** How each layer is undone, and the bytes that cannot stand bare in it. A string's layer is known by its quote. */
-const LAYERS = {
+/** How each layer is undone, and the bytes that cannot stand bare in it. */
+const LAYERS: Readonly<Record<Layer, { undo: Decoder; ends: Uint8Array }>> = {
   '"': { undo: undoBackslashes, ends: bytesOf(/"/) },
   "'": { undo: undoBackslashes, ends: bytesOf(/'/) },
   "`": { undo: undoBackslashes, ends: bytesOf(/`/) },
+  json: { undo: undoBackslashes, ends: bytesOf(/"/) },
   backslashes: { undo: undoBackslashes, ends: bytesOf(/\n/) },
   percents: { undo: undoPercents, ends: bytesOf(/[\s&"<>]/) },
   entities: { undo: undoEntities, ends: bytesOf(/["<]/) },
   cell: { undo: undoDoubledQuotes, ends: bytesOf(/"/) },
 };
 
-export type Layer = keyof typeof LAYERS;
-
 const AFTER_STRING = bytesOf(/[,:}\]]/);
+const AFTER_JSON = bytesOf(/[,:}\]\s]/, true);
 const BEFORE_STRING = bytesOf(/[,:{[]/);
 /** The letters that may stand before a string, as in Python's `b'…'`. */
 const STRING_PREFIXES = bytesOf(/[bfruLN@]/);
@@ -68,13 +69,14 @@ function enclosure(cursor: Cursor): [Layer, number] | undefined {
     else if (opensJson || (open === 0 && (isPrefixed || !isAlphanumeric(previous & 0xff))))
       [open, start] = [byte, at + 1];
   }
-  return open === 0 ? undefined : [String.fromCharCode(open) as Layer, start];
+  if (open === 0) return undefined;
+  return [isGuess && start === floor ? "json" : (String.fromCharCode(open) as Layer), start];
 }
 
 /** The layer that a step has shown, and where its text starts. */
 export function layerAt(cursor: Cursor): [Layer, number] | undefined {
   const { layer } = cursor;
-  const string = layer !== "cell" && (cursor.doubt || layer === "backslashes") ? enclosure(cursor) : undefined;
+  const string = layer === "cell" ? undefined : enclosure(cursor);
   return string ?? (layer && [layer, cursor.lineStart(cursor.anchor)]);
 }
 
@@ -93,11 +95,14 @@ export function viewOf(
   let ended = false;
   for (; end < to && !ended; end++) {
     const byte = bytes[end - base];
-    const isLastKnown = end + 1 === endOf(source);
-    if (layer === "cell" && byte === QUOTE && isLastKnown && !last) break;
     if (undo === undoBackslashes && byte === BACKSLASH) end++;
-    else if (layer === "cell" && byte === QUOTE && !isLastKnown && bytes[end + 1 - base] === QUOTE) end++;
-    else ended = ends[byte] === 1;
+    else if (QUOTES[byte] && ends[byte] && undo !== undoPercents && undo !== undoEntities) {
+      // Whether a quote closes its string shows only in the next byte.
+      if (end + 1 === endOf(source) && !last) break;
+      const next = end + 1 < endOf(source) ? bytes[end + 1 - base] : END;
+      if (layer === "cell" && next === QUOTE) end++;
+      else ended = (layer === "json" ? AFTER_JSON : AFTER_QUOTE)[next] === 1;
+    } else ended = ends[byte] === 1;
   }
   end = ended ? end - 1 : Math.min(end, endOf(source));
   ended ||= last && end === endOf(source);

@@ -19,7 +19,7 @@ const EXACT = anyOf(
   /^[A-Za-z_-]{0,16}(?:[xX]{4}[xX-]*|\*{4,}\w{0,4})$|^[\w-]{0,16}(?:\.{3}|\xe2\x80\xa6)\w{0,4}$/,
   // Pointers: paths, files, addresses and the entries of secret stores.
   /^(?:~|\.\.?|[A-Z]:)?[/\\]+(?:\.?[a-z]{3,}|Users)(?:[/\\]+[\w.@-]+)+[/\\]?$|^[\w./-]+\.(?:pem|key|crt|p12|pfx|jks|json|txt|ya?ml|env|[jt]s|py|sh|md|html)$/,
-  /^[a-z][a-z+]*:\/\/[^@?]*$|^(?:arn:aws|(?:env|file|vault|secretref|ssm|ref\+\w+):|os\.environ\/|projects\/[\w-]+\/secrets\/|@Microsoft\.KeyVault\()/,
+  /^[a-z][a-z+]*:\/\/[^@?]*$|^(?:arn:aws|(?:env|file|vault|secretref|ssm|ref\+\w+):|ENC[[(][A-Z]|os\.environ\/|projects\/[\w-]+\/secrets\/|@Microsoft\.KeyVault\()/,
   // A manual page's source sets the name of an argument in its own font.
   /^(?:\\f|\f)[BIR].*(?:\\f|\f)|^[\\A-Za-z_<>-]+\\f[PR]"?$/,
   // Objects, as Java and Python print them.
@@ -45,10 +45,11 @@ export function isPlaceholder(value: string, rarity: number): boolean {
 
 /** A call, an index or an operator after a name, or what opens a literal of another kind. */
 export const EXPRESSION = anyOf(
-  /^[!&*+(<[{@$-]{0,2}(?:(?:[a-z]{1,2}\.)?[a-z_$][a-z_]{2}[\w$]*|(?:[A-Z]+[a-z]{2,})+|[A-Z][A-Z\d]+_\w+)(?:(?:[?!]?\.#?|->|::)[A-Za-z_$][\w$]*)*(?:!?[(<[{](?!\d{3}|\W\)\w)(?:[^#%^~@]*$|["'])|(?:\|\||\?\?)[\w.]*$|[-+]\d$|\+\+$|\?$)/,
+  /^[!&*+(<[{@$-]{0,2}(?:(?:[a-z]{1,2}\d*\.[A-Z]?)?[a-z_$][a-z_\d]{2}[\w$]*|(?:[A-Z]+[a-z]{2,})+|[A-Z][A-Z\d]+_\w+)(?:(?:[?!]?\.#?|->|::)[A-Za-z_$][\w$]*)*(?:!?[(<[{](?!\d{3}|\W\)\w)(?:[^#%^~@]*$|r?["'])|(?:\|\||\?\?)[\w.]*$|[-+]\d$|\+\+$|\?$)/,
   /^[a-z_$]{1,2}(?:\.[a-z]\w+)*[([][\w.,]*[)\]]?$|^[([{!]+(?:[^\w\s]*$|["'][\w ]{3})|^\\[a-z].{0,3}$|^q[qrw][{(]$|^qr\/|^\(\*?[\w.]+\*?\)[(&*.][\w.()]*$|^\((?:0x[\da-fA-F]+U?L?\)?|[A-Z\d]+_\w+)$/,
 );
-export const MEMBER = /^[A-Za-z_]+(?:(?:[?!]?\.|->|::)[A-Za-z_]\w*)+[!),:]*$/;
+export const CONSTANT = /^(?:[A-Z]{3,}|_[a-z]{3,})_[\w#,]+$/;
+export const MEMBER = /^[A-Za-z_]+\d?(?:(?:[?!]?\.|->|::)[A-Za-z_]\w*)+[!),:]*$/;
 /** A short name or a literal, and then more code. */
 export const MINIFIED =
   /^[!-]?(?:[\w$]{1,2}|null|true|false|void|this)(?:(?:\.[A-Za-z_$][\w$]+)+|[,;)}\]?(&|+[=])|^\(\w?\)=>|^=|^\[\w=/;
@@ -59,7 +60,7 @@ export const PATTERN =
 /** Versions, small numbers with or without a unit, dates, colours, and addresses in memory. */
 export const QUANTITY = anyOf(
   /^(?:[\^~<>=v]+\d+\.[\w.*-]+|\d+\.\d+\.[\dx][\w.-]*)$/,
-  /^(?:[-+]?\d{1,3}(?:[.,/*<]+\d+)*[a-zA-Z%]{0,3}|\d{1,4}[-*][a-z]+|\d{4}-\d\d-\d\d.*|0[xX][\da-fA-F]{1,16}[UL]*|#[\da-fA-F]{6}|RFC\d+|[\d.]+:[\d:]+)\.?$/,
+  /^(?:[-+]?\d{1,3}(?:[.,/*<]+\d+)*[a-zA-Z%]{0,3}|\d{1,4}[-*][a-z]+|\d{4}-\d\d-\d\d.*|0[xX][\da-fA-F]{1,16}[UL]*|#[\da-fA-F]{6}|(?:RFC|GPIO)\d+|[\d.]+:[\d:]+)\.?$/,
 );
 
 /** What a map's key most often is: a digest, a UUID, or a path of words. */

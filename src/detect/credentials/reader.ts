@@ -7,14 +7,13 @@ import { endOf, type Tape } from "../../decode/tape.js";
 import { spend } from "../../meter.js";
 import { addMatch, detectorOf, startOf } from "../../search/matches.js";
 import type { Reading, ReadStep } from "../reading.js";
-import { type Collection, readItem, readLine } from "./collections.js";
-import { type Command, readProgram, readWord } from "./commands.js";
+import { readItem, readLine } from "./collections.js";
+import { readProgram, readWord } from "./commands.js";
 import { Cursor, type Judged } from "./cursor.js";
-import { readName } from "./forms.js";
-import { type Layer, layerAt, viewOf } from "./layers.js";
-import { type Rest, readRest } from "./values.js";
-
-export type Task = { readonly step: "name" } | { readonly step: "program" } | Collection | Command | Rest;
+import { layerAt, viewOf } from "./layers.js";
+import { readName } from "./named.js";
+import type { Layer, Task } from "./tasks.js";
+import { readRest } from "./values.js";
 
 /** A task at an offset of the text, and under its layers of escaping. */
 interface Placed {
@@ -42,9 +41,10 @@ const FIRST_VIEW_BYTES = 96;
 const MAX_LAYERS = 4;
 /** Collections and commands that are read at once. With one more, the one that is furthest ahead is given up. */
 const MAX_TASKS = 4;
-/** Cues behind a starved step that are tried, to learn how much of their text may go out. */
-const MAX_TRIED_CUES = 3;
-const STEP_COST = 100;
+const MAX_TRIED_TASKS = 3;
+/** For the meter: what a step costs, and what it costs once it has needed patterns. */
+const STEP_COST = 200;
+const PATTERN_COST = 2500;
 const NAME: Task = { step: "name" };
 const PROGRAM: Task = { step: "program" };
 const NO_LAYERS: readonly Layer[] = [];
@@ -88,7 +88,7 @@ function take(
   last: boolean,
   depth: number,
 ): Placed | undefined {
-  const isCue = task === NAME || task === PROGRAM;
+  const isCue = task.step === "name" || task.step === "program";
   if (depth < layers.length) return takeUnder(cursor, { task, at, layers }, at, tape, last, depth);
   const { base, length } = tape;
   cursor.text = tape.bytes;
@@ -102,7 +102,7 @@ function take(
   cursor.hold = NOWHERE;
   cursor.layer = cursor.judged = cursor.written = undefined;
   const next = stepOf(cursor, task);
-  spend(STEP_COST + cursor.at + base - at);
+  spend((cursor.written === undefined ? STEP_COST : PATTERN_COST) + cursor.at + base - at);
 
   // The steps that follow cannot look back to the name, so they must know now of a string around it.
   if (next !== undefined) cursor.raiseDoubt();
@@ -147,75 +147,77 @@ function takeUnder(
   }
 }
 
-/** The last byte of the word that gave a cue. The cue may take one more character, of one byte or of three. */
+/** The last byte of the word that gave a cue. The cue may take one or two ASCII characters more, or one of three bytes. */
 function lastByteOf({ bytes, base }: Tape, cue: number): number {
-  const at = cue - base;
-  if (bytes[at - 1] < 0x80) return isAlphanumeric(bytes[at - 1]) ? cue - 1 : cue - 2;
-  return bytes[at - 3] >= 0xe0 && bytes[at - 4] < 0x80 ? cue - 4 : cue - 1;
+  let at = cue - base - 1;
+  if (bytes[at - 2] >= 0xe0 && bytes[at - 3] < 0x80) at -= 3;
+  while (bytes[at] < 0x80 && !isAlphanumeric(bytes[at])) at--;
+  return base + at;
 }
 
-/** How far the text may go out while this task waits. */
-function holdOf(cursor: Cursor, placed: Placed, tape: Tape): number {
-  const next = take(cursor, placed, placed.at, tape, false, 0);
-  if (cursor.starved) return cursor.hold;
-  return Math.min(cursor.judged?.secret ? cursor.judged.start : NOWHERE, next?.at ?? NOWHERE);
+/** How far the text may go out while these tasks wait behind a starved one. The first few are tried, to see. */
+function holdFor(cursor: Cursor, hold: number, waiting: readonly Placed[], tape: Tape): number {
+  return waiting.reduce((least, placed, index) => {
+    if (placed.at >= least || index >= MAX_TRIED_TASKS) return Math.min(least, placed.at);
+    const next = take(cursor, placed, placed.at, tape, false, 0);
+    if (cursor.starved) return Math.min(least, cursor.hold);
+    return Math.min(least, cursor.judged?.secret ? cursor.judged.start : NOWHERE, next?.at ?? NOWHERE);
+  }, hold);
+}
+
+/** Queues the task that a step has left. The rest of a value goes first. */
+function enqueue(tasks: Placed[], next: Placed): void {
+  const later = next.task.step === "rest" ? 0 : tasks.findIndex((other) => other.at > next.at);
+  tasks.splice(later < 0 ? tasks.length : later, 0, next);
+  if (tasks.length > MAX_TASKS) tasks.pop();
 }
 
 export function readCredentials(step: ReadStep, reading: Reading | undefined): Progress | undefined {
-  const { detection, tape, last, found } = step;
-  const { credentials } = detection;
+  const { tape, last, found } = step;
+  const { credentials } = step.detection;
   const before = reading as Progress | undefined;
   const cursor = new Cursor(credentials, listener !== undefined);
   let { nameEnd = -1, start = -1, end = -1, detector = 0 } = before ?? {};
-  const cues = [...(before?.cues ?? [])];
+  const tasks = before?.tasks.slice() ?? [];
+  const cues = before?.cues.slice() ?? [];
   for (let match = 0; match < step.cues.length; match += ROW) {
     const task = detectorOf(step.cues, match) === credentials.programCue ? PROGRAM : NAME;
     cues.push({ task, at: lastByteOf(tape, startOf(step.cues, match)), layers: NO_LAYERS });
   }
-  const tasks = [...(before?.tasks ?? [])];
 
   let cue = 0;
-  const first = (): Placed | undefined => (cue === cues.length || tasks[0]?.at <= cues[cue].at ? tasks[0] : cues[cue]);
-  let head = first();
-  for (; head; head = first()) {
+  for (;;) {
+    const isCue = cue < cues.length && (tasks.length === 0 || cues[cue].at < tasks[0].at);
+    if (!isCue && tasks.length === 0) return undefined;
+    const head = isCue ? cues[cue] : tasks[0];
     const { task, at } = head;
-    const isCue = head !== tasks[0];
-    if (isCue && ((task === NAME && at < nameEnd) || (at >= start && at < end))) {
+    const isHidden = at < end && (at >= start || tasks[0]?.task.step === "rest");
+    if (isCue && (isHidden || (task.step === "name" && at < nameEnd))) {
       cue++;
       continue;
     }
     const next = take(cursor, head, at, tape, last, 0);
-    if (cursor.starved) break;
+    if (cursor.starved) {
+      if (task.step === "rest") addMatch(found, detector, start, end, true);
+      const waiting = cues.slice(cue);
+      const others = [...tasks, ...waiting].filter((placed) => placed !== head);
+      const hold = holdFor(cursor, Math.min(task.step === "rest" ? at : cursor.hold, endOf(tape)), others, tape);
+      return { hold, keepFrom: at - BEHIND_BYTES - 1, detector, cues: waiting, tasks, nameEnd, start, end };
+    }
     if (isCue) cue++;
     else tasks.shift();
-    if (task === NAME) nameEnd = cursor.anchor;
+    if (task.step === "name") nameEnd = cursor.anchor;
 
     const { judged } = cursor;
+    const goesOn = next?.task.step === "rest";
     const isNew =
-      judged?.secret &&
-      !(judged.start >= start && judged.end <= end && judged.detector === detector && next?.task.step !== "rest");
+      judged?.secret && (goesOn || judged.start < start || judged.end > end || judged.detector !== detector);
     if (judged) listener?.(judged);
-    if (judged && isNew) ({ start, end, detector } = judged);
+    if (isNew) ({ start, end, detector } = judged);
     else if (task.step === "rest") end = cursor.anchor;
-    if ((isNew || task.step === "rest") && next?.task.step !== "rest") addMatch(found, detector, start, end);
-    if (next) {
-      const later = next.task.step === "rest" ? 0 : tasks.findIndex((other) => other.at > next.at);
-      tasks.splice(later < 0 ? tasks.length : later, 0, next);
-      if (tasks.length > MAX_TASKS) tasks.pop();
-    }
+    // A long value ends the tasks that it runs over, whose text is not kept.
+    if (goesOn || task.step === "rest") while (tasks.length > 0 && tasks[0].at < end) tasks.shift();
+    if ((isNew || task.step === "rest") && !goesOn) addMatch(found, detector, start, end);
+    if (next) enqueue(tasks, next);
   }
-  if (!head) return undefined;
-
-  let hold = Math.min(cursor.hold, endOf(tape));
-  const waiting = cues.slice(cue);
-  if (head.task.step === "rest") {
-    addMatch(found, detector, start, end, true);
-    hold = head.at;
-  }
-  [...tasks, ...waiting]
-    .filter((placed) => placed !== head)
-    .forEach((placed, index) => {
-      if (placed.at < hold) hold = Math.min(hold, index < MAX_TRIED_CUES ? holdOf(cursor, placed, tape) : placed.at);
-    });
-  return { hold, keepFrom: head.at - BEHIND_BYTES - 1, detector, cues: waiting, tasks, nameEnd, start, end };
 }

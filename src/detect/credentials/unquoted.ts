@@ -2,9 +2,19 @@
 import { findByte, SEMICOLON, SPACE } from "../../bytes.js";
 import { isLinePrefix } from "../../decode/line-prefixes.js";
 import { ahead, behind, bytesOf, type Cursor, END, QUOTES, WORD_ENDS } from "./cursor.js";
-import { isGenerated, isPlainWords, isSentence, JUDGED_BYTES, measure, Sign, type Value } from "./judge.js";
+import { type Entry, isLong, report } from "./entry.js";
+import {
+  isGenerated,
+  isPlainWords,
+  isSentence,
+  JUDGED_BYTES,
+  mayBeSecret,
+  measure,
+  Sign,
+  type Value,
+} from "./judge.js";
 import { Strength } from "./names.js";
-import { type Entry, isLong, type Rest, report } from "./values.js";
+import type { Rest } from "./tasks.js";
 
 const { Tight, Variable, Argument, Prose, Statement, Indented, InSentence, WordsFollow, Minified, InCall } = Sign;
 
@@ -16,9 +26,10 @@ const LEADS = (
       /(?:\b(?:const|let|var|val|final|return|if|while|def|define|type|pub|class|struct) +|[$@*]|->|\b(?:self|this|cls)\.|\w \? )[\w.]+[ \t]*[:=]?[ \t]*/,
     ],
     [Statement, /\w\([^()\n]*\w: |(?:^|[^\w ] ?|\W )PASS: /],
-    [Indented, /(?:[ \t]{2}|(?<!\d)\t)[\w.]+[ \t]+=[ \t]*|["']: /],
+    [Indented, /(?:[ \t]{2}|(?<!\d)\t|, )[\w.]+[ \t]+=[ \t]*|["']: /],
+    [WordsFollow, /\b(?:(?:to|not|cannot) [a-z]+|(?:[Ee]rror|while) [a-z]+ing)(?: [\w-]+){1,3}: /],
     [InSentence, /[a-z] [\w-]+: |\b[a-z]+:/],
-    [InCall, /\w\([^()\n]*\w=/],
+    [InCall, /(?:\w\([^()\n]*|\w=\w+, \w*| {8}\w*)\w=/],
     [Variable, /\b[A-Z\d]+(?:_[A-Z\d]+)+: +/],
     [Minified, /(?:(?:[({,!]|\D:|&&|\|\|)[\w$]|[;}][a-z_$]|\b[\w$]{1,2}\.)[\w$.]*[:=]/],
   ] as const
@@ -32,8 +43,9 @@ const NEXT_FIELD = ahead(
 const CLOSERS = bytesOf(/[,;)\]}>"'`]/);
 const CLAUSE_ENDS = bytesOf(/[.:,;)\]}>"'`*]/);
 const OPENERS = new Map([")(", "][", "}{", "><"].map((pair) => [...Buffer.from(pair)] as [number, number]));
-const END_OF_STATEMENT = ahead(/\)*[;,][ \t]*[\r\n\0]|\)*; [^A-Z]| (?:[-+*?%=<{] ?|\|\| |or |if )|\)?:[\r\n]/);
-const END_OF_DECLARATION = ahead(/\)?; ?[\\\r\n]/);
+const END_OF_STATEMENT = ahead(/\)*[;,][ \t]*[\r\n\0]|\)*; [}/]| (?:[-+*?%=<{] ?|\|\| |or |if )|\)?:[\r\n]/);
+/** What ends a declaration, or a measure. */
+const OTHER_ENDING = ahead(/\)?; ?[\\\r\n]| (?:bit|byte|char|digit|second|day|of )/);
 /** In a connection string a value may hold blanks, and within braces anything. */
 const IN_CONNECTION = ahead(/\{(?:[^\r\n\0}]|\}\}){1,64}\}|[^\s;"=]+(?: [^\s;"=]+){1,7}(;)/);
 /** The words that fill a line, or a field of it. */
@@ -86,7 +98,7 @@ function readOn(cursor: Cursor, entry: Entry, first: Value): void {
   const { signs, name } = entry;
   const { start, end } = first;
   if (signs & (Argument | Prose)) {
-    if (signs & Prose && cursor.sees(END_OF_DECLARATION)) entry.signs |= Statement;
+    if (signs & Prose && cursor.sees(OTHER_ENDING)) entry.signs |= Statement;
     if (signs & Argument && cursor.sees(EXPLANATION)) entry.signs |= WordsFollow;
     return;
   }
@@ -107,7 +119,7 @@ function readOn(cursor: Cursor, entry: Entry, first: Value): void {
     (cursor.isView || isPlainWords(first, false)) && !cursor.sees(COMMAND) && opensLine(cursor, entry);
   const mayBePhrase = name.strength >= Strength.Ambiguous && (!(signs & Tight) || isAlone());
   // The words may fill a string, as they would a line.
-  cursor.raiseDoubt();
+  if (name.strength >= Strength.Ambiguous) cursor.raiseDoubt();
   const phrase = mayBePhrase ? cursor.skip(PHRASE) : undefined;
   const isEnough = phrase && (!(signs & Tight) || signs & Variable || phrase.lastIndexOf(" ") > 0);
   if (isEnough && !isSentence(cursor.credentials.vocabulary, signs, measure(cursor.text, start, cursor.at))) return;
@@ -124,7 +136,7 @@ export function readUnquoted(cursor: Cursor, entry: Entry): Rest | undefined {
   else if (!goesOn && punctuation < cursor.at && !fillsLine(cursor, entry)) trim(cursor, start, CLOSERS);
   let value = measure(text, start, cursor.at);
   if (cursor.at === start || cursor.starved) return undefined;
-  if (!isGenerated(value)) {
+  if (!isGenerated(value) && (entry.name.strength > Strength.Weak || mayBeSecret(entry.name, entry.signs, value))) {
     for (const { sign, lead } of LEADS) if (cursor.behind(lead, start) !== undefined) entry.signs |= sign;
     if (!goesOn) readOn(cursor, entry, value);
     if (cursor.at > value.end) value = measure(text, start, cursor.at);

@@ -1,84 +1,21 @@
-// Finds where a value ends, and has it judged.
+// Reads a value in whichever way it is written: a string, a header's, or an element's text.
 import { BACKSLASH, QUOTE, SEMICOLON, SPACE } from "../../bytes.js";
-import type { Form } from "./compile.js";
-import { ALPHANUMERICS, ahead, bytesOf, type Cursor, END, LINE_ENDS, QUOTES } from "./cursor.js";
-import { JUDGED_BYTES, judge, measure, Sign, type Value } from "./judge.js";
+import { AFTER_QUOTE, ALPHANUMERICS, ahead, bytesOf, type Cursor, END, LINE_ENDS, QUOTES } from "./cursor.js";
+import { type Entry, isLong, report } from "./entry.js";
+import { measure, Sign } from "./judge.js";
 import { noteEscape } from "./layers.js";
-import type { Name } from "./names.js";
-import type { Task } from "./reader.js";
+import type { Rest, Task } from "./tasks.js";
 import { readUnquoted } from "./unquoted.js";
-import { FOLDED, SEPARATOR, WORD_LISTS } from "./vocabulary.js";
-
-/** A name, and what is known so far of how its value is written. */
-export interface Entry {
-  readonly name: Name;
-  /** Or a detector. */
-  form: Form | number;
-  signs: number;
-  /** Where the name is, if the step began at it. */
-  readonly nameStart: number;
-  readonly nameEnd: number;
-  /** A byte that ends an unquoted value, as `&` does in a query. */
-  delimiter: number;
-}
-
-/** The remainder of a hidden value that is too long to judge whole. */
-export interface Rest {
-  readonly step: "rest";
-  /** Its closing quote, `SPACE` for a word, or `SEMICOLON` for all up to a quote or the line's end. */
-  readonly closer: number;
-  readonly next: Task | undefined;
-}
-
-export function entryOf(name: Name, form: Form | number, signs: number, nameStart = -1, nameEnd = -1): Entry {
-  return { name, form, signs, nameStart, nameEnd, delimiter: END };
-}
-
-/** `RESET_PASSWORD = "reset-password"` gives a name to a name. */
-function repeatsName({ nameStart, nameEnd }: Entry, { text, start, end }: Value): boolean {
-  let inName = nameEnd;
-  for (let at = end - 1; at >= start; at--) {
-    if (FOLDED[text[at]] === SEPARATOR) continue;
-    do inName--;
-    while (inName >= nameStart && FOLDED[text[inName]] === SEPARATOR);
-    if (inName < nameStart || FOLDED[text[inName]] !== FOLDED[text[at]]) return false;
-  }
-  // One word is how the weakest passwords look.
-  return end - start > "password".length || text.subarray(start, end).some((byte) => FOLDED[byte] === SEPARATOR);
-}
-
-/** Judges a value. If it goes on from the cursor up to a `closer`, returns the task for its rest. */
-export function report(cursor: Cursor, entry: Entry, value: Value, closer = END): Rest | undefined {
-  const { vocabulary, detectors } = cursor.credentials;
-  const { start, end } = value;
-  const detector = typeof entry.form === "number" ? entry.form : detectors[entry.form];
-  if (cursor.starved || start >= end || detector < 0) return undefined;
-  const reasons = cursor.explains ? [] : undefined;
-  const secret = judge(
-    vocabulary,
-    entry.name,
-    entry.signs | (repeatsName(entry, value) ? Sign.Echo : 0),
-    value,
-    reasons,
-  );
-  cursor.judged = { start, end, detector, secret, reasons };
-  return secret && closer !== END ? { step: "rest", closer, next: undefined } : undefined;
-}
-
-/** Whether a value has gone on for longer than is judged. */
-export function isLong(cursor: Cursor, start: number): boolean {
-  return cursor.at - start >= JUDGED_BYTES || (cursor.isCut && cursor.at + 2 >= cursor.end);
-}
+import { WORD_LISTS } from "./vocabulary.js";
 
 const APOSTROPHE = 0x27;
-const AFTER_QUOTE = bytesOf(/[\s\0,;:)\]}>/.\\&<"'`+|*?%=!\x80-\xff]/, true);
 const QUOTE_IN_STRING = ahead(/'\\''|'"'"'|''([^\s,;)\]}])/);
 /** What a debug print puts before a string: `Some(`, `[]string{`, `(string) (len=9) `, `s:9:`, `b`. */
 const WRAPPERS = ahead(
-  /(?:(?:Some|Str(?:ing)?|Secret(?:Str|String)?)\(|\[\]string\{|\(string\) \(len=\d+\) |\s*string\(\d+\) |s:\d+:|\()*[bfruLN@]?(["'`])/,
+  /(?:(?:Some|(?:aws\.|new )?Str(?:ing)?(?:::from)?|Secret(?:Str|String)?(?:::new)?|Buffer\.from|\[\]byte)\(|\[\]string\{|\(string\) \(len=\d+\) |\s*string\(\d+\) |s:\d+:|\()*[bfruLN@]?(["'`])/,
 );
 const WRAPPER = ahead(/(?:Some|Str)\(|Optional\[/);
-const MAY_WRAP = bytesOf(/[SOsbfruLN@[(\r\n]/);
+const MAY_WRAP = bytesOf(/[SOBansbfruLN@[(\r\n]/);
 /** After `Authorization` the scheme stays. A bearer token has a rule of its own. */
 const BEARER = ahead(
   /(?:Bearer|bearer|BEARER)(?:[ \t]+[^\s"']|%20|["'\s][\s,])|Digest |OAuth \w+=|[A-Za-z]+ \w+=["'\\]|AWS4-/,

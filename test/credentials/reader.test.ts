@@ -1,0 +1,69 @@
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { leaks, samples, seeded } from "../../bench/accuracy/grid.js";
+import { loadProfile } from "../../src/policy/load.js";
+import { expandSamples } from "../../src/policy/samples.js";
+import { withBlankedMarkers } from "../packs/samples.js";
+import { OPTIONS, scrub, streamed, unary } from "../support/engine.js";
+
+const profile = await loadProfile("secrets");
+
+test("the grid of names, writings, values and prefixes meets its targets", () => {
+  const tallies = { generated: [0, 0], chosen: [0, 0] };
+  for (const sample of samples(seeded(2))) {
+    tallies[sample.group][0] += Number(leaks(sample, scrub(profile, sample.text)));
+    tallies[sample.group][1]++;
+  }
+  expect(tallies.generated[0] / tallies.generated[1]).toBeLessThan(0.005);
+  expect(tallies.chosen[0] / tallies.chosen[1]).toBeLessThan(0.02);
+}, 120_000);
+
+test("the grid counts any 5 characters of a value as a leak", () => {
+  const sample = { text: "pw=abcdefgh\n", value: "abcdefgh" };
+  const outputs = ["pw=[REDACTED:a]efgh\n", "pw=[REDACTED:a]defgh\n", sample.text];
+  expect(outputs.map((output) => leaks(sample, output))).toEqual([false, true, true]);
+});
+
+test("any mix of names, gaps and values gives the same result however it is cut", () => {
+  const piece = fc.constantFrom(
+    ...["password", "API_KEYS", "--token", "Cookie", "Authorization", "name", "value", "curl", "-u", "mysql", "-p"],
+    ...["=", ": ", ":", " ", " ", "  ", " is ", " for ", ",", ";", "&", "- ", "|", "\n", "\n  ", "\r\n", "*", "•"],
+    ...['"', '"', "'", "\\", '\\"', "\\n", "%3D", "%22", "&quot;", "[", "]", "{", "}", "(", ")", "<", ">", "</"],
+    ...["wren5520x", "fig", "a:b7c", "Basic ", "Some(", "Qm7Zt2Lw9Xc4Vb8N", expandSamples("{{A300}}")],
+  );
+  const sizes = fc.array(fc.integer({ min: 1, max: 12 }), { minLength: 1, maxLength: 3 });
+  const name = fc.constantFrom("password", '"password', "--password", "secrets", "name: DB_PASS", "curl -u", "Cookie");
+  fc.assert(
+    fc.property(name, fc.array(piece, { maxLength: 14, size: "max" }), sizes, (first, pieces, cuts) => {
+      const text = first + pieces.join("");
+      expect(streamed(profile, text, cuts)).toEqual(unary(profile, text));
+    }),
+    { seed: 3, numRuns: Number(process.env.RUNS ?? 3000) },
+  );
+}, 120_000);
+
+describe.each([
+  'tokens: ["«@»", "«@»"]\n',
+  "password: |\n  «@»\n  «@»\nport: 1\n",
+  '{"out":"PASSWORD=«@»\\nHOME=/root\\n"}',
+  "GET /?to=%3Ftoken%3D«@»&a=1",
+  "<password>«@»</password>",
+  "sshpass -p «@» mysql -p«@» shop",
+])("a long value in %j", (marked) => {
+  test.each([255, 256, 257, 1023, 5000])("of %i bytes is hidden whole, on any thread", (length) => {
+    const input = expandSamples(marked.replace(/[«»]/g, "").replaceAll("@", `{{A${length}}}`));
+    const wanted = marked.replace(/«[^»]*»/g, "█");
+    expect(withBlankedMarkers(scrub(profile, input))).toBe(wanted);
+    expect(withBlankedMarkers(streamed(profile, input, [1, 97], OPTIONS, true).output)).toBe(wanted);
+  });
+});
+
+// Quadratic work on any of these would outlast the test's timeout many times over.
+test.each(["key=", "pass ", "tokens:[", "curl ", "secrets:\n ", '\\"token\\":', "name=password a=b "])(
+  "a run of %j takes linear time, also byte by byte",
+  (unit) => {
+    const input = unit.repeat(4000);
+    expect(streamed(profile, input, [1]).output).toBe(scrub(profile, input));
+  },
+  120_000,
+);
