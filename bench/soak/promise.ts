@@ -83,7 +83,7 @@ export async function worst(): Promise<Verdict[]> {
 /** Looks for dearer ones. They share a daemon, so what one leaves behind counts against the next. */
 export async function search({ seed, searchSeconds }: { seed: number; searchSeconds: number }): Promise<Verdict[]> {
   // A shorter timeout lets more inputs be tried.
-  const stressed = await Stressed.start(["--worker-timeout-seconds", "4"]);
+  const stressed = await Stressed.start(["--worker-timeout-seconds", "10"]);
   const verdicts: Verdict[] = [];
   for (const end = performance.now() + searchSeconds * 1000; performance.now() < end; ) {
     const hostile = generate(seed + verdicts.length);
