@@ -75,6 +75,18 @@ describeBothBackends("exec on a terminal", (flags) => {
     await exec("printf 'Really delete 3 tasks'; read line").shows("Really delete 3 tasks");
   });
 
+  test("on the alternate screen, hides cell for cell, and knows the rest of a token again", async () => {
+    const { terminal, shows, finished } = exec(
+      `stty -echo -icanon; printf '\\033[?1049h${TOKEN} '; key=$(head -c 1); printf '${TOKEN.slice(-9)} sk'; read line`,
+    );
+    const masked = `\x1b[?1049h${"ghp_".padEnd(TOKEN.length, "*")} `;
+    await shows(masked);
+    terminal.write("j");
+    await shows(`${masked}********* sk`);
+    terminal.write("\r");
+    await finished();
+  });
+
   test("Backspace erases a whole letter", async () => {
     const { terminal, shows, finished } = exec(`stty -echo; printf '> '; read line; printf '[%s]' "$line"`);
     await shows("> ");

@@ -158,6 +158,7 @@ describe("less", () => {
     ["less -N key.pem", 80],
     ["less -X key.pem", 80],
     ["less notes.txt", 60],
+    ["less -N notes.txt", 60],
     ["less -S notes.txt", 60],
   ])("%s in %i columns", (command, columns) => {
     test.each(seeds)("random keys, seed %i", async (seed) => {

@@ -14,7 +14,7 @@ export interface Page {
 
 export const NOWHERE = -1;
 const STEPS_PER_CELL = 20;
-/** As an editor or `less -N` numbers its lines. */
+/** As an editor or `less -N` numbers a line. Its later rows have blanks there, or the number again. */
 const LINE_NUMBER = /^ *\d+ /;
 const MAX_GUTTER_COLUMNS = 10;
 const STANDOUT = "\x1b[7m";
@@ -59,7 +59,7 @@ export function pageOf(screen: Screen, joinsFullRows: boolean): Page {
   const { columns } = screen;
   const rows = [...screen.above, ...screen.rows];
   const [bytes, places, cuts]: number[][] = [[], [], []];
-  let [first, gutter] = [0, 0];
+  let [first, gutter] = [0, ""];
   for (const [index, row] of rows.entries()) {
     const next = rows[index + 1];
     const full = isFull(row, columns);
@@ -81,8 +81,9 @@ export function pageOf(screen: Screen, joinsFullRows: boolean): Page {
     if (full && !wrapped) cuts.push(bytes.length - (characterIn(row, columns - 1) === CHOP_MARK ? 1 : 0));
     else if (index === screen.above.length + screen.row && end === screen.column) cuts.push(bytes.length);
 
-    if (joins && first === 0) gutter = LINE_NUMBER.exec(headOf(row))?.[0].length ?? 0;
-    first = joins && headOf(next).startsWith(" ".repeat(gutter)) ? gutter : 0;
+    if (joins && first === 0) gutter = LINE_NUMBER.exec(headOf(row))?.[0] ?? "";
+    const head = joins ? headOf(next).slice(0, gutter.length) : "";
+    first = head === gutter || head.trim() === "" ? head.length : 0;
     if (joins) continue;
     bytes.push(LINE_FEED);
     places.push(NOWHERE);

@@ -40,8 +40,9 @@ const MIN_REMNANT_CELLS = 4;
 /** Half a line of a key. */
 const MIN_SHOWN_CELLS = 32;
 const OTHER_TEXT = Buffer.from(".\n.\n");
-/** A word that opens a row, has both cases of letter, and is no name in camel case. */
-const RANDOM_ROW_START = /^(?![a-z]*(?:[A-Z][a-z]+)*\d*(?!\w))(?=\w*[a-z][A-Z\d])(?=\w*[A-Z])[A-Za-z\d]{8,}[\w+/-]*/gm;
+/** A word that opens a row or follows its number, has both cases of letter, and is no name in camel case. */
+const RANDOM_ROW_START =
+  /(?<=^ {0,9}(?:\d{1,9} )?)(?![a-z]*(?:[A-Z][a-z]+)*\d*(?!\w))(?=\w*[a-z][A-Z\d])(?=\w*[A-Z])[A-Za-z\d]{8,}[\w+/-]*/gm;
 const TOKEN_REST = /^[\w+/-]*/;
 
 /** How much of a match's start its marker repeats. */
