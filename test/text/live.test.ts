@@ -169,6 +169,13 @@ describe("a full-screen program", () => {
     expect([screen.rows().join("").slice(0, 42), screen.cursor()]).toEqual([`${MASKED} b`, [1, 7]]);
   });
 
+  test.each(["\x1b[C", "Q"])("takes no move over a hidden letter for its echo: %j", async (move) => {
+    const stream = open();
+    stream.say(`${ALTERNATE}${TOKEN}\x1b[1;5H`);
+    stream.answer("Q", move);
+    expect((await stream.rows())[0]).toBe(MASKED);
+  });
+
   test("keeps a held row of a key hidden over a resize", () => {
     const stream = open({ columns: 80 });
     const row = [...expandSamples("{{A64}}")].reverse().join("");

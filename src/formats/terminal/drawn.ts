@@ -9,7 +9,7 @@ import { ROW } from "../../decode/rows.js";
 import { endOf, type Tape } from "../../decode/tape.js";
 import { State } from "../../decode/terminal/grammar.js";
 import { Kind, kindOf, pieceAt, pieceStart } from "../../decode/terminal/pieces.js";
-import { CHARACTER, draw, type Screen, TYPED } from "../../decode/terminal/screen.js";
+import { CHARACTER, draw, MASKED, type Screen, TYPED } from "../../decode/terminal/screen.js";
 import { spend } from "../../meter.js";
 import type { Sink } from "../../redact/writer.js";
 import { detectorOf, endOfMatch, isGrowing, type Matches, sortMatches, startOf } from "../../search/matches.js";
@@ -43,9 +43,11 @@ const STEPS_PER_BYTE = 50;
 /** Marks the cells that the cursor has moved on by, if they show the next keystrokes. */
 function takeEcho({ screen, keyboard }: Drawn, row: number, column: number): boolean {
   const cells = screen.rows[row]?.cells ?? [];
-  const characters = cells.slice(column, screen.column).map((cell) => cell & CHARACTER);
-  const shown = String.fromCodePoint(...characters.filter((character) => character > 0));
-  const echoes = screen.row === row && shown !== "" && keyboard.pending.startsWith(shown);
+  const passed = cells.slice(column, screen.column);
+  const shown = String.fromCodePoint(...passed.map((cell) => cell & CHARACTER).filter((character) => character > 0));
+  // In vim, `l` moves the cursor over a hidden `l` too.
+  const isNew = screen.row === row && shown !== "" && !passed.some((cell) => cell & MASKED);
+  const echoes = isNew && keyboard.pending.startsWith(shown);
   for (let at = column; echoes && at < screen.column; at++) cells[at] |= TYPED;
   if (echoes) keyboard.pending = keyboard.pending.slice(shown.length);
   else if (screen.row !== row || screen.column !== column) keyboard.pending = "";
