@@ -1,12 +1,14 @@
 import { once } from "node:events";
+import { writeFileSync } from "node:fs";
 import { connect as connectSocket } from "node:net";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { status } from "@grpc/grpc-js";
 import { expect, onTestFinished, test } from "vitest";
 import { sanitizeRequest, sanitizeResponse } from "../../src/transport/grpc/schema.js";
 import { dial, exchange, frame, messagesIn, request } from "../support/raw-grpc.js";
-import { connect, PATIENCE, serve, settled, TOKEN } from "./stock-client.js";
+import { connect, PATIENCE, scratch, serve, settled, TOKEN } from "./stock-client.js";
 
 const MIB = 1 << 20;
 const TIGHT = ["--max-message-bytes", "1MiB", "--max-buffered-bytes", "2MiB"];
@@ -85,22 +87,24 @@ test.each([
   expect((await stalled.result).code).toBe(code);
 });
 
-/** Calls whose 15 MB replies nobody reads. */
-async function leaveUnread(daemon, count) {
-  const body = frame(
-    sanitizeRequest.encode({ text: Buffer.from("secret ".repeat(590_000)), options: { secrets: ["secret"] } }),
-  );
+/** A daemon with calls whose 15 MB replies nobody reads. */
+async function serveUnread(count) {
+  const path = join(scratch(), "policy.yaml");
+  const wordy = { use: [], rules: [{ id: "r", pattern: "7", replace: `[${"a".repeat(197)}]` }] };
+  writeFileSync(path, JSON.stringify({ profiles: { wordy } }));
+  const { daemon, client } = await serve(["--policy", path]);
+  const body = frame(sanitizeRequest.encode({ text: Buffer.from("7 ".repeat(75_000)), options: { profile: "wordy" } }));
   const calls = Array.from({ length: count }, () => request(sessionTo(daemon), "Sanitize"));
   // All are admitted before any is answered.
   for (const { stream } of calls) stream.write(body);
   await settled(daemon, "scrubd_received_bytes_total", count * (body.length - 5));
   for (const { stream } of calls) stream.end();
   await settled(daemon, "scrubd_requests_total", count);
+  return { daemon, client };
 }
 
 test("small calls get past replies that overdraw the budget, and end none of them", async () => {
-  const { daemon, client } = await serve();
-  await leaveUnread(daemon, 3);
+  const { daemon, client } = await serveUnread(3);
   const buffered = await daemon.metric("scrubd_buffered_bytes");
   expect(buffered).toBeGreaterThan(40 * MIB);
   expect(await client.sanitize(TOKEN)).toBe("ghp_***");
@@ -111,8 +115,7 @@ test("small calls get past replies that overdraw the budget, and end none of the
 });
 
 test("unread replies cannot overdraw the budget without end", async () => {
-  const { daemon } = await serve();
-  await leaveUnread(daemon, 6);
+  const { daemon } = await serveUnread(6);
   expect(await daemon.metric("scrubd_buffered_bytes")).toBeLessThanOrEqual(64 * MIB);
   expect(await daemon.metric('scrubd_requests_total{method="Sanitize",code="UNAVAILABLE"}')).toBeGreaterThan(0);
 });
