@@ -43,8 +43,10 @@ const LAST_WORD = /([^\s|]+(?:[ \t]*[\r\n\0]| +(?:\||\xe2\x94\x82)))/;
 const GAPS: readonly Gap[] = [
   // ${PASSWORD:-x}
   row("assignment", Tight | Variable, Lone, /:[-=]|:([^?+\d])/, /\$\{[\w.]+/),
-  // ${PASSWORD:?x}   /etc/passwd:1   arn:aws:…:secret:x   [REDACTED:credential]   a ? "pass" : "x"   {{ .password | x }}
+  // ${PASSWORD:?x}   /etc/passwd:1   arn:aws:…:secret:x   'Net::Pass' => x
+  // [REDACTED:credential]   a ? "pass" : "x"   {{ .password | x }}
   none(/:/, /(?:\$\{|[\w.~*/]\/|(?<!(?:^|[^\d])\d{1,6}):)[\w.-]+/),
+  none(/["']/, /\w::\w+/),
   none(/\]/, /REDACTED:[\w-]+/),
   none(/["'] :/, /[?=] ?["']\w+/),
   none(/ \|/, /\{[{%][^}\n]*/),
