@@ -5,7 +5,7 @@ import type { Profile } from "../dist/formats/profile.js";
 import { sanitize } from "../dist/formats/sanitize.js";
 import { createSanitizer } from "../dist/index.js";
 import { DEFAULT_LIMITS } from "../dist/limits.js";
-import { readGitleaks, readProfileRules } from "../dist/policy/explain/inspect.js";
+import { readGitleaks, readProfile, readProfileRules } from "../dist/policy/explain/inspect.js";
 import { loadProfile } from "../dist/policy/load.js";
 import { expandSamples } from "../dist/policy/samples.js";
 import { checkAgreement } from "./engine/agreement.js";
@@ -138,9 +138,11 @@ async function personal(context: Context): Promise<void> {
 
 async function builtIn(context: Context, texts: [string, Uint8Array][]): Promise<void> {
   const profile = await loadProfile("default");
+  const { rules, vocabulary } = readProfile("default");
   const plain = await profileWith(
-    readProfileRules("default").map((rule) => rule.spec),
+    rules.map((rule) => rule.spec),
     false,
+    vocabulary,
   );
   for (const [index, [name, text]] of texts.entries()) {
     const blocks = blocksOf(text);

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import type { VocabularySpec } from "../../dist/detect/credentials/vocabulary.js";
 import type { RuleSpec } from "../../dist/detect/rule-spec.js";
 import { profileOfRules } from "../../dist/formats/compile-profile.js";
 import type { Profile } from "../../dist/formats/profile.js";
@@ -36,8 +37,12 @@ export function chainPassOver(chain: (text: string) => string, blocks: readonly 
   };
 }
 
-export async function profileWith(specs: readonly RuleSpec[], accelerate = true): Promise<Profile> {
-  return profileOfRules(specs, { accelerate });
+export async function profileWith(
+  specs: readonly RuleSpec[],
+  accelerate = true,
+  vocabulary?: VocabularySpec,
+): Promise<Profile> {
+  return profileOfRules(specs, { accelerate }, vocabulary);
 }
 
 /** Checks a profile's answers against the same rules with no literal search, on every tenth block. */
