@@ -123,7 +123,8 @@ export function readText(call: Call, text: Text, input: Tape, last: boolean, sin
       // At fixed offsets, so that where the chunks end makes no difference.
       if (from % interval === 0 && from < end && text.splice.done < from - interval)
         expireBefore(call.profile, text.terminal, from - interval);
-      to = Math.min(from + TERMINAL_STRIDE_BYTES, from + interval - (from % interval), end);
+      const firstSequence = input.base + findByte(input.bytes, ESC, from - input.base, to - input.base);
+      to = Math.min(to, firstSequence + TERMINAL_STRIDE_BYTES, from + interval - (from % interval));
     }
     const stride = upTo(input, to);
     const hold = scanStride(call, text, stride, last && to === end, matches);
