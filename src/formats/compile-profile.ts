@@ -127,12 +127,18 @@ function compileDetection(
   };
 }
 
-function anchorsNumber(program: Program): boolean {
-  const { op, arg, sets, start } = program;
-  const leavesNumber = (node: number): boolean => op[node] === Op.Byte && !IN_NUMBERS.test(sets[arg[node]]);
+function shortestAnchoredNumber(program: Program): number {
+  const { op, arg, next, sets, start } = program;
   const isEnd = (node: number): boolean =>
     op[node] === Op.Assert && (arg[node] & (Assertion.LineEnd | Assertion.TextEnd)) !== 0;
-  return reachable(program, [start], leavesNumber).some(isEnd);
+  const seen = new Set<number>();
+  for (let nodes = [start], bytes = 0; nodes.length > 0; bytes++) {
+    const met = reachable(program, nodes, (node) => op[node] === Op.Byte).filter((node) => !seen.has(node));
+    if (met.some(isEnd)) return bytes;
+    for (const node of met) seen.add(node);
+    nodes = met.filter((node) => op[node] === Op.Byte && IN_NUMBERS.test(sets[arg[node]])).map((node) => next[node]);
+  }
+  return Infinity;
 }
 
 /** Every profile brings the same rule. */
@@ -156,7 +162,7 @@ export function compileProfile(spec: ProfileSpec, options: CompileOptions = {}):
     json: {
       maxStringLength,
       maxListItems,
-      anchorsNumbers: detection.rules.rules.some(({ program }) => anchorsNumber(program)),
+      shortestAnchoredNumber: Math.min(...detection.rules.rules.map(({ program }) => shortestAnchoredNumber(program))),
     },
     prompt: { tags: spec.tags, anyTag: spec.tagRule && anyTagOf(spec.tagRule, options) },
   };

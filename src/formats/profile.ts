@@ -26,8 +26,8 @@ export interface JsonSettings {
   /** In code points. Infinity for no cap. */
   readonly maxStringLength: number;
   readonly maxListItems: number;
-  /** Whether some rule could match a number and ask that the text end there, as `^\d{6}$` does. */
-  readonly anchorsNumbers: boolean;
+  /** In bytes, of the numbers that some rule could match and ask that the text end there, as `^\d{6}$` does. */
+  readonly shortestAnchoredNumber: number;
 }
 
 export interface PromptSettings {

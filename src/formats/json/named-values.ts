@@ -14,6 +14,7 @@ import { addMatch, type Matches } from "../../search/matches.js";
 import type { Call } from "../format.js";
 import { isDescription, LITERAL_KEYWORDS } from "./descriptions.js";
 import { findInBase64, findInTypedList } from "./encoded-values.js";
+import { addPlainKey, isPlainKey, plainKeysOf } from "./plain-keys.js";
 import { Kind } from "./tokens.js";
 import { type Document, valuesIn, withText, wordAt } from "./values.js";
 
@@ -36,6 +37,7 @@ class NamedValues {
   findAll(): void {
     const { call, document, found } = this;
     const { tokens, bytes } = document;
+    const plainKeys = plainKeysOf(call.profile.credentials.vocabulary);
     /** The objects around the token, innermost last, and some that have ended. */
     const objects: number[] = [];
     /** The objects and lists whose members have been looked through. */
@@ -44,10 +46,14 @@ class NamedValues {
       const kind = tokens.kind(token);
       if (kind === KEY) {
         spend(KEY_STEPS);
+        const start = tokens.start(token) + 1;
+        const end = tokens.end(token) - 1;
+        if (isPlainKey(plainKeys, bytes, start, end)) continue;
         const name = tokens.isEscaped(token)
           ? withText(document, token, (key) => rateField(call.profile, key))
-          : rateField(call.profile, bytes, tokens.start(token) + 1, tokens.end(token) - 1);
-        if (name && this.hidesWhole(name, token + 1)) token = tokens.after(token + 1) - 1;
+          : rateField(call.profile, bytes, start, end);
+        if (!name) addPlainKey(plainKeys, bytes, start, end);
+        else if (this.hidesWhole(name, token + 1)) token = tokens.after(token + 1) - 1;
       } else if (kind === OBJECT || (kind === STRING && tokens.isSuspect(token))) {
         while (objects.length > 0 && tokens.end(objects[objects.length - 1]) <= tokens.start(token)) objects.pop();
         if (kind === OBJECT) objects.push(token);

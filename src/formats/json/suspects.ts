@@ -3,7 +3,7 @@
 import { isBlank, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../../bytes.js";
 import { willAllocate } from "../../meter.js";
 import type { Call } from "../format.js";
-import { Kind } from "./tokens.js";
+import { Kind, type Tokens } from "./tokens.js";
 import { type Document, fieldOf } from "./values.js";
 
 /** From this length on, scanning a string costs little more than searching it. */
@@ -17,8 +17,9 @@ export function markSuspects(call: Call, document: Document): boolean {
     for (let token = 0; token < tokens.count; token++) if (tokens.isScalar(token)) tokens.suspect(token);
     return true;
   }
-  let mayMatch = known.length > 0 || profile.json.anchorsNumbers;
-  scanner.eachCandidate(profile.json.anchorsNumbers ? withQuotedEnds(document) : document.bytes, (at) => {
+  const mayEndMatch = hasNumberOf(tokens, profile.json.shortestAnchoredNumber);
+  let mayMatch = known.length > 0 || mayEndMatch;
+  scanner.eachCandidate(mayEndMatch ? withQuotedEnds(document) : document.bytes, (at) => {
     const token = tokens.scalarAt(at);
     if (token >= 0) tokens.suspect(token);
     mayMatch = true;
@@ -49,6 +50,12 @@ export function opensDocument(text: Uint8Array): boolean {
   let at = 0;
   while (at < text.length && isBlank(text[at])) at++;
   return text[at] === OPEN_BRACE || text[at] === OPEN_BRACKET;
+}
+
+function hasNumberOf(tokens: Tokens, leastBytes: number): boolean {
+  for (let token = 0; token < tokens.count; token++)
+    if (tokens.end(token) - tokens.start(token) >= leastBytes && tokens.kind(token) === Kind.Number) return true;
+  return false;
 }
 
 /** The document with a quote after each number too, since the search takes a quote for a text's end. */
