@@ -6,7 +6,7 @@ rules:
     commands:
       - curl {-u,-U,--user,--proxy-user} USER:SECRET
       - curl {-u,--user=}USER:SECRET
-      - httpie -a USER:SECRET
+      - "{http,https,httpie,xh} {-a,--auth} USER:SECRET"
     examples: [{ in: "curl -s -u bob:wren5520x a.example", out: "curl -s -u bob:[REDACTED:curl-password] a.example" }]
     counter_examples: ['curl -u "$USER:$PASS" a.example', "docker run -u 1000:1000 alpine"]
 

@@ -12,14 +12,14 @@ words:
     密码 密碼 口令 パスワード 비밀번호
   # What is a secret under any reading.
   secret: >-
-    secret secret_string secure_string sonar_login neo4j_auth psk {auth,in,nonce}_salt {nonce,logged_in}_key proxy_{pwd,pw} authtok masterauth community_string
+    secret basic_auth bind_credential secret_string secure_string sonar_login neo4j_auth psk {auth,in,nonce}_salt {nonce,logged_in}_key proxy_{pwd,pw} authtok masterauth community_string
     {api,access,secret,private,priv,signing,sign,encryption,encrypt,decryption,master,account,shared,preshared,auth,authentication,license,licence,subscription,unseal,recovery,session,hmac,jwt,aes,crypto,cipher,admin,service,role,write,deploy,webhook,consumer,integration}_key
     {access,refresh,auth,oauth,api,bearer,session,security,bot,private,secret,personal,admin,id,sas,deploy,registration,vault,github,gh,gitlab,slack,npm,jwt,root,service,webhook,app}_token
     {recovery,backup}_code security_answer {wifi,wpa,wep}_key 密钥 秘钥 令牌
   # What is often a password, and often something else.
   ambiguous: pass pwd pw mdp clave pin otp totp cvv cvc {pin,one_time,verification}_code credential creds cred
   # The value must have digits or symbols among its letters.
-  weak: token bearer jwt saml_response mnemonic jsessionid phpsessid connect_sid secret_id dockerconfigjson basic_auth
+  weak: token bearer jwt saml_response mnemonic jsessionid phpsessid connect_sid secret_id dockerconfigjson
   # The value must look generated.
   faint: key auth pat salt
   # As faint, and only among the parameters of a URL or a header.
@@ -34,7 +34,7 @@ words:
     file filename path dir directory folder url uri endpoint host hostname port address domain link location arn ref
     reference name username user email login id uuid identifier label title text_label hint prompt placeholder message msg
     description error err exception warning help length len size count number num min max minimum maximum limit total age
-    ttl timeout time timestamp date at expiry expires expiration expired lifetime duration interval period day hour minute
+    ttl timeout time timestamp date at expiry expires expiration expired lifetime duration interval period within day hour minute
     second ms sec attempt retry policy rule regex regexp pattern format type kind mode method algorithm alg scheme encoder
     encoding encryption hasher cost round strength complexity history version header field param parameter column attribute
     property selector input env var variable prefix suffix separator enabled enable disabled required allowed flag option

@@ -27,7 +27,7 @@ const FLAG = /(?<![\w\\-])--?\w[\w.-]*/;
 const CONSTANT = /\b[A-Z\d]+(?:_[A-Z\d]+)+|PGPASSWORD/;
 const LABEL = /(?:[:=>][ \t]*|variable |--name )["']?[\w./#@:-]+/;
 const CLOSING = /["'`]?\]?(?:\*\*|\[\d*\])?/;
-const COMPARED = /["']?[\])]? *(?:[=!]==?|\|\||\?\?) *| or /;
+const COMPARED = /["']?[\])]? *(?:[=!]==?|\|\||\?[?:]) *| or /;
 const NOTE = / (?:\d\d?|again|confirm\w*|value|hash|\([^()\n]{1,40}\)|\[[^[\]\n]{1,40}\])/;
 /** The full-width colon, and the words for "is" that Chinese and Japanese write with no blank. */
 const WIDE_COLON = /(?:\xef\xbc\x9a|\xe6\x98\xaf|\xe4\xb8\xba|\xe3\x81\xaf){1,2}/;
@@ -63,7 +63,7 @@ const GAPS: readonly Gap[] = [
   row("assignment", 0, Lone, [CLOSING, /[ \t]*(?:=>|[?:]?=|::?(?:\*\* )?)|[ \t]+(?:->|<-) /]),
   row("assignment", 0, Lone, WIDE_COLON),
   // --password x   "--password", "x"   and either with each on its own line
-  none(/["']?[\s,]+(?:- )?["']?(?:--?[A-Za-z_]+[\s="'-]|id=|type=)/, FLAG),
+  none(/["']?[\s,]+(?:- )?["']?(?:--?[A-Za-z_]+[\s="'-]|id=|type=)|["'], [a-z_]+=/, FLAG),
   row("argument", Argument, Lone, / \\\r?\n\s*|[ \t]([^\s])|["'],\s*(["'])|["']?\r?\n[^\r\n]{0,64}? - /, FLAG),
   row("argument", Argument | Prose, Lone, /["'`]?,? +|\r?\n[ \t]+/, FLAG),
   // <password>x<   <key>password</key><string>x<   <string name="api_key">x<

@@ -12,12 +12,13 @@ import {
   SPACE,
 } from "../../bytes.js";
 import { collect, NUMBER, openCollection } from "./collections.js";
-import { ahead, BLANKS, behind, bytesOf, type Cursor, QUOTES, WORD_ENDS } from "./cursor.js";
+import { ALPHANUMERICS, ahead, BLANKS, behind, bytesOf, type Cursor, QUOTES, WORD_ENDS } from "./cursor.js";
 import { type Entry, entryOf } from "./entry.js";
 import { gapsAt } from "./gaps.js";
 import { Sign } from "./judge.js";
 import { noteEscape } from "./layers.js";
 import { rateName, Strength } from "./names.js";
+import { NOISE_BITS, rarityOf } from "./rarity.js";
 import type { Task } from "./tasks.js";
 import { readElement, readValue } from "./values.js";
 import { WORD_LISTS } from "./vocabulary.js";
@@ -25,6 +26,7 @@ import { WORD_LISTS } from "./vocabulary.js";
 const { Tight, Variable, Query, Prose } = Sign;
 const { parameter, header, cookie } = WORD_LISTS;
 const MAX_NAME_BYTES = 100;
+const LEAST_NOISE_BYTES = 12;
 /** How far before a name an entry of several words may begin. */
 const QUALIFIER_BYTES = 16;
 /** Letters of two bytes are part of a name. Longer characters are punctuation, or of scripts that part no words. */
@@ -51,6 +53,12 @@ function endsName(cursor: Cursor, byte: number): boolean {
   return !NAME[byte] || (byte === HYPHEN && cursor.glance(1) === GREATER);
 }
 
+/** An id or a piece of base64 ends in `Pw` or `Key` by chance, and is no name. */
+function endsInNoise(cursor: Cursor, end: number): boolean {
+  const start = cursor.runStart(end, ALPHANUMERICS);
+  return end - start >= LEAST_NOISE_BYTES && rarityOf(cursor.text, start, end) >= NOISE_BITS;
+}
+
 /** The cursor is at a byte of a name. */
 export function readName(cursor: Cursor): Task | undefined {
   const { text, credentials } = cursor;
@@ -71,6 +79,7 @@ export function readName(cursor: Cursor): Task | undefined {
   const from = before === SPACE ? Math.max(start - QUALIFIER_BYTES, cursor.floor) : start;
   const name = rateName(credentials.vocabulary, text, start, end, from);
   if (name === undefined || name.strength === Strength.Harmless) return undefined;
+  if (name.strength < Strength.Secret && endsInNoise(cursor, end)) return undefined;
   const entry = entryOf(name, name.strength <= Strength.Faint ? "faint" : "assignment", 0, start, end);
   const separator = cursor.glance(quotes);
   const next = cursor.glance(quotes + 1);

@@ -6,7 +6,7 @@ const SUBSTITUTION = new RegExp(
   anyOf(
     /\[REDACTED:[\w.-]*\]?|(?:sk-(?:proj-)?|gh[pousr]_|github_pat_)\*{3,}/,
     /[$#%]?\{\{[-\s]*[\w.$"'(].*?\}\}|<%[= ].*?%>|\{% .*?%\}|[$#%]\{[\w.[\]"' -]+(?:[:(?][^}]*)?\}|\$\([\w<][\w.]+(?: [^)]*)?\)/,
-    /\$(?:env:)?[A-Z_][A-Z\d_]+(?![^\s/:.@$\\-])|%[A-Z_][A-Z\d_]+%|%\(\w+\)s|%[sdvqr](?![A-Za-z\d])|\{\d?\}/,
+    /\$(?:env:)?[A-Z_][A-Z\d_]+(?![^\s/:.@$\\-])|%[A-Z_][A-Z\d_]+%|%env\([\w:]+\)%|%\(\w+\)s|%[sdvqr](?![A-Za-z\d])|\{\d?\}/,
   ).source,
   "g",
 );
@@ -45,7 +45,7 @@ export function isPlaceholder(value: string, rarity: number): boolean {
 
 /** A call, an index or an operator after a name, or what opens a literal of another kind. */
 export const EXPRESSION = anyOf(
-  /^[!&*+(<[{@$-]{0,2}(?:(?:[a-z]{1,2}\d*\.[A-Z]?)?[a-z_$][a-z_\d]{2}[\w$]*|(?:[A-Z]+[a-z]{2,})+|[A-Z][A-Z\d]+_\w+)(?:(?:[?!]?\.#?|->|::)[A-Za-z_$][\w$]*)*(?:!?[(<[{](?!\d{3}|\W\)\w)(?:[^#%^~@]*$|r?["'])|(?:\|\||\?\?)[\w.]*$|[-+]\d$|\+\+$|\?$)/,
+  /^[!&*+(<[{@$-]{0,2}(?:(?:[a-z]{1,2}\d*\.[A-Z]?)?[a-z_$][a-z_\d]{2}[\w$]*|(?:[A-Z]+[a-z]{2,})+|[A-Z][A-Z\d]+_\w+|ENV)(?:(?:[?!]?\.#?|->|::)[A-Za-z_$][\w$]*)*(?:!?[(<[{](?!\d{3}|\W\)\w)(?:[^#%^~@]*$|r?["'])|(?:\|\||\?\?)[\w.]*$|[-+]\d$|\+\+$|\?$)/,
   /^[a-z_$]{1,2}(?:\.[a-z]\w+)*[([][\w.,]*[)\]]?$|^[([{!]+(?:[^\w\s]*$|["'][\w ]{3})|^\\[a-z].{0,3}$|^q[qrw][{(]$|^qr\/|^\(\*?[\w.]+\*?\)[(&*.][\w.()]*$|^\((?:0x[\da-fA-F]+U?L?\)?|[A-Z\d]+_\w+)$/,
 );
 export const CONSTANT = /^(?:[A-Z]{3,}|_[a-z]{3,})_[\w#,]+$/;
@@ -60,7 +60,7 @@ export const PATTERN =
 /** Versions, small numbers with or without a unit, dates, colours, and addresses in memory. */
 export const QUANTITY = anyOf(
   /^(?:[\^~<>=v]+\d+\.[\w.*-]+|\d+\.\d+\.[\dx][\w.-]*)$/,
-  /^(?:[-+]?\d{1,3}(?:[.,/*<]+\d+)*[a-zA-Z%]{0,3}|\d{1,4}[-*][a-z]+|\d{4}-\d\d-\d\d.*|0[xX][\da-fA-F]{1,16}[UL]*|#[\da-fA-F]{6}|(?:RFC|GPIO)\d+|[\d.]+:[\d:]+)\.?$/,
+  /^(?:[-+]?\d{1,3}(?:[.,/*<]+\d+)*[a-zA-Z%]{0,3}|\d{1,4}[-*][a-z]+|\d+\.(?:second|minute|hour|day|week|month|year)s?|\d{4}-\d\d-\d\d.*|0[xX][\da-fA-F]{1,16}[UL]*|#[\da-fA-F]{6}|(?:RFC|GPIO)\d+|[\d.]+:[\d:]+)\.?$/,
 );
 
 /** What a map's key most often is: a digest, a UUID, or a path of words. */
