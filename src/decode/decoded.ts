@@ -5,7 +5,7 @@
 //   source    a ESC [ m b % 2 F c      seam (1, 1, 4): byte 0 ends at 1 in the source, and byte 1 starts at 4
 //   decoded   a b / c                  seam (3, 8, 8): byte 2 ends at 8, and byte 3 starts there
 import { copyBytes } from "../bytes.js";
-import { addRow, firstOver, forgetRows, newRows, ROW, type Rows, shrinkRows } from "./rows.js";
+import { addRow, addRows, firstOver, forgetRows, newRows, ROW, type Rows, shrinkRows } from "./rows.js";
 import { endOf, reserve, shrink, type Tape, tapeOf } from "./tape.js";
 
 /** Plain data. Up to where decoding began, its offsets are those of the source. */
@@ -95,6 +95,23 @@ export function replaceTo(decoded: Decoded, offset: number, bytes: number, count
   for (let index = 0; index < count; index++) tape.bytes[tape.length++] = bytes >> (8 * index);
   addRow(decoded.seams, tape.base + tape.length, offset, offset);
   decoded.readTo = offset;
+}
+
+/** Adds seams that were listed apart, as `addRows` does. A gap that goes on from the last one joins it. */
+export function addSeams(
+  { seams }: Decoded,
+  listed: Int32Array,
+  from: number,
+  to: number,
+  shift: number,
+  sourceShift: number,
+): void {
+  const last = seams.length - ROW;
+  const joins = from < to && seams.numbers[last] === listed[from] + shift;
+  const previousEnd = seams.numbers[last + PREVIOUS_END];
+  if (joins) seams.length = last;
+  addRows(seams, listed, from, to, shift, sourceShift);
+  if (joins) seams.numbers[last + PREVIOUS_END] = previousEnd;
 }
 
 /** The last seam at or before the offset. */

@@ -17,6 +17,8 @@ const NO_NUMBERS = new Int32Array(0);
 /** V8 keeps a typed array of up to 64 bytes on its own heap, where making one is cheap. */
 const FIRST_CAPACITY = 5 * ROW;
 const MAX_NARROW_NUMBER = 0x7fff0000;
+/** Below this, a loop is faster than a native copy and the view that it needs. */
+const FEW_NUMBERS = 8 * ROW;
 /** Room that a list may keep while it is not in use. */
 const SPARE_NUMBERS = 256;
 
@@ -47,6 +49,26 @@ export function addRow(rows: Rows, first: number, second: number, third: number)
   numbers[row + 1] = second;
   numbers[row + 2] = third;
   rows.length = row + ROW;
+}
+
+/** Adds the rows in a range of `source`, with `firstShift` added to each one's first number and `shift` to the others. */
+export function addRows(
+  rows: Rows,
+  source: Int32Array,
+  from: number,
+  to: number,
+  firstShift: number,
+  shift: number,
+): void {
+  if (to - from < FEW_NUMBERS || firstShift !== 0 || shift !== 0) {
+    for (let row = from; row < to; row += ROW)
+      addRow(rows, source[row] + firstShift, source[row + 1] + shift, source[row + 2] + shift);
+    return;
+  }
+  const length = rows.length + to - from;
+  if (length > rows.numbers.length) resize(rows, length * 2, rows.numbers instanceof Float64Array);
+  rows.numbers.set(source.subarray(from, to), rows.length);
+  rows.length = length;
 }
 
 export function copyRow({ numbers }: Rows, row: number, target: Rows): void {

@@ -9,7 +9,8 @@ import { ESC, isBlank, LINE_FEED, SPACE } from "../../bytes.js";
 import { copyTo, type Decoded, prepare, skipTo, sourceStart } from "../decoded.js";
 import { ROW } from "../rows.js";
 import { endOf, type Tape } from "../tape.js";
-import { Kind, kindOf, type Pieces, pieceAfter, pieceAt, pieceEnd, pieceStart } from "./pieces.js";
+import { Kind } from "./codes.js";
+import { kindOf, type Pieces, pieceAfter, pieceAt, pieceEnd, pieceStart } from "./pieces.js";
 
 /** Plain data. */
 export interface Exposed extends Decoded {

@@ -7,26 +7,11 @@
 // - The DCS states are one, since nothing here needs their parameters checked. A CSI has two: after a private marker
 //   or an intermediate, its last byte means something else. `CSI u` restores the cursor, and `CSI ? u` asks a question.
 import { BELL, ESC } from "../../bytes.js";
-import { Kind } from "./pieces.js";
-
-export const State = {
-  Ground: 0,
-  Escape: 1,
-  EscapeIntermediate: 2,
-  Csi: 3,
-  MarkedCsi: 4,
-  Osc: 5,
-  OtherString: 6,
-} as const;
-
-/** What a byte does. From 0 up, it ends the piece, of that kind, and is its last byte. */
-export const GOES_ON = -1;
-/** It ends the piece, and is not part of it. */
-export const INTERRUPTS = -2;
+import { GOES_ON, INTERRUPTS, Kind, STATES, State } from "./codes.js";
 
 /** Both by state times 256, plus byte. */
-export const ACTIONS = new Int8Array(7 * 256).fill(GOES_ON);
-export const NEXT_STATES = new Uint8Array(7 * 256);
+export const ACTIONS = new Int8Array(STATES * 256).fill(GOES_ON);
+export const NEXT_STATES = new Uint8Array(STATES * 256);
 
 function on(states: readonly number[], bytes: Iterable<number>, action: number, next?: number): void {
   for (const state of states) {

@@ -6,8 +6,9 @@
 import { BACKSPACE, CARRIAGE_RETURN, DELETE, ESC, isContinuation, LINE_FEED, latin1, SPACE, TAB } from "../../bytes.js";
 import { spend } from "../../meter.js";
 import { endOf, type Tape } from "../tape.js";
+import { State } from "./codes.js";
 import { TAB_STOP, widthOf } from "./cursor.js";
-import { NEXT_STATES, State } from "./grammar.js";
+import { NEXT_STATES } from "./grammar.js";
 
 /** A cell is a code point, two flags, and the index of its style. A wide character's second cell has code point 0. */
 export const CHARACTER = 0x1fffff;

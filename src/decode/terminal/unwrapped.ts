@@ -8,8 +8,9 @@ import { spend } from "../../meter.js";
 import { copyTo, type Decoded, prepare, replaceTo, skipTo } from "../decoded.js";
 import { addRow, ROW } from "../rows.js";
 import { endOf, type Tape } from "../tape.js";
+import { Kind } from "./codes.js";
 import { advanceCursor, applySequence, type Cursor } from "./cursor.js";
-import { Kind, kindOf, type Pieces, pieceAfter, pieceEnd, pieceStart } from "./pieces.js";
+import { kindOf, type Pieces, pieceAfter, pieceEnd, pieceStart } from "./pieces.js";
 
 /** Plain data. */
 export interface Unwrapped extends Decoded {

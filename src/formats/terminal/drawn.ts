@@ -7,8 +7,8 @@
 import { isContinuation, isDigit, SEMICOLON, SPACE } from "../../bytes.js";
 import { ROW } from "../../decode/rows.js";
 import { endOf, type Tape } from "../../decode/tape.js";
-import { State } from "../../decode/terminal/grammar.js";
-import { Kind, kindOf, pieceAt, pieceStart } from "../../decode/terminal/pieces.js";
+import { Kind, State } from "../../decode/terminal/codes.js";
+import { kindOf, pieceAt, pieceStart } from "../../decode/terminal/pieces.js";
 import { CHARACTER, draw, MASKED, type Screen, TYPED } from "../../decode/terminal/screen.js";
 import { spend } from "../../meter.js";
 import type { Sink } from "../../redact/writer.js";

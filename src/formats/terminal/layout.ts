@@ -3,7 +3,8 @@
 import { latin1, NO_BYTES } from "../../bytes.js";
 import { ROW } from "../../decode/rows.js";
 import { sliceOf, type Tape } from "../../decode/tape.js";
-import { Kind, kindOf, type Pieces, pieceAfter, pieceEnd, pieceStart } from "../../decode/terminal/pieces.js";
+import { Kind } from "../../decode/terminal/codes.js";
+import { kindOf, type Pieces, pieceAfter, pieceEnd, pieceStart } from "../../decode/terminal/pieces.js";
 import type { Layout } from "../../redact/splice.js";
 
 /** An OSC's number. A hyperlink also keeps the second `;`, without which the terminal would leave a link open. */

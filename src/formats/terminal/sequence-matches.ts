@@ -5,7 +5,8 @@
 import { latin1 } from "../../bytes.js";
 import { copyRow, newRows, ROW } from "../../decode/rows.js";
 import { endOf, type Tape } from "../../decode/tape.js";
-import { Kind, kindOf, type Pieces, pieceAt, pieceEnd, pieceStart } from "../../decode/terminal/pieces.js";
+import { Kind } from "../../decode/terminal/codes.js";
+import { kindOf, type Pieces, pieceAt, pieceEnd, pieceStart } from "../../decode/terminal/pieces.js";
 import {
   addMoved,
   detectorOf,

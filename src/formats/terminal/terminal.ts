@@ -11,12 +11,11 @@ import {
 } from "../../decode/decoded.js";
 import { borrowRows, forgetRows, newRows, ROW, returnRows, shrinkRows } from "../../decode/rows.js";
 import { endOf, type Tape } from "../../decode/tape.js";
+import { Kind, State } from "../../decode/terminal/codes.js";
 import { resizeCursor } from "../../decode/terminal/cursor.js";
 import { decodeExposed, type Exposed, mayStartExposed, NO_WORD } from "../../decode/terminal/exposed.js";
-import { State } from "../../decode/terminal/grammar.js";
-import { Kind, kindOf, type Pieces, pieceAfter, pieceAt, pieceEnd, pieceStart } from "../../decode/terminal/pieces.js";
+import { kindOf, type Pieces, pieceAfter, pieceAt, pieceEnd, pieceStart } from "../../decode/terminal/pieces.js";
 import { decodeUnwrapped, type Unwrapped } from "../../decode/terminal/unwrapped.js";
-import { BROKEN, decodeVisible, type Visible } from "../../decode/terminal/visible.js";
 import type { Detection } from "../../detect/detection.js";
 import { HISTORY_BYTES, isIdle, openFinder, type Search } from "../../detect/finder.js";
 import {
@@ -33,6 +32,7 @@ import {
 import type { Splice } from "../../redact/splice.js";
 import { detectorOf, endOfMatch, isGrowing, keepMatches, type Matches, startOf } from "../../search/matches.js";
 import { decideSequenceMatches, openSequenceMatches, type SequenceMatches } from "./sequence-matches.js";
+import { BROKEN, decodeVisible, type Visible } from "./visible.js";
 
 /** Plain data. */
 export interface Terminal {
