@@ -35,6 +35,28 @@ test.each(Object.keys(RETIRED_VALIDATORS))("a rule with validator %s loads, warn
   );
 });
 
+const ESCAPED = ["pattern: 'a/b'", "counter_examples: [a%2Fb]"];
+const JUDGED = ["pattern: 'Cookie: ([^\\s}]+)'", "capture: 1", "validator: literal"];
+
+test.each([
+  [
+    ESCAPED,
+    'counter-example 1 fails: the rule hides bytes 0-5; the rule also reads escapes, unless it has "decode: false"',
+  ],
+  [[...JUDGED, "counter_examples: ['Cookie: wren5520x']"], 'validator "literal" may judge a value differently'],
+  [[...JUDGED, "examples: ['Cookie: <your-key>']"], 'validator "literal" may judge a value differently'],
+])("an example that an upgrade can have broken only warns: %j", async (lines, warning) => {
+  expect((await load(ruleWith(...lines))).warnings).toEqual([expect.stringContaining(warning)]);
+});
+
+test.each([
+  [[...ESCAPED, "decode: true"]],
+  [["pattern: 'a/b'", "counter_examples: [a/b]"]],
+  [[...JUDGED, "examples: [Biscuit]"]],
+])("any other failing example is an error: %j", async (lines) => {
+  await expect(load(ruleWith(...lines))).rejects.toThrow("example 1 fails");
+});
+
 test("an added name wins over a harmless one, in text as in JSON", async () => {
   const { profile } = await load(profileWith("use: [secrets]", "sensitive_keys: { add: [host_key, ticket_id] }"));
   expect(scrub(profile, "HOST_KEY=plumtree ticketId=plumtree cache_key=plumtree")).toBe(

@@ -51,10 +51,10 @@ async function entriesOfFile(sources: Sources, path: string, options: AssembleOp
     }
     const resolved = resolveProfile(sources, located, secrets);
     const profile = compileResolved(sources, name, resolved);
-    if (options.checks !== false) checkOperatorRules(resolved, profile);
+    const failedExamples = options.checks === false ? [] : checkOperatorRules(resolved, profile);
     const own = { config: config.known_values, place: place.at("known_values") };
     const known = own.config ? secrets.knownValues([outline.knownValues, own]) : knownToAll;
-    entries.push({ profile: { ...profile, known }, config, warnings: resolved.warnings });
+    entries.push({ profile: { ...profile, known }, config, warnings: [...resolved.warnings, ...failedExamples] });
   }
   return entries;
 }

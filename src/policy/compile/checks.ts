@@ -1,12 +1,14 @@
 // Checks an operator's rules by running them, as they will run on real text.
 
 import type { Action } from "../../detect/rule-spec.js";
+import { ScrubdError } from "../../errors.js";
 import { profileOfRules } from "../../formats/compile-profile.js";
 import type { Profile } from "../../formats/profile.js";
 import { type Finding, sanitize } from "../../formats/sanitize.js";
 import { DEFAULT_LIMITS } from "../../limits.js";
 import { isBuiltInFile } from "../built-in.js";
 import { escapeWarning } from "../read/escape-warning.js";
+import { excusesOf } from "../read/migrations.js";
 import { inQuotes } from "../read/place.js";
 import type { ResolvedProfile } from "../read/resolve.js";
 import type { WrittenRule } from "../read/rule.js";
@@ -50,6 +52,27 @@ export function checkExamples({ spec, examples, counterExamples, vocabulary }: W
     if (found)
       throw place.error(`counter-example ${index + 1} fails: the rule hides bytes ${found.start}-${found.end}`);
   });
+}
+
+function faultInExamples(rule: WrittenRule): ScrubdError | undefined {
+  try {
+    checkExamples(rule);
+    return undefined;
+  } catch (error) {
+    if (error instanceof ScrubdError) return error;
+    throw error;
+  }
+}
+
+/** A failing example is only a warning if it may have passed in an earlier release, so that an upgrade stops no daemon. */
+function exampleWarnings(rule: WrittenRule): string[] {
+  const fault = faultInExamples(rule);
+  if (!fault) return [];
+  const excuse = excusesOf(rule.spec).find(({ spec, skipsCounterExamples }) => {
+    return !faultInExamples({ ...rule, spec, ...(skipsCounterExamples && { counterExamples: [] }) });
+  });
+  if (!excuse) throw fault;
+  return [`${fault.message}; ${excuse.cause}`];
 }
 
 /** The rules that hide some of the marker when it stands between these texts. */
@@ -96,8 +119,9 @@ function checkMarkers({ rules: all, actions }: ResolvedProfile, profile: Profile
   }
 }
 
-/** The built-in rules are checked before they ship. */
-export function checkOperatorRules(resolved: ResolvedProfile, profile: Profile): void {
-  for (const rule of resolved.rules) if (!isBuiltInFile(rule.file)) checkExamples(rule);
+/** Throws on a fault, and gives the warnings. The built-in rules are checked before they ship. */
+export function checkOperatorRules(resolved: ResolvedProfile, profile: Profile): string[] {
+  const warnings = resolved.rules.filter(({ file }) => !isBuiltInFile(file)).flatMap(exampleWarnings);
   checkMarkers(resolved, profile);
+  return warnings;
 }

@@ -1,4 +1,5 @@
-// Names that stored policies and packs may hold, and that this release no longer has.
+// What stored policies and packs may rely on, and this release no longer has or does otherwise.
+import type { RuleSpec } from "../../detect/rule-spec.js";
 import type { ValidatorName } from "../../detect/validators.js";
 
 /** These weighed a value by the text before it. Each successor lets less through, so a rule hides no less than it did. */
@@ -18,4 +19,32 @@ export type RetiredValidator = keyof typeof RETIRED_VALIDATORS;
 
 export function isRetired(validator: string | undefined): validator is RetiredValidator {
   return validator !== undefined && Object.hasOwn(RETIRED_VALIDATORS, validator);
+}
+
+/** These weigh how a value looks, and draw the line anew in each release. */
+const JUDGING_VALIDATORS: readonly (ValidatorName | undefined)[] = ["literal", "random", "bearer-token"];
+
+/** A change in scrubd that can make a rule's examples fail. It is the cause if they pass with `spec` in the rule's place. */
+interface Excuse {
+  readonly cause: string;
+  readonly spec: RuleSpec;
+  readonly skipsCounterExamples?: boolean;
+}
+
+export function excusesOf(spec: RuleSpec): Excuse[] {
+  const excuses: Excuse[] = [];
+  if (spec.decode === undefined) {
+    excuses.push({
+      cause: 'the rule also reads escapes, unless it has "decode: false"',
+      spec: { ...spec, decode: false },
+    });
+  }
+  if (JUDGING_VALIDATORS.includes(spec.validator)) {
+    excuses.push({
+      cause: `validator "${spec.validator}" may judge a value differently in each release`,
+      spec: { ...spec, validator: undefined },
+      skipsCounterExamples: true,
+    });
+  }
+  return excuses;
 }

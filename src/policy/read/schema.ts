@@ -228,5 +228,4 @@ export type ActionConfig = z.infer<typeof action>;
 export type RuleConfig = z.infer<typeof rule>;
 export type KnownValuesConfig = z.infer<typeof knownValues>;
 export type ProfileConfig = z.infer<typeof profile>;
-export type PolicyConfig = z.infer<typeof policySchema>;
 export type PackConfig = z.infer<typeof packSchema>;
