@@ -20,6 +20,10 @@ test.each([
 });
 
 describe("passes through", () => {
+  test.each(["password=$SPRING24", "password=<3Kitty>", "the password is swordfish"])("%s", (text) => {
+    expect(sanitizer.sanitize(text)).toBe(text);
+  });
+
   test("a secret with no format or context, until it is known", () => {
     expect(sanitizer.sanitize(VALUE)).toBe(VALUE);
     expect(sanitizer.sanitize(VALUE, known)).toBe("[REDACTED:known-secret]");
