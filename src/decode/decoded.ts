@@ -6,6 +6,7 @@
 //   decoded   a b / c                  seam (3, 8, 8): byte 2 ends at 8, and byte 3 starts there
 import { copyBytes } from "../bytes.js";
 import { addRow, addRows, firstOver, forgetRows, newRows, ROW, type Rows, shrinkRows } from "./rows.js";
+import { borrowBuffer, returnBuffer, SPARE_BUFFER_BYTES } from "./spares.js";
 import { endOf, reserve, shrink, type Tape, tapeOf } from "./tape.js";
 
 /** Plain data. Up to where decoding began, its offsets are those of the source. */
@@ -60,11 +61,21 @@ export function prepare(decoded: Decoded, source: Tape): void {
   forgetRows(decoded.seams, seamAt(decoded, decoded.keepFrom) - ROW);
 }
 
+/** Makes room for a large chunk's text, until `shrinkDecoded`. */
+export function enlargeText({ tape }: Decoded): void {
+  if (tape.bytes.length >= SPARE_BUFFER_BYTES) return;
+  const bytes = Buffer.from(borrowBuffer());
+  copyBytes(tape.bytes, 0, tape.length, bytes, 0);
+  tape.bytes = bytes;
+}
+
 /** Gives back the room that a large chunk took. */
 export function shrinkDecoded(decoded: Decoded): void {
   forgetRows(decoded.seams, seamAt(decoded, decoded.keepFrom) - ROW);
   shrinkRows(decoded.seams);
+  const { bytes } = decoded.tape;
   shrink(decoded.tape, decoded.keepFrom);
+  if (decoded.tape.bytes !== bytes) returnBuffer(bytes.buffer);
 }
 
 /** The source up to the offset reads as itself. */

@@ -1,4 +1,5 @@
 import { willAllocate } from "../meter.js";
+import { borrowBuffer, returnBuffer, SPARE_BUFFER_BYTES } from "./spares.js";
 
 /**
  * A list of rows of three numbers, of which the last is the largest. Matches, seams and pieces are all kept so: there
@@ -21,6 +22,7 @@ const MAX_NARROW_NUMBER = 0x7fff0000;
 const FEW_NUMBERS = 8 * ROW;
 /** Room that a list may keep while it is not in use. */
 const SPARE_NUMBERS = 256;
+const ENLARGED_NUMBERS = Math.floor(SPARE_BUFFER_BYTES / Int32Array.BYTES_PER_ELEMENT / ROW) * ROW;
 
 export function newRows(): Rows {
   return { numbers: NO_NUMBERS, length: 0 };
@@ -94,10 +96,20 @@ export function forgetRows(rows: Rows, row: number): void {
   rows.length -= row;
 }
 
+/** Makes room for a large chunk's rows, until `shrinkRows`. */
+export function enlargeRows(rows: Rows): void {
+  if (rows.numbers.length >= ENLARGED_NUMBERS || rows.numbers instanceof Float64Array) return;
+  const numbers = new Int32Array(borrowBuffer(), 0, ENLARGED_NUMBERS);
+  numbers.set(rows.numbers);
+  rows.numbers = numbers;
+}
+
 /** Gives back the room that a large chunk took. */
 export function shrinkRows(rows: Rows): void {
-  if (rows.numbers.length > rows.length * 4 + SPARE_NUMBERS)
-    resize(rows, rows.length * 2, rows.numbers instanceof Float64Array);
+  const { numbers, length } = rows;
+  if (numbers.length <= length * 4 + SPARE_NUMBERS) return;
+  resize(rows, length * 2, numbers instanceof Float64Array);
+  returnBuffer(numbers.buffer);
 }
 
 /** One large input must not leave its lists behind for good. */

@@ -10,6 +10,7 @@ import type { Matches } from "../search/matches.js";
 import type { Call, FormatReader } from "./format.js";
 import { layoutOf } from "./terminal/layout.js";
 import {
+  enlargeTerminal,
   expireBefore,
   forgetBefore,
   isTerminalIdle,
@@ -39,8 +40,9 @@ export interface Text {
 export type Revise = (matches: Matches, input: Tape, hold: number, last: boolean) => number;
 
 /** A large chunk is read in strides, so that its matches and views stay small and their memory is reused. */
-const PLAIN_STRIDE_BYTES = 65536;
-const TERMINAL_STRIDE_BYTES = 16384;
+const STRIDE_BYTES = 65536;
+/** From here on, a stride is decoded into borrowed buffers. */
+const LARGE_STRIDE_BYTES = 8192;
 /** The limit on undecided text counts visible bytes. With their escape sequences, they may take this many times more. */
 const ESCAPED_LIMIT_FACTOR = 32;
 
@@ -65,10 +67,13 @@ export function keepTextFrom({ scan, splice, terminal }: Text): number {
     : Math.min(splice.done, keepFromOf(scan));
 }
 
+function hasSequence({ bytes, base }: Tape, from: number, to: number): boolean {
+  return findByte(bytes, ESC, from - base, to - base) < to - base;
+}
+
 /** Opens the terminal if the input up to `end` needs one. */
 function watchForTerminal(call: Call, text: Text, input: Tape, end: number): void {
-  const { bytes, base } = input;
-  if (!text.terminal && (text.columns > 0 || findByte(bytes, ESC, text.readTo - base, end - base) < end - base))
+  if (!text.terminal && (text.columns > 0 || hasSequence(input, text.readTo, end)))
     text.terminal = openTerminal(input, text.readTo, text.scan, call.maxUndecided);
   if (text.terminal && text.columns > 0) setColumns(text.terminal, input, text.columns, text.firstColumn);
 }
@@ -112,26 +117,27 @@ export function findInText(call: Call, bytes: Uint8Array, matches: Matches): Tex
 
 /** Scans on to the end of the input, and hides what is decided. */
 export function readText(call: Call, text: Text, input: Tape, last: boolean, sink: Sink, revise?: Revise): void {
+  const start = text.readTo;
   const end = endOf(input);
   const interval = call.maxUndecided * ESCAPED_LIMIT_FACTOR;
   const matches = borrowRows();
   do {
     const from = text.readTo;
-    let to = Math.min(from + PLAIN_STRIDE_BYTES, end);
+    let to = Math.min(from + STRIDE_BYTES, end);
     watchForTerminal(call, text, input, to);
     if (text.terminal) {
       // At fixed offsets, so that where the chunks end makes no difference.
       if (from % interval === 0 && from < end && text.splice.done < from - interval)
         expireBefore(call.profile, text.terminal, from - interval);
-      const firstSequence = input.base + findByte(input.bytes, ESC, from - input.base, to - input.base);
-      to = Math.min(to, firstSequence + TERMINAL_STRIDE_BYTES, from + interval - (from % interval));
+      to = Math.min(to, from + interval - (from % interval));
+      if (to - from >= LARGE_STRIDE_BYTES) enlargeTerminal(text.terminal, hasSequence(input, from, to));
     }
     const stride = upTo(input, to);
     const hold = scanStride(call, text, stride, last && to === end, matches);
     hideText(call, text, stride, matches, revise ? revise(matches, stride, hold, last && to === end) : hold, sink);
   } while (text.readTo < end);
   returnRows(matches);
-  if (text.terminal && !last) shrinkTerminal(text.terminal);
+  if (text.terminal && (!last || end - start >= LARGE_STRIDE_BYTES)) shrinkTerminal(text.terminal);
 }
 
 /** How far a silence on a live terminal may release. */

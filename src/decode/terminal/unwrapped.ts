@@ -5,7 +5,7 @@
 // vim prints the row's last character again. So such a byte is left out, and put back if the text simply goes on.
 import { BACKSPACE, CARRIAGE_RETURN, DELETE, LINE_FEED, SPACE } from "../../bytes.js";
 import { spend } from "../../meter.js";
-import { copyTo, type Decoded, prepare, replaceTo, skipTo } from "../decoded.js";
+import { type Decoded, prepare, replaceTo, skipTo } from "../decoded.js";
 import { addRow, ROW } from "../rows.js";
 import { endOf, type Tape } from "../tape.js";
 import { Kind } from "./codes.js";
@@ -31,9 +31,10 @@ const MAX_MOVE_BYTES = 16;
 const STEPS_PER_BYTE = 10;
 // V8 folds a module's own constants into a loop, and loads imported ones at each use.
 const [space, deleteByte] = [SPACE, DELETE];
+const { Style, Payload, Unfinished } = Kind;
 
-function leaveOut(unwrapped: Unwrapped, input: Tape, offset: number, stays: boolean): void {
-  copyTo(unwrapped, input, offset);
+function leaveOut(unwrapped: Unwrapped, stays: boolean): void {
+  const offset = unwrapped.readTo;
   skipTo(unwrapped, offset + 1);
   if (stays) addRow(unwrapped.breaks, Kind.Other, offset, offset + 1);
   unwrapped.wrapping++;
@@ -50,42 +51,55 @@ function stopWrapping(unwrapped: Unwrapped): void {
   if (readTo > unwrapped.readTo) skipTo(unwrapped, readTo);
 }
 
-/** Moves the cursor over the printable ASCII that fits in its row, which is nearly all text. Returns where that ends. */
-function passAscii(cursor: Cursor, { bytes, base }: Tape, from: number, to: number): number {
-  const first = from - base;
+/** Copies the printable ASCII that fits in the cursor's row, which is nearly all text. */
+function copyAscii(unwrapped: Unwrapped, { bytes, base }: Tape, to: number): void {
+  const { cursor, tape } = unwrapped;
+  const text = tape.bytes;
+  const first = unwrapped.readTo - base;
   const end = Math.min(to - base, first + cursor.columns - cursor.column);
+  let length = tape.length;
   let at = first;
-  while (at < end && bytes[at] >= space && bytes[at] < deleteByte) at++;
-  if (at === first) return from;
+  for (; at < end; at++) {
+    const byte = bytes[at];
+    if (byte < space || byte >= deleteByte) break;
+    text[length++] = byte;
+  }
+  if (at === first) return;
   cursor.column += at - first;
   cursor.codePoint = bytes[at - 1];
   cursor.missingBytes = 0;
-  return base + at;
+  tape.length = length;
+  unwrapped.readTo = base + at;
 }
 
-function readText(unwrapped: Unwrapped, input: Tape, to: number): void {
-  const { cursor } = unwrapped;
-  for (let offset = unwrapped.readTo; offset < to; offset++) {
-    if (unwrapped.wrapping === 0) offset = passAscii(cursor, input, offset, to);
-    if (offset === to) break;
-    const byte = input.bytes[offset - input.base];
-    const full = cursor.column === cursor.columns;
-    if (byte === CARRIAGE_RETURN || byte === LINE_FEED || (byte === BACKSPACE && unwrapped.filler)) {
-      if (full || (unwrapped.wrapping > 0 && unwrapped.wrapping < MAX_WRAP_BYTES))
-        leaveOut(unwrapped, input, offset, true);
-      if (byte === LINE_FEED) unwrapped.wrapping = 0;
-      unwrapped.filler = undefined;
-      cursor.column = 0;
-      continue;
-    }
+/** Reads any one byte of text. */
+function readByte(unwrapped: Unwrapped, byte: number): void {
+  const { cursor, tape, readTo: offset } = unwrapped;
+  const full = cursor.column === cursor.columns;
+  if (byte === CARRIAGE_RETURN || byte === LINE_FEED || (byte === BACKSPACE && unwrapped.filler)) {
+    if (full || (unwrapped.wrapping > 0 && unwrapped.wrapping < MAX_WRAP_BYTES)) leaveOut(unwrapped, true);
+    if (byte === LINE_FEED) unwrapped.wrapping = 0;
+    unwrapped.filler = undefined;
+    cursor.column = 0;
+  } else {
     if (unwrapped.wrapping > 0) stopWrapping(unwrapped);
     if (full && (byte === SPACE || (byte === cursor.codePoint && byte < 0x80))) {
-      leaveOut(unwrapped, input, offset, byte === SPACE);
+      leaveOut(unwrapped, byte === SPACE);
       unwrapped.filler = { byte, offset };
     }
     advanceCursor(cursor, byte);
   }
-  copyTo(unwrapped, input, to);
+  if (unwrapped.readTo === offset) {
+    tape.bytes[tape.length++] = byte;
+    unwrapped.readTo++;
+  }
+}
+
+function readText(unwrapped: Unwrapped, input: Tape, to: number): void {
+  while (unwrapped.readTo < to) {
+    if (unwrapped.wrapping === 0) copyAscii(unwrapped, input, to);
+    if (unwrapped.readTo < to) readByte(unwrapped, input.bytes[unwrapped.readTo - input.base]);
+  }
 }
 
 export function decodeUnwrapped(unwrapped: Unwrapped, input: Tape, last: boolean): void {
@@ -96,9 +110,9 @@ export function decodeUnwrapped(unwrapped: Unwrapped, input: Tape, last: boolean
     const kind = kindOf(pieces, piece);
     const start = pieceStart(pieces, piece);
     const end = pieceEnd(pieces, piece);
-    if (start > unwrapped.readTo) readText(unwrapped, input, start);
+    readText(unwrapped, input, start);
     skipTo(unwrapped, end);
-    if (kind === Kind.Style || kind === Kind.Payload || kind === Kind.Unfinished) continue;
+    if (kind === Style || kind === Payload || kind === Unfinished) continue;
     const atMargin = cursor.column === cursor.columns || unwrapped.wrapping > 0;
     if (end - start <= MAX_MOVE_BYTES) applySequence(cursor, input.bytes, start - input.base, end - input.base);
     if (kind === Kind.Other) continue;

@@ -4,16 +4,17 @@ import {
   beginAt,
   type Decoded,
   decodedOffset,
+  enlargeText,
   followsGap,
   newDecoded,
   shrinkDecoded,
   sourceStart,
 } from "../../decode/decoded.js";
-import { borrowRows, forgetRows, newRows, ROW, returnRows, shrinkRows } from "../../decode/rows.js";
+import { borrowRows, enlargeRows, forgetRows, newRows, ROW, returnRows, shrinkRows } from "../../decode/rows.js";
 import { endOf, type Tape } from "../../decode/tape.js";
 import { Kind, State } from "../../decode/terminal/codes.js";
 import { resizeCursor } from "../../decode/terminal/cursor.js";
-import { decodeExposed, type Exposed, mayStartExposed, NO_WORD } from "../../decode/terminal/exposed.js";
+import { decodeExposed, type Exposed, mayStartExposed, NO_WORD, skipExposed } from "../../decode/terminal/exposed.js";
 import { kindOf, type Pieces, pieceAfter, pieceAt, pieceEnd, pieceStart } from "../../decode/terminal/pieces.js";
 import { decodeUnwrapped, type Unwrapped } from "../../decode/terminal/unwrapped.js";
 import type { Detection } from "../../detect/detection.js";
@@ -121,14 +122,14 @@ function isPastSequences({ decoded, scan }: View<Exposed>): boolean {
 function scanExposed(search: Search, view: View<Exposed>, input: Tape, last: boolean, inside: Matches): void {
   const { decoded, scan } = view;
   const { pieces, tape } = decoded;
-  const isPlain = endOf(input) - decoded.readTo >= HISTORY_BYTES && isPastSequences(view);
-  decodeExposed(decoded, input, last);
   // Plain text between rare sequences is not read twice. A new search for known values looks a little way back.
-  if (isPlain) {
+  if (endOf(input) - decoded.readTo >= HISTORY_BYTES && isPastSequences(view)) {
+    skipExposed(decoded, input);
     scan.finder = openFinder(endOf(tape));
     decoded.keepFrom = keepFromOf(scan);
     return;
   }
+  decodeExposed(decoded, input, last);
   scanView(search, view, last, inside, (offset, byText) => mayStartExposed(decoded, offset, byText));
   const { knownDetector } = search.profile;
   keepMatches(
@@ -224,6 +225,17 @@ export function expireBefore(profile: Detection, terminal: Terminal, offset: num
 /** Forgets what lies before the offset, up to which the input has been sent. */
 export function forgetBefore(terminal: Terminal, offset: number): void {
   for (const pieces of pieceLists(terminal)) forgetRows(pieces, pieceAfter(pieces, offset - HISTORY_BYTES));
+}
+
+/** Makes room for a large stride, until `shrinkTerminal`. Plain text needs less. */
+export function enlargeTerminal({ visible, exposed, unwrapped }: Terminal, hasSequences: boolean): void {
+  enlargeText(visible.decoded);
+  if (unwrapped) enlargeText(unwrapped.decoded);
+  if (!hasSequences) return;
+  enlargeText(exposed.decoded);
+  enlargeRows(visible.decoded.pieces);
+  enlargeRows(visible.decoded.seams);
+  if (unwrapped) enlargeRows(unwrapped.decoded.seams);
 }
 
 /** Gives back the room that a large chunk took. */
