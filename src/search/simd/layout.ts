@@ -5,14 +5,15 @@ export const BLOCK_BYTES = 65536;
 /** One for each bit of a SIMD lane. */
 export const BUCKETS = 32;
 /**
- * In this order: one symbol for the rare control bytes, one for each printable character, 16 that the bytes past ASCII
+ * In this order: one symbol for the rare control bytes, one for each character from ESC on, 16 that the bytes past ASCII
  * share by their low bits, and one for tabs and line ends.
  */
-export const FIRST_HIGH_SYMBOL = 97;
+export const FIRST_HIGH_SYMBOL = 102;
 export const HIGH_SYMBOLS = 16;
 export const BLANK_SYMBOL = FIRST_HIGH_SYMBOL + HIGH_SYMBOLS;
 export const SYMBOLS = BLANK_SYMBOL + 1;
-export const LAST_CONTROL = 31;
+/** The byte before ESC. Terminal output is full of ESC, which would raise an alarm wherever a rare control does. */
+export const LAST_CONTROL = 26;
 
 /** The text is searched a stretch at a time, so that the scratch arrays stay in the first-level cache. */
 export const STRETCH_BYTES = 2048;
