@@ -49,24 +49,23 @@ export interface Terminal {
 /** The most of a whole sequence that a silence releases, though a value might start in it: `2004h`, but no card number. */
 const SEQUENCE_RELEASE_BYTES = 6;
 
-function decodedFrom(input: Tape, offset: number, contextFrom = offset - HISTORY_BYTES): Decoded {
-  return beginAt(newDecoded(), input, offset, contextFrom);
+/** Not with a spread, which gives each result a hidden class of its own in V8, and so slows every decoder's loop. */
+function decodedFrom<Own extends object>(
+  input: Tape,
+  offset: number,
+  own: Own,
+  contextFrom = offset - HISTORY_BYTES,
+): Decoded & Own {
+  return Object.assign(beginAt(newDecoded(), input, offset, contextFrom), own);
 }
 
 /** Takes over from a scan that has read plain text up to `offset`. */
 export function openTerminal(input: Tape, offset: number, scan: Scan, maxInvisible: number): Terminal {
   const pieces = newRows();
-  const visible = {
-    ...decodedFrom(input, offset, keepFromOf(scan)),
-    state: State.Ground,
-    pieces,
-    shownTo: offset,
-    maxInvisible,
-    savedAt: undefined,
-  };
+  const parser = { state: State.Ground, pieces, shownTo: offset, maxInvisible, savedAt: undefined };
   return {
-    visible: openView(visible, scan),
-    exposed: openView({ ...decodedFrom(input, offset), pieces, wordFrom: NO_WORD }),
+    visible: openView(decodedFrom(input, offset, parser, keepFromOf(scan)), scan),
+    exposed: openView(decodedFrom(input, offset, { pieces, wordFrom: NO_WORD })),
     unwrapped: undefined,
     sequenceMatches: openSequenceMatches(),
     heldAfterGrowing: undefined,
@@ -76,14 +75,9 @@ export function openTerminal(input: Tape, offset: number, scan: Scan, maxInvisib
 export function setColumns(terminal: Terminal, input: Tape, columns: number, firstColumn: number): void {
   const { readTo, pieces } = terminal.visible.decoded;
   const cursor = { columns, column: firstColumn, saved: 0, codePoint: 0, missingBytes: 0 };
-  terminal.unwrapped ??= openView({
-    ...decodedFrom(input, readTo),
-    pieces,
-    cursor,
-    wrapping: 0,
-    filler: undefined,
-    breaks: newRows(),
-  });
+  terminal.unwrapped ??= openView(
+    decodedFrom(input, readTo, { pieces, cursor, wrapping: 0, filler: undefined, breaks: newRows() }),
+  );
   resizeCursor(terminal.unwrapped.decoded.cursor, columns);
 }
 
