@@ -59,11 +59,12 @@ export function findByte(bytes: Uint8Array, byte: number, from: number, to: numb
     while (at < to && bytes[at] !== byte) at++;
     return at;
   }
-  const found = Buffer.prototype.indexOf.call(slice(bytes, from, to), byte);
-  return found < 0 ? to : from + found;
+  const found = Buffer.prototype.indexOf.call(slice(bytes, 0, to), byte, from);
+  return found < 0 ? to : found;
 }
 
 /** One character for each byte. */
 export function latin1(bytes: Uint8Array, from: number, to: number): string {
+  if (bytes instanceof Buffer) return bytes.toString("latin1", from, to);
   return Buffer.from(bytes.buffer, bytes.byteOffset + from, to - from).toString("latin1");
 }

@@ -91,6 +91,15 @@ export function isIdle({ runs, postponed, readings, hold, offset }: Finder): boo
   return runs.length === 0 && postponed.length === 0 && readings.length === 0 && hold === offset;
 }
 
+/** Forgets the candidates that began at the last byte, and hold nothing back. */
+export function dropStartsAtLastByte(finder: Finder): void {
+  const { offset, postponed, runs } = finder;
+  const keptRuns = runs.filter(({ holdBack }) => holdBack.earliest < offset - 1 || holdBack.hold < offset);
+  // `postponed` has pairs of a rule and a start.
+  const keptPairs = postponed.filter((_, index) => postponed[index | 1] < offset - 1);
+  [finder.runs, finder.postponed] = [keptRuns, keptPairs];
+}
+
 /** Reads on to the end of the tape. Adds to `found` the matches decided and those still growing, in no order. */
 export function find(search: Search, finder: Finder, tape: Tape, last: boolean, found: Matches, starts?: Starts): void {
   const first = found.length;

@@ -83,9 +83,11 @@ export class SanitizerStream extends Transform {
     }
   }
 
-  #advance(step: StreamStep): void {
+  #advance({ data, live, columns, typed, forgetTyped, silence, last }: StreamStep): void {
     if (!this.#open) return;
-    const { output, redactions, findings } = advanceStream(this.#profile, this.#state, { ...step, known: this.#known });
+    // Spelt out, since a spread costs as much as scanning a short chunk.
+    const step = { data, live, columns, typed, forgetTyped, silence, last, known: this.#known };
+    const { output, redactions, findings } = advanceStream(this.#profile, this.#state, step);
     if (redactions + findings.length > 0) this.emit("redacted", { redactions, findings });
     if (output.length > 0) this.push(output);
   }

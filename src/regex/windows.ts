@@ -5,7 +5,7 @@ import { setChance } from "./frequency.js";
 import { postorder, reachable } from "./graph.js";
 import { Assertion, branches, Op, type Program, REACH_BYTES, WINDOW_BYTES } from "./program.js";
 
-/** Any bytes may follow a window's last set. The text is taken to go on with zero bytes after its end. */
+/** Any bytes may follow a window's last set. The text is taken to go on with line feeds after its end. */
 export type Window = readonly ByteSet[];
 
 /** By length and node: the chance that ordinary text goes on for that long as the program would from there. */
@@ -20,7 +20,7 @@ const EARLY_END_BLUR = 1.05;
 const VAGUE_BYTES = 200;
 const NEGLIGIBLE = 1e-12;
 /** A quote counts as an end too, so that one search can tell which strings of a JSON document may hold a match. */
-const LINE_END_BYTES = '\0\n\x1b"';
+const LINE_END_BYTES = '\n\x1b"';
 
 function endsLine(program: Program, node: number): boolean {
   return program.op[node] === Op.Assert && (program.arg[node] & (Assertion.LineEnd | Assertion.TextEnd)) !== 0;

@@ -53,7 +53,8 @@ export interface Credentials {
 
 type Rule = MatchSpec & { readonly commands?: readonly string[] };
 
-const PROGRAM_CUE = "program cue";
+export const NAME_CUE = "name cue";
+export const PROGRAM_CUE = "program cue";
 /** A second word that is no flag belongs to the program's name, unless `...` stands before it. */
 export const USAGE = /^([\w.-]+(?: [A-Za-z][\w-]*(?= ))?)((?: \S+)*) (\S*?)(?:USER(\W))?SECRET$/;
 
@@ -153,7 +154,7 @@ function programCue(rules: readonly Rule[]): string {
 /** The rules that wake the reader for these rules. Their captures are empty, so that they hold nothing back. */
 export function cueRules(spec: VocabularySpec, rules: readonly Rule[]): MatchSpec[] {
   const cues = [
-    { id: "name cue", pattern: rules.some(({ reader }) => reader === READER) ? nameCue(spec) : "" },
+    { id: NAME_CUE, pattern: rules.some(({ reader }) => reader === READER) ? nameCue(spec) : "" },
     { id: PROGRAM_CUE, pattern: programCue(rules), wordStart: true },
   ];
   return cues.flatMap((cue) => (cue.pattern ? { ...cue, capture: 1, reader: READER } : []));

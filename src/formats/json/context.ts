@@ -5,6 +5,9 @@
 //   ["BEGIN","x","END"]      `BEGIN[\s\S]*?END` does not match up to that quote, so it is no overrun.
 import { slice } from "../../bytes.js";
 import { borrowRows, ROW, returnRows } from "../../decode/rows.js";
+import { tapeOf } from "../../decode/tape.js";
+import { NAME_CUE, PROGRAM_CUE } from "../../detect/credentials/compile.js";
+import { openScan, scanTape } from "../../detect/scan.js";
 import {
   addMatch,
   detectorOf,
@@ -23,6 +26,8 @@ import type { Document } from "./values.js";
 
 const NO_TOKEN = -1;
 const FIRST_STRETCH_BYTES = 64;
+/** No name, flag or program is this long. */
+const LONG_STRING_BYTES = 128;
 
 /** One detector's matches in a stretch of the raw text, in order, as offsets of the document. */
 function rangesIn(call: Call, { bytes }: Document, detector: number, from: number, to: number): [number, number][] {
@@ -96,6 +101,19 @@ export function dropNamedByText({ profile }: Call, matches: Matches): void {
   const { argument, pair, ...others } = profile.credentials.detectors;
   const dropped = Object.values(others);
   keepMatches(matches, 0, (match) => !dropped.includes(detectorOf(matches, match)));
+}
+
+/** Scans a whole document's raw text. The names and escapes inside a long string are left to that string's own scan. */
+export function findInRaw(call: Call, { bytes, tokens }: Document, matches: Matches): void {
+  const { rules, escapeDetector } = call.profile;
+  const tape = tapeOf(bytes);
+  scanTape(call, openScan(0), tape, true, matches, (offset, byText, rule) => {
+    if (rule.id !== NAME_CUE && rule.id !== PROGRAM_CUE && rule !== rules.rules[escapeDetector]) return byText;
+    const token = tokens.scalarAt(offset);
+    return byText && (token < 0 || tokens.end(token) - tokens.start(token) < LONG_STRING_BYTES);
+  });
+  call.select?.(matches, tape);
+  dropNamedByText(call, matches);
 }
 
 /** Cuts short the overruns among the raw text's matches. `onOverrun` hears of each that ran to the document's end. */

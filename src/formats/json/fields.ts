@@ -14,9 +14,8 @@ import {
 import { isAllowedPart } from "../field.js";
 import type { Places } from "../field-paths.js";
 import type { Call } from "../format.js";
-import { findInText } from "../text.js";
 import { chooseFields } from "./chosen-fields.js";
-import { cutOverruns, dropNamedByText } from "./context.js";
+import { cutOverruns, findInRaw } from "./context.js";
 import { lexDocument } from "./lexer.js";
 import { findNamedValues } from "./named-values.js";
 import { markSuspects, opensDocument } from "./suspects.js";
@@ -30,8 +29,7 @@ const MAX_NESTING = 4;
 export function hideDocument(call: Call, document: Document, outside: Matches, sink: Sink, nesting = 0): void {
   if (markSuspects(call, document)) {
     const raw = borrowRows();
-    findInText(call, document.bytes, raw);
-    dropNamedByText(call, raw);
+    findInRaw(call, document, raw);
     moveMatches(outside, raw);
     cutOverruns(call, document, raw);
     hideFields(call, document, raw, sink, nesting);

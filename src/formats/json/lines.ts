@@ -6,7 +6,7 @@
 import { findByte, LINE_FEED } from "../../bytes.js";
 import { borrowRows, newRows, ROW, returnRows } from "../../decode/rows.js";
 import { endOf, sliceOf, type Tape, upTo } from "../../decode/tape.js";
-import { addUndecided, findInJoined, HISTORY_BYTES } from "../../detect/finder.js";
+import { addUndecided, dropStartsAtLastByte, findInJoined, HISTORY_BYTES } from "../../detect/finder.js";
 import { addUndecidedIn } from "../../detect/scan.js";
 import { CONTAINER_LINES, type Joined, joinParts, MAX_JOINED_BYTES } from "../../detect/structure/container-lines.js";
 import { type Sink, shiftedSink } from "../../redact/writer.js";
@@ -126,10 +126,10 @@ function readLine(
   if (line.kind === "open") {
     const heldTo = Math.min(end, lineStart + call.limits.maxMessageBytes);
     const isWhole = readTo === lineStart && complete;
+    const unread = sliceOf(input, readTo, heldTo);
     tokens.count = 0;
     // Depth has no limit here, since one line must not end a stream.
-    if (lex(line.lexer, input.bytes, readTo - input.base, heldTo - input.base, ANY_DEPTH, isWhole ? tokens : undefined))
-      lines.line = TEXT_LINE;
+    if (lex(line.lexer, unread, 0, unread.length, ANY_DEPTH, isWhole ? tokens : undefined)) lines.line = TEXT_LINE;
     else if (heldTo < end) {
       readTextLines(call, lines, upTo(input, lineStart), false, sink);
       lines.line = { kind: "long", long: openLongLine(lineStart) };
@@ -138,7 +138,7 @@ function readLine(
       !endLexer(line.lexer, end - lineStart, isWhole ? tokens : undefined) &&
       !isBeforeValue(line.lexer)
     ) {
-      const bytes = sliceOf(input, lineStart, end);
+      const bytes = isWhole ? unread : sliceOf(input, lineStart, end);
       if (!isWhole) lexDocument(bytes, tokens);
       readRecord(call, lines, input, { bytes, tokens }, sink);
     }
@@ -194,16 +194,19 @@ function readRecord(call: Call, lines: Lines, input: Tape, record: Document, sin
   if (markSuspects(call, record) || lines.text) scanRecord(call, lines, input, record, inRecord, sink);
   // A span in the text before must not take the record's line from it.
   if (text?.splice.spanEnd === lineStart) sink.edit(lineStart, lineStart, LINE_BREAK);
-  const { inParts } = lines;
-  keepMatches(inParts, 0, (match) => {
-    const [start, end] = [startOf(inParts, match), endOfMatch(inParts, match)];
-    if (start >= lineStart && end <= endOf(input))
-      addMoved(inParts, match, start - lineStart, end - lineStart, inRecord);
-    return start >= endOf(input);
-  });
+  if (lines.inParts.length > 0) takeParts(lines, endOf(input), inRecord);
   withCaps(call, record, shiftedSink(sink, lineStart), (inner) => hideFields(call, record, inRecord, inner));
   returnRows(inRecord);
   lines.recordEnd = endOf(input);
+}
+
+/** Moves to `inRecord` what was found in the line that ends at `lineEnd` while Docker's parts were joined. */
+function takeParts({ inParts, lineStart }: Lines, lineEnd: number, inRecord: Matches): void {
+  keepMatches(inParts, 0, (match) => {
+    const [start, end] = [startOf(inParts, match), endOfMatch(inParts, match)];
+    if (start >= lineStart && end <= lineEnd) addMoved(inParts, match, start - lineStart, end - lineStart, inRecord);
+    return start >= lineEnd;
+  });
 }
 
 /** Takes the scan through the record. What it finds in the text before is hidden, and the rest goes to `inRecord`. */
@@ -244,6 +247,8 @@ function scanRecord(call: Call, lines: Lines, input: Tape, record: Document, inR
   });
   // The parts of Docker's lines have been joined already.
   for (const finder of finders) finder.readings = finder.readings.filter(([reader]) => reader !== CONTAINER_LINES);
+  // Some rules open with any byte that parts words. The line feed alone is no reason to scan the next record.
+  for (const finder of finders) dropStartsAtLastByte(finder);
   text.columns = lines.columns;
   lines.text = isTextIdle(text, input) ? undefined : text;
 }

@@ -34,6 +34,7 @@ import {
 /** The verdict on a window comes with its fourth pair. */
 const LAG: i32 = 3 * 4;
 const PADDING_BYTES: i32 = 48;
+const LINE_FEED: i8 = 0x0a;
 
 /** Folds bytes into fewer symbols, so that the tables of pairs stay small. */
 function symbolsOf(text: v128): v128 {
@@ -196,8 +197,9 @@ function finish(resumeAt: i32, hitsEnd: i32): i32 {
 
 /** Finds the windows that start in [from, to), in order. Returns how many hits it wrote, and sets RESUME. */
 export function search(from: i32, to: i32, last: bool): i32 {
-  // Zeros stand for the end of the text, so all that follows the last block is known.
-  for (let at = 0; at < PADDING_BYTES; at += 16) v128.store(to + at, i8x16.splat(0), INPUT);
+  // Line feeds stand for the ends of the text, so all that follows the last block is known.
+  store<u8>(INPUT, LINE_FEED);
+  for (let at = 0; at < PADDING_BYTES; at += 16) v128.store(to + at, i8x16.splat(LINE_FEED), INPUT);
   const known = last ? to + PADDING_BYTES : to;
   let hitsEnd = HITS;
   for (let stretch = from; stretch < to; stretch += STRETCH_BYTES) {
