@@ -26,8 +26,8 @@ const SHIFT_OUT = 0x0e;
 const SHIFT_IN = 0x0f;
 const ESC = 0x1b;
 const SPACE = 0x20;
-const FIRST_PARAMETER: i8 = 0x30;
-const PARAMETERS: i8 = 12;
+const FIRST_PARAMETER = 0x30;
+const LAST_PARAMETER = 0x3b;
 const OPEN_BRACKET = 0x5b;
 
 function byteAt(at: i32): i32 {
@@ -47,10 +47,9 @@ function copyText(from: i32, to: i32): i32 {
   return length - 16 + ctz(escapes);
 }
 
-/** Nearly all the bytes of sequences are parameters, which change no state. The table takes any past the sixteenth. */
-function countParameters(from: i32): i32 {
-  const ranks = i8x16.sub(v128.load(from, RAW_TEXT), i8x16.splat(FIRST_PARAMETER));
-  return ctz(~i8x16.bitmask(i8x16.lt_u(ranks, i8x16.splat(PARAMETERS))));
+/** Nearly all the bytes of sequences are parameters, which change no state. */
+function isParameter(byte: i32): bool {
+  return <u32>(byte - FIRST_PARAMETER) <= <u32>(LAST_PARAMETER - FIRST_PARAMETER);
 }
 
 /** Controls that draw nothing belong to a sequence that they follow: many terminals reset colours with `ESC [ m` and SI. */
@@ -105,17 +104,30 @@ export function stripSequences(
         action = Kind.Style;
         at++;
       } else {
-        const copied = inline.always(copyText(at, shown));
-        at += copied;
-        shown += copied;
-        shownTo = select(at, shownTo, copied > 0);
-        breakAt = select(at + maxInvisible, breakAt, copied > 0);
-        if (at === length) break;
+        if (byteAt(at) !== ESC) {
+          const copied = inline.always(copyText(at, shown));
+          at += copied;
+          shown += copied;
+          shownTo = at;
+          breakAt = at + maxInvisible;
+          if (at === length) break;
+        }
         start = at++;
         state = State.Escape;
         if (byteAt(at) === OPEN_BRACKET) {
           state = State.Csi;
-          at += 1 + inline.always(countParameters(at + 1));
+          at++;
+          while (inline.always(isParameter(byteAt(at)))) at++;
+          // Most sequences are styles, which need only their two rows.
+          if (<i32>load<i8>((State.Csi << 8) + byteAt(at), ACTION_TABLE) === Kind.Style && at < breakAt) {
+            at++;
+            piece = inline.always(addRow(piece, Kind.Style, origin + start, origin + at));
+            seam = inline.always(addGap(seam, textOrigin + shown, origin + start, origin + at));
+            state = State.Ground;
+            mayPad = true;
+            start = at;
+            continue;
+          }
         }
       }
     }
