@@ -45,7 +45,7 @@ words:
     rotation confirm_label protected less mask spec bit byte slot sock socket
     {page,next,prev,previous,continuation,pagination,cursor,sync,resume,cancel,cancellation,idempotency,bos,eos,pad,unk,sep,cls,mask,stop,start,end,first,last,per,max,min,num,total,input,output,prompt,completion,unexpected,design,syntax}_token
     {public,pub,publishable,site,host,gpg,cache,primary,foreign,partition,sort,row,range,object,routing,dedup,idempotency,lock,index,map,group,project,issue,socket,page,next,start,last,hot,unique,translation}_key
-    {fastcgi,uwsgi,grpc,render,debug,first,second}_pass {min,max,has}_password param_{password,secret} {existing,image_pull,has,is,use,tls}_secret
+    {fastcgi,uwsgi,grpc,render,debug,first,second}_pass {min,max,has}_password {existing,image_pull,has,is,use,tls}_secret
   # After a sensitive word these change nothing.
   neutral: >-
     value val data string str hash hashed hex b64 base64 plain plaintext clear cleartext raw text enc encrypted base

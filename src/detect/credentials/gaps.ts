@@ -73,7 +73,13 @@ const GAPS: readonly Gap[] = [
   row("part", 0, Lone, /"\r?\n/, /[\w-]+: form-data; name="[^"]+/),
   row("pair", Argument, Lone, [/["']?(?: \{)?/, OTHER_MEMBERS, NEXT, VALUE_MEMBER, /(?:\{"stringValue": ?)?/], LABEL),
   // define('PASSWORD', 'x')   put("password", "x")   setPassword("x")   s:8:"password";s:1:"x"   ('#password').type('x')
-  row("call", Quoted, Lone, /["'],\s*/, /\( ?["'][A-Z\d_]+|(?:\bput|\.[Ss]et|Property|[Hh]eader)\(["'][\w.-]+/),
+  row(
+    "call",
+    Quoted,
+    Lone,
+    /["'],\s*/,
+    /\( ?["'][A-Z\d_]+|(?:\bput|\bdefine|\.[Ss]et|Property|[Hh]eader)\(["'][\w.-]+/,
+  ),
   row("call", Quoted, Lone, /\(|";|,/, /\b(?:[Ss]et|with)[A-Z_]\w+|\.password|s:\d+:"\w+|\{[a-z_]+/),
   row("call", Quoted, Weak, /["'\]]+\)\.(?:type|fill|send_?[Kk]eys|setValue)\(/),
   // ("password", "x")   strcmp(password, "x")   and less surely   ["password", "x"]   check_password("x")

@@ -208,8 +208,9 @@ function scoreShape(score: Score, name: Name, signs: number, value: Value): void
 
   const rarity = Math.max(Math.min(Math.round(value.rarity / BITS_PER_POINT), MAX_RARITY_POINTS), 0);
   const others = strength > Strength.Weak || value.rarity >= NOISE_BITS ? DIGIT | SYMBOL : DIGIT;
-  if (kinds & LETTER && kinds & others) score.add("letters with digits or symbols", 3);
-  if (kinds === DIGIT && signs & Prose) score.add("a number", 6);
+  if (kinds & LETTER && kinds & others) score.add("letters with digits or symbols", strength > Strength.Weak ? 4 : 3);
+  if (kinds === DIGIT && (signs & Prose || (signs & Sign.WordsFollow && strength === Strength.Password)))
+    score.add("a number", 6);
   score.add("unlike words and code", rarity);
   if (rarity > 1 && end - start >= LEAST_KEY_BYTES) score.add("as long as a key", 5);
 }

@@ -34,7 +34,7 @@ const NAME = bytesOf(/[\w.\x80-\xdf-]/);
 const NAME_BEHIND = bytesOf(/[\w.\x80-\xe1\xe3-\xee-]/);
 const NO_LOWER_CASE = bytesOf(/[A-Z\d_.-]/);
 const IN_WORD = bytesOf(/[^ \t\r\n\0:]/);
-const [DOT, HYPHEN, EQUALS, GREATER, QUESTION_MARK, STAR, BACKTICK] = Buffer.from(".-=>?*`");
+const [DOT, HYPHEN, EQUALS, GREATER, QUESTION_MARK, STAR, BACKTICK, CAPITAL_D] = Buffer.from(".-=>?*`D");
 const PARAMETER = behind(/(?:[?&;]|, ?)[\w-]+|_session|sessionid/);
 /** What a prompt shows for each key. It is skipped and never held back, so that a live terminal keeps up. */
 const STARS = ahead(/(?:\*|\xe2\x80[\xa2\xba]|\xe2\x97\x8f|\xe2\x9d\xaf|\xc2\xbb)+ */);
@@ -77,7 +77,11 @@ export function readName(cursor: Cursor): Task | undefined {
   if (cursor.starved || cursor.layer || text[end - 1] === HYPHEN) return undefined;
 
   const from = before === SPACE ? Math.max(start - QUALIFIER_BYTES, cursor.floor) : start;
-  const name = rateName(credentials.vocabulary, text, start, end, from);
+  // Java joins a property's name to its flag: `-Dpwd=x`.
+  const isProperty = text[start] === HYPHEN && text[start + 1] === CAPITAL_D;
+  const name =
+    rateName(credentials.vocabulary, text, start, end, from) ??
+    (isProperty ? rateName(credentials.vocabulary, text, start + 2, end) : undefined);
   if (name === undefined || name.strength === Strength.Harmless) return undefined;
   if (name.strength < Strength.Secret && endsInNoise(cursor, end)) return undefined;
   const entry = entryOf(name, name.strength <= Strength.Faint ? "faint" : "assignment", 0, start, end);
@@ -165,7 +169,6 @@ function readAssigned(cursor: Cursor, entry: Entry): Task | undefined {
     [entry.form, entry.signs] = ["number", Sign.Literal];
   const next = openCollection(cursor, entry) ?? readValue(cursor, entry);
   // Terraform plans a change as `"old" -> "new"`.
-  const isChange =
-    !next && first === QUOTE && cursor.judged?.secret && cursor.glance() === SPACE && cursor.skip(CHANGE);
+  const isChange = !next && first === QUOTE && cursor.judged && cursor.glance() === SPACE && cursor.skip(CHANGE);
   return isChange ? { ...collect(cursor, name, entry.nameStart, 1), left: 1 } : next;
 }

@@ -6,7 +6,7 @@ const SUBSTITUTION = new RegExp(
   anyOf(
     /\[REDACTED:[\w.-]*\]?|(?:sk-(?:proj-)?|gh[pousr]_|github_pat_)\*{3,}/,
     /[$#%]?\{\{[-\s]*[\w.$"'(].*?\}\}|<%[= ].*?%>|\{% .*?%\}|[$#%]\{[\w.[\]"' -]+(?:[:(?][^}]*)?\}|\$\([\w<][\w.]+(?: [^)]*)?\)/,
-    /\$(?:env:)?[A-Z_][A-Z\d_]+(?![^\s/:.@$\\-])|%[A-Z_][A-Z\d_]+%|%env\([\w:]+\)%|%\(\w+\)s|%[sdvqr](?![A-Za-z\d])|\{\d?\}/,
+    /\$(?![A-Z]+\d{2})(?:env:)?[A-Z_][A-Z\d_]+(?![^\s/:.@$\\-])|%[A-Z_][A-Z\d_]+%|%env\([\w:]+\)%|%\(\w+\)s|%[sdvqr](?![A-Za-z\d])|\{\d?\}/,
   ).source,
   "g",
 );
@@ -32,7 +32,7 @@ const LIKELY = anyOf(
   /^(?:(?:[Yy]our|YOUR|[Ii]nsert|INSERT|[Rr]eplace|REPLACE|[Ee]nter|[Pp]aste)[ _-]|your|YOUR)[A-Za-z _.-]+$|^[A-Za-z _-]+[ _-](?:here|HERE)$|^\w*name=\w*value\w*$|[Pp]laceholder|PLACEHOLDER/,
   /^(?=.*(?:PASS|PW|TOKEN|SECRET|KEY|AUTH|CRED|VALUE|CHANGE|NONE))[A-Z]+\d?(?:_[A-Z]+\d{0,2})+$|^(?:PASS(?:WORD|WD|PHRASE)?|PWD|(?:MY)?(?:TOKEN|SECRET|(?:API)?KEY)|VALUE|STRING|FILE|PATH)$/,
   // Slots: `<your key>`, `{name}`, `[hidden]`, `$name`, `:param`, `!Ref`, `*anchor`, `__NAME__`, and a template's opening.
-  /^(?:[<{[(]+|[$:!*&@%]|__)[A-Za-z _.:|/$>-]*(?:[>}\])@%]*|![rs]\}?)$|^<[\w .:|/-]+>$|^\$[\d@*]$|^[$#%]?\{[{%]|^[$#%]\{[\w.]|^\$\([\w<]|^<%|^&(?:lt|#x3C|#60);/,
+  /^(?:[<{[(]+|[$:!*&@%]|__)[A-Za-z _.:|/$>-]*(?:[>}\])@%]*|![rs]\}?)$|^<(?!\d[A-Z][a-z])[\w .:|/-]+>$|^\$[\d@*]$|^[$#%]?\{[{%]|^[$#%]\{[\w.]|^\$\([\w<]|^<%|^&(?:lt|#x3C|#60);/,
   /^(?:~|\.\.?)?(?:\/[a-z._-][\w.-]*)+\/?$/,
 );
 
@@ -42,6 +42,9 @@ export function isPlaceholder(value: string, rarity: number): boolean {
   if (rest !== value && JOINING.test(rest)) return true;
   return EXACT.test(value) || NO_VALUE.test(value) || (rarity < NOISE_BITS && LIKELY.test(value));
 }
+
+/** Opens a variable whose default follows, in the shell or in Spring. `${env:NAME}` and `${NAME:0:4}` have none. */
+export const BEFORE_DEFAULT = /\$\{(?:[\w.]+:[-=]|(?:[A-Z\d_]+|[a-z]+\.[\w.-]+):([A-Za-z]))/;
 
 /** A call, an index or an operator after a name, or what opens a literal of another kind. */
 export const EXPRESSION = anyOf(
@@ -53,7 +56,7 @@ export const MEMBER = /^[A-Za-z_]+\d?(?:(?:[?!]?\.|->|::)[A-Za-z_]\w*)+[!),:]*$/
 /** A short name or a literal, and then more code. */
 export const MINIFIED =
   /^[!-]?(?:[\w$]{1,2}|null|true|false|void|this)(?:(?:\.[A-Za-z_$][\w$]+)+|[,;)}\]?(&|+[=])|^\(\w?\)=>|^=|^\[\w=/;
-export const TYPE = /^(?:string|str|text|number|boolean|object|_[A-Z]\w+[a-z]{2})$/i;
+export const TYPE = /^(?:string|str|text|number|boolean|object|_[A-Z]\w+[a-z]{2})!?$/i;
 export const PATTERN =
   /\[\^?[aA0]-[zZ9fF]|\(\?[:i]|^\/[\^([\\].*\/[a-z]*$|^\.[*+](?:$|[/$])|^[(^]*\\[dwsbS][*+]|^\w+\|\w+\|[\w|]*$|(?:\|[A-Z]{2}){2}\||\[\^?\\[wWdDsS]\\/;
 

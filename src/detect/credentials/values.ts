@@ -1,14 +1,18 @@
 // Reads a value in whichever way it is written: a string, a header's, or an element's text.
-import { BACKSLASH, QUOTE, SEMICOLON, SPACE } from "../../bytes.js";
+
+import { BACKSLASH, CLOSE_BRACE, QUOTE, SEMICOLON, SPACE } from "../../bytes.js";
 import { AFTER_QUOTE, ALPHANUMERICS, ahead, bytesOf, type Cursor, END, LINE_ENDS, QUOTES } from "./cursor.js";
 import { type Entry, isLong, report } from "./entry.js";
 import { measure, Sign } from "./judge.js";
 import { noteEscape } from "./layers.js";
+import { BEFORE_DEFAULT } from "./placeholders.js";
 import type { Rest, Task } from "./tasks.js";
 import { readUnquoted } from "./unquoted.js";
 import { WORD_LISTS } from "./vocabulary.js";
 
-const APOSTROPHE = 0x27;
+const [APOSTROPHE, DOLLAR] = Buffer.from("'$");
+const DEFAULT = ahead(BEFORE_DEFAULT);
+const BASE64_SYMBOLS = bytesOf(/[+/]/);
 const QUOTE_IN_STRING = ahead(/'\\''|'"'"'|''([^\s,;)\]}])/);
 /** What a debug print puts before a string: `Some(`, `[]string{`, `(string) (len=9) `, `s:9:`, `b`. */
 const WRAPPERS = ahead(
@@ -54,11 +58,18 @@ function readHeader(cursor: Cursor, entry: Entry): Rest | undefined | null {
   );
 }
 
+/** A variable stands for a secret, but its default is one. Returns null if no such variable starts here. */
+function readDefault(cursor: Cursor, entry: Entry): Rest | undefined | null {
+  if (cursor.skip(DEFAULT) === undefined) return null;
+  [entry.signs, entry.delimiter] = [Sign.Tight | Sign.Variable, CLOSE_BRACE];
+  return readValue(cursor, entry);
+}
+
 /** Reads a string from just after its opening quote. One that is never closed ends with its line. */
 export function readString(cursor: Cursor, entry: Entry, quote: number): Rest | undefined {
   cursor.holdHere();
   entry.signs = (entry.signs & ~Sign.Statement) | Sign.Literal;
-  const header = readHeader(cursor, entry);
+  const header = cursor.glance() === DOLLAR ? readDefault(cursor, entry) : readHeader(cursor, entry);
   if (header !== null) return header;
   const start = cursor.at;
   while (!isLong(cursor, start)) {
@@ -81,7 +92,8 @@ export function readValue(cursor: Cursor, entry: Entry): Rest | undefined {
   if (MAY_WRAP[cursor.glance()] && cursor.skip(WRAPPERS) === undefined && cursor.skip(WRAPPER))
     entry.delimiter = cursor.before(cursor.at) === 0x28 ? 0x29 : 0x5d;
   if (!(entry.signs & Sign.Query)) noteEscape(cursor, cursor.at, true);
-  const header = QUOTES[cursor.glance()] ? null : readHeader(cursor, entry);
+  const readOther = cursor.glance() === DOLLAR ? readDefault : readHeader;
+  const header = QUOTES[cursor.glance()] ? null : readOther(cursor, entry);
   if (header !== null) return header;
   const quote = cursor.glance();
   if (!QUOTES[quote]) return entry.signs & Sign.Quoted ? undefined : readUnquoted(cursor, entry);
@@ -89,7 +101,8 @@ export function readValue(cursor: Cursor, entry: Entry): Rest | undefined {
   if (!ALPHANUMERICS[cursor.glance(1)]) cursor.peek();
   const isDoubled = cursor.glance(1) === quote;
   if (isDoubled && quote === QUOTE && ALPHANUMERICS[cursor.glance(2)] && !cursor.starved) cursor.layer ??= "cell";
-  cursor.at += isDoubled && cursor.glance(2) === quote && !AFTER_QUOTE[cursor.glance(3)] ? 3 : 1;
+  const isTripled = isDoubled && cursor.glance(2) === quote;
+  cursor.at += isTripled && (!AFTER_QUOTE[cursor.glance(3)] || BASE64_SYMBOLS[cursor.glance(3)]) ? 3 : 1;
   return readString(cursor, entry, quote);
 }
 

@@ -2,7 +2,7 @@
 import { latin1 } from "../../bytes.js";
 import { JUDGED_BYTES, judge, measure, Sign } from "../credentials/judge.js";
 import { type Name, rateName, Strength } from "../credentials/names.js";
-import { isPlaceholder, TYPE } from "../credentials/placeholders.js";
+import { BEFORE_DEFAULT, isPlaceholder, TYPE } from "../credentials/placeholders.js";
 import { WORD_LISTS } from "../credentials/vocabulary.js";
 import type { Detection } from "../detection.js";
 
@@ -33,8 +33,13 @@ export function isSecretUnder({ credentials }: Detection, name: Name, text: Uint
   const value = measure(text, 0, text.length);
   const signs = name.lists & WORD_LISTS.parameter ? Sign.Literal | Sign.Query : Sign.Literal;
   if (judge(credentials.vocabulary, name, signs, value)) return true;
-  if (name.detector === undefined) return false;
   const written = latin1(text, 0, Math.min(text.length, JUDGED_BYTES));
+  const variable = BEFORE_DEFAULT.exec(written);
+  if (variable?.index === 0) {
+    const start = variable[0].length - (variable[1]?.length ?? 0);
+    return judge(credentials.vocabulary, name, signs, measure(text, start, Math.max(start, text.length - 1)));
+  }
+  if (name.detector === undefined) return false;
   if (text.length > JUDGED_BYTES || NO_STAND_IN.test(written)) return true;
   return !(isPlaceholder(written, value.rarity) || VERSION_RANGE.test(written) || TYPE.test(written));
 }

@@ -93,18 +93,29 @@ function findPassedOver(
 }
 
 /**
- * Drops what the credentials' reader made of the raw text, but for arguments and pairs, which span several values.
- * What a key names, the structure knows better, and what a string says, the string's own scan.
+ * Drops what the credentials' reader made of the raw text, but for what one value says of another: arguments, pairs,
+ * and a list's item after its name. What a key names, the structure knows better, and what a string says, the string's own scan.
  */
-export function dropNamedByText({ profile }: Call, matches: Matches): void {
+export function dropNamedByText({ profile }: Call, { tokens }: Document, matches: Matches): void {
   if (matches.length === 0) return;
   const { argument, pair, ...others } = profile.credentials.detectors;
   const dropped = Object.values(others);
-  keepMatches(matches, 0, (match) => !dropped.includes(detectorOf(matches, match)));
+  keepMatches(matches, 0, (match) => {
+    if (!dropped.includes(detectorOf(matches, match))) return true;
+    const token = tokens.scalarAt(startOf(matches, match));
+    const isPlainString = (each: number): boolean => tokens.kind(each) === Kind.String && !tokens.isEscaped(each);
+    return (
+      token > 0 &&
+      isPlainString(token) &&
+      isPlainString(token - 1) &&
+      endOfMatch(matches, match) <= tokens.contentEnd(token)
+    );
+  });
 }
 
 /** Scans a whole document's raw text. The names and escapes inside a long string are left to that string's own scan. */
-export function findInRaw(call: Call, { bytes, tokens }: Document, matches: Matches): void {
+export function findInRaw(call: Call, document: Document, matches: Matches): void {
+  const { bytes, tokens } = document;
   const { rules, escapeDetector } = call.profile;
   const tape = tapeOf(bytes);
   scanTape(call, openScan(0), tape, true, matches, (offset, byText, rule) => {
@@ -113,7 +124,7 @@ export function findInRaw(call: Call, { bytes, tokens }: Document, matches: Matc
     return byText && (token < 0 || tokens.end(token) - tokens.start(token) < LONG_STRING_BYTES);
   });
   call.select?.(matches, tape);
-  dropNamedByText(call, matches);
+  dropNamedByText(call, document, matches);
 }
 
 /** Cuts short the overruns among the raw text's matches. `onOverrun` hears of each that ran to the document's end. */

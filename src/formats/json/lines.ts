@@ -240,7 +240,7 @@ function scanRecord(call: Call, lines: Lines, input: Tape, record: Document, inR
   returnRows(found);
   returnRows(before);
 
-  dropNamedByText(call, inRecord);
+  dropNamedByText(call, record, inRecord);
   const finders = views?.map(({ scan }) => scan.finder) ?? [text.scan.finder];
   cutOverruns(call, record, inRecord, (detector) => {
     for (const finder of finders) finder.runs = finder.runs.filter(({ rule }) => rule !== detector);

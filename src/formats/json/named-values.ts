@@ -24,6 +24,7 @@ const KEY_STEPS = 20;
 const VALUE_STEPS = 200;
 const NAME_KEY = /^(?:parameter|option)?_?(?:name|key)$/i;
 const VALUE_KEY = /^(?:parameter|option)?_?val(?:ues?)?$/i;
+const KEY_IN_REFERENCE: Name = { strength: Strength.Faint, lists: 0, vague: false, detector: undefined };
 // Local constants are folded into the loop over all tokens.
 const { Key: KEY, String: STRING, Object: OBJECT } = Kind;
 
@@ -155,6 +156,8 @@ class NamedValues {
       spend(VALUE_STEPS);
       const key = tokens.kind(description) === OBJECT ? wordAt(document, value - 1) : "";
       if (LITERAL_KEYWORDS.test(key)) this.judgeEach(name, name, value, detector, level + 1);
+      // A reference names a key of a Secret, in words.
+      else if (key === "key") this.judgeEach(KEY_IN_REFERENCE, undefined, value, detector, level + 1);
       else if (tokens.isContainer(value) && key !== "properties") this.hideLiterals(name, value, detector, level + 1);
     }
   }
