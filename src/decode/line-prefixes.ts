@@ -37,7 +37,7 @@ const PART = new RegExp(
     String.raw`(?:[a-z]{3},? +){0,2}(?:\d+ +(?:[a-z]{3} \d{4} )?)?[\dT/-]*\d:\d\d[\d:.,]*(?:Z|[+-][\d:]+)?`, // a time
     String.raw`${WORD}(?::\d+)+[:\]]|[\w.@/\\~]+(?:-[a-z][\w./]*)*-\d+-`, // grep's file:12: and file-13-
     String.raw`[#a-z]?\d[\d./-]*(?:[:-]|(?=[ \t]))`, // 12:   #8 0.412   2027/01/02   I0102
-    String.raw`(?:${WORD} +)?(?:${WORD})?\[[^\]]*\]:?`, // [main]   host sshd[12]:
+    String.raw`(?:${WORD} +)?(?:${WORD})?\[(?!REDACTED:)[^\]]*\]:?`, // [main]   host sshd[12]:
     String.raw`std(?:out|err) [FP](?= )|(?:${LEVEL})(?::[\w.]+:|:|(?=[ \t]))`, // stdout F   INFO   INFO:root:
     "[-+<>#*]+(?![a-z]*>)|//", // the marks of diffs, quotations and comments
   ].join("|")})`,

@@ -235,6 +235,7 @@ export function judge(vocabulary: Vocabulary, name: Name, signs: number, value: 
   const exemption = standIn(vocabulary, signs, value, written);
   if (exemption) return score.exempt(exemption);
   if (name.strength <= Strength.Weak && /^[a-z]+\d$/.test(written)) score.add("a numbered word", -3);
+  if (signs & Prose && /^-{0,2}[a-z_]{3,}=[A-Za-z<]/.test(written)) score.add("a setting", -6);
   if (isLone && IDENTIFIER.test(written)) score.add("an id", -9);
   if (value.rarity < NOISE_BITS) scoreWords(score, vocabulary, signs, value, written);
   return score.sum > 0;
