@@ -116,6 +116,18 @@ function withPasswords(context: Context, profile: Profile): void {
   besideChain(context, "`default`, logs with a password on every line", pass, text, { target: 2, headline: "table" });
 }
 
+function withEscapes(context: Context, profile: Profile): void {
+  const lines = Buffer.from(context.corpora.logs).toString().split(/\r?\n/);
+  const text = Buffer.from(lines.map((line, index) => `${line} /go?to=https%3A%2F%2Fa.example%2F${index}\n`).join(""));
+  besideChain(
+    context,
+    "`default`, logs with an escaped URL on every line",
+    passOver(profile, blocksOf(text)),
+    text,
+    {},
+  );
+}
+
 async function personal(context: Context): Promise<void> {
   const { logs, source } = context.corpora;
   const profile = await loadProfile("pii");
@@ -159,6 +171,7 @@ async function builtIn(context: Context, texts: [string, Uint8Array][]): Promise
   await personal(context);
   withSecrets(context, profile);
   withPasswords(context, profile);
+  withEscapes(context, profile);
 
   const sanitizer = await createSanitizer();
   for (const [name, bytes] of [

@@ -56,8 +56,9 @@ export function readWord(cursor: Cursor, task: Command): Task | undefined {
   const usages = cursor.credentials.programs.get(task.program) as readonly Usage[];
   if (cursor.skip(TO_WORD) === undefined) return undefined;
   const start = cursor.at;
-  const met = [...task.met];
-  const next = (): Command | undefined => (met.some((count) => count >= 0) ? { ...task, met } : undefined);
+  const met = task.met.slice();
+  const next = (): Command | undefined =>
+    met.some((count) => count >= 0) ? { step: "word", program: task.program, met } : undefined;
   for (const [index, usage] of usages.entries()) {
     if (met[index] !== usage.words.length) continue;
     const rest = readSecret(cursor, usage);
