@@ -153,7 +153,7 @@ export const suite: Suite = {
   async run(context) {
     const profiles = [...(await loadPolicy()).profiles].map(([name, profile]): [string, Profile] => [
       `\`${name}\``,
-      profile,
+      { ...profile, maxTextBytes: Infinity },
     ]);
     if (context.gitleaksPath)
       profiles.push(["gitleaks' rules", await profileWith(readGitleaks(context.gitleaksPath).specs)]);

@@ -132,7 +132,9 @@ export class Cursor {
     }
     if (match === null || pattern.lastIndex === match.input.length) return undefined;
     if (/["'`\\]/.test(match[0])) this.raiseDoubt();
-    const skipped = match[0].slice(0, Math.min(match[0].length - match.slice(1).join("").length, this.end - this.at));
+    let { length } = match[0];
+    for (let group = 1; group < match.length; group++) length -= match[group]?.length ?? 0;
+    const skipped = match[0].slice(0, Math.min(length, this.end - this.at));
     this.at += skipped.length;
     return skipped;
   }

@@ -165,8 +165,20 @@ function holdFor(cursor: Cursor, hold: number, waiting: readonly Placed[], tape:
   }, hold);
 }
 
+/** A program's name may be an argument of the same program, and both commands then read on alike. */
+function isSameCommand({ task, at, layers }: Placed, other: Placed): boolean {
+  if (at !== other.at || task.step !== "word" || other.task.step !== "word") return false;
+  const { program, met } = other.task;
+  return (
+    task.program === program &&
+    task.met.every((count, usage) => count === met[usage]) &&
+    layers.join() === other.layers.join()
+  );
+}
+
 /** Queues the task that a step has left. The rest of a value goes first. */
 function enqueue(tasks: Placed[], next: Placed): void {
+  if (tasks.some((other) => isSameCommand(next, other))) return;
   const later = next.task.step === "rest" ? 0 : tasks.findIndex((other) => other.at > next.at);
   tasks.splice(later < 0 ? tasks.length : later, 0, next);
   if (tasks.length > MAX_TASKS) tasks.pop();
