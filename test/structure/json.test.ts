@@ -2,6 +2,7 @@ import { describe, expect, test } from "vitest";
 import { compileFieldPaths } from "../../src/formats/field-paths.js";
 import { loadProfile } from "../../src/policy/load.js";
 import { expandSamples } from "../../src/policy/samples.js";
+import { call, profileWith } from "../support/formats.js";
 import { expectHidden, scrub, standard } from "./support.js";
 
 const base64 = (text) => Buffer.from(expandSamples(text)).toString("base64");
@@ -104,4 +105,10 @@ describe("field paths", () => {
       '{"a":["█","█","█",null,"█","█"],"c":{"a":[4]}}\n',
     );
   });
+});
+
+test("a match that opens with escapes in a long string takes in the next value", () => {
+  const profile = profileWith([String.raw`BEGIN[\s\S]*?END`]);
+  const input = String.raw`["${"x ".repeat(100)}\u0042EGIN","plumtree","END"]`;
+  expect(call(profile, "json", input).output).not.toContain("plumtree");
 });

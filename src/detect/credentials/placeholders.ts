@@ -12,6 +12,8 @@ const SUBSTITUTION = new RegExp(
 );
 /** What may stand between substitutions: `Bearer ${TOKEN}`, `${USER}:${PASS}`. */
 const JOINING = /^(?:[ -/:-@[-`{-~]|[A-Za-z][a-z]+(?![A-Za-z])|[A-Z]{2,}(?![A-Za-z]))*$/;
+/** Anyone can write a marker, so only a scheme or a cookie's name may come with one. */
+const AROUND_MARKER = /^(?:[A-Za-z]+ (?= )|[\w.-]+=)?[ -/:-@[-`{-~]*$/;
 
 const EXACT = anyOf(
   // Masks, with at most the opening and the last characters of what they cover.
@@ -39,7 +41,7 @@ const LIKELY = anyOf(
 /** A variable, a template, a mask, a hint, or a pointer to where the secret is. */
 export function isPlaceholder(value: string, rarity: number): boolean {
   const rest = value.replace(SUBSTITUTION, " ");
-  if (rest !== value && JOINING.test(rest)) return true;
+  if (rest !== value && (value.includes("[REDACTED:") ? AROUND_MARKER : JOINING).test(rest)) return true;
   return EXACT.test(value) || NO_VALUE.test(value) || (rarity < NOISE_BITS && LIKELY.test(value));
 }
 

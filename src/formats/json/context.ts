@@ -113,13 +113,12 @@ export function dropNamedByText({ profile }: Call, { tokens }: Document, matches
   });
 }
 
-/** Scans a whole document's raw text. The names and escapes inside a long string are left to that string's own scan. */
+/** Scans a whole document's raw text. The names inside a long string are left to that string's own scan. */
 export function findInRaw(call: Call, document: Document, matches: Matches): void {
   const { bytes, tokens } = document;
-  const { rules, escapeDetector } = call.profile;
   const tape = tapeOf(bytes);
   scanTape(call, openScan(0), tape, true, matches, (offset, byText, rule) => {
-    if (rule.id !== NAME_CUE && rule.id !== PROGRAM_CUE && rule !== rules.rules[escapeDetector]) return byText;
+    if (rule.id !== NAME_CUE && rule.id !== PROGRAM_CUE) return byText;
     const token = tokens.scalarAt(offset);
     return byText && (token < 0 || tokens.end(token) - tokens.start(token) < LONG_STRING_BYTES);
   });
