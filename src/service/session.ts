@@ -78,8 +78,8 @@ export interface Progress {
 /** The known values that were new to a stream in one step. Only the first step has words. */
 export type KnownBatch = Pick<Options, "secrets" | "secretWords">;
 
-/** By this thread's copy of a stream's batches. */
-const knownLists = new WeakMap<KnownBatch[], KnownList>();
+/** By this thread's copy of a stream's batches: the list that holds the first `count` of them. */
+const knownLists = new WeakMap<KnownBatch[], { readonly list: KnownList; count: number }>();
 
 function knownBytesOf(values: readonly string[]): number {
   return values.reduce((bytes, value) => bytes + BYTES_PER_KNOWN_VALUE + value.length * BYTES_PER_KNOWN_CHARACTER, 0);
@@ -117,16 +117,12 @@ function unpacked(state: Session["state"]): StreamState {
   return deserializer.readValue();
 }
 
+/** Steps on other threads may have added batches since this one last had a step. */
 function knownListOf(batches: KnownBatch[], limits: Limits): KnownList {
-  const list =
-    knownLists.get(batches) ??
-    new KnownList(
-      limits,
-      batches.flatMap(({ secrets }) => secrets),
-      batches[0].secretWords,
-    );
-  knownLists.set(batches, list);
-  return list;
+  const known = knownLists.get(batches) ?? { list: new KnownList(limits, [], batches[0].secretWords), count: 0 };
+  knownLists.set(batches, known);
+  for (; known.count < batches.length; known.count++) known.list.add(batches[known.count].secrets);
+  return known.list;
 }
 
 /** To ignore a late choice of profile would send on text that the caller believes was checked against it. */
