@@ -23,7 +23,7 @@ interface TlsMaterial {
 
 export type Tls = Reloading<TlsMaterial>;
 
-async function readCertificates(path: string): Promise<{ pem: Buffer; first: X509Certificate }> {
+export async function readCertificates(path: string): Promise<{ pem: Buffer; first: X509Certificate }> {
   const pem = await readFile(path);
   try {
     return { pem, first: new X509Certificate(pem) };

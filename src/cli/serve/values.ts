@@ -56,3 +56,10 @@ export function oneOf(choices: string[]): Parser<string> {
     throw new InvalidArgumentError(`Expected one of ${choices.join(", ")}.`);
   };
 }
+
+/** The URL is logged, and requests' paths are added to it. */
+export function upstreamUrl(text: string): string {
+  const url = URL.parse(text.trim());
+  if (url && /^https?:$/.test(url.protocol) && url.href === url.origin + url.pathname) return url.href;
+  throw new InvalidArgumentError("Expected an http:// or https:// URL with no user, query or fragment.");
+}

@@ -1,0 +1,100 @@
+// A server that the operator named, and the only kind that the daemon dials. A request cannot change its origin, and a
+// redirect is a reply like any other.
+import type { IncomingHttpHeaders } from "node:http";
+import type { Readable } from "node:stream";
+import type { Pool } from "undici";
+import { ScrubdError } from "../errors.js";
+import { readCertificates } from "./tls.js";
+
+/** These are about one connection, and not about the message (RFC 9110, 7.6.1). */
+const HOP_BY_HOP = new Set([
+  "connection",
+  "http2-settings",
+  "keep-alive",
+  "proxy-authenticate",
+  "proxy-authorization",
+  "proxy-connection",
+  "te",
+  "trailer",
+  "transfer-encoding",
+  "upgrade",
+]);
+/** These told of a request as it reached the daemon, which has since inflated its body, and may have changed it. */
+const OF_ARRIVAL = ["host", "expect", "content-length", "content-encoding", "content-md5", "content-digest", "digest"];
+
+export type Headers = Record<string, string | string[]>;
+
+export interface UpstreamRequest {
+  readonly method: string;
+  /** Follows the upstream's own path. It starts with a slash, and may end in a query. */
+  readonly path: string;
+  /** The caller's. Only those of `forwardedHeaders` are sent. */
+  readonly headers: IncomingHttpHeaders;
+  /** Not compressed. */
+  readonly body?: Uint8Array;
+  /** The only time limit after connecting, since only the caller knows how long a reply is worth waiting for. */
+  readonly signal: AbortSignal;
+}
+
+export interface UpstreamReply {
+  readonly status: number;
+  /** Those that are end to end. */
+  readonly headers: Headers;
+  /** As it was sent, perhaps compressed. Read it to its end or destroy it, or its connection stays taken. */
+  readonly body: Readable;
+}
+
+function endToEnd(headers: IncomingHttpHeaders, without: readonly string[] = []): Headers {
+  const named = String(headers.connection ?? "")
+    .toLowerCase()
+    .split(",")
+    .map((name) => name.trim());
+  const kept: Headers = Object.create(null);
+  for (const [name, value] of Object.entries(headers)) {
+    const isDropped = name.startsWith(":") || HOP_BY_HOP.has(name) || named.includes(name) || without.includes(name);
+    if (value !== undefined && !isDropped) kept[name] = value;
+  }
+  return kept;
+}
+
+/** Of a request's headers, in HTTP/1.1 or HTTP/2, those that go on to an upstream. */
+export function forwardedHeaders(headers: IncomingHttpHeaders): Headers {
+  return endToEnd(headers, OF_ARRIVAL);
+}
+
+/** Says why by the error's code alone, since its message may quote a header. */
+export function upstreamFailure(error: unknown): ScrubdError {
+  const { code, name } = error as NodeJS.ErrnoException;
+  return new ScrubdError("UNAVAILABLE", `the upstream did not answer (${typeof code === "string" ? code : name})`);
+}
+
+export class Upstream {
+  readonly #pool: Pool;
+  readonly #basePath: string;
+
+  /** Connects only when there is a request. The authorities in `caFile` are trusted in place of Node's own. */
+  static async open(url: string, caFile?: string): Promise<Upstream> {
+    const { origin, pathname } = new URL(url);
+    const ca = caFile === undefined ? undefined : (await readCertificates(caFile)).pem;
+    // It takes megabytes, which a daemon with no upstream is spared.
+    const { Pool } = await import("undici");
+    const pool = new Pool(origin, { connect: { ca }, headersTimeout: 0, bodyTimeout: 0 });
+    return new Upstream(pool, pathname.replace(/\/+$/, ""));
+  }
+
+  private constructor(pool: Pool, basePath: string) {
+    this.#pool = pool;
+    this.#basePath = basePath;
+  }
+
+  /** Resolves with the reply's headers, whatever its status. Rejects with UNAVAILABLE if there are none. */
+  async request({ method, path, headers, body, signal }: UpstreamRequest): Promise<UpstreamReply> {
+    try {
+      const options = { method, path: this.#basePath + path, headers: forwardedHeaders(headers), body, signal };
+      const reply = await this.#pool.request(options);
+      return { status: reply.statusCode, headers: endToEnd(reply.headers), body: reply.body };
+    } catch (error) {
+      throw upstreamFailure(error);
+    }
+  }
+}
