@@ -105,6 +105,19 @@ function defineLoadMetrics({ counter, gauge, histogram }: Definers, { tally, bud
   );
 }
 
+function defineUpstreamMetrics({ counter, histogram }: Definers, { tally }: Service): void {
+  counter("scrubd_upstream_requests_total", "Requests that were passed on, by what came of them.", () =>
+    [...tally.upstreams].flatMap(([upstream, { requests }]) =>
+      byLabel("outcome", Object.entries(requests), { upstream }),
+    ),
+  );
+  histogram("scrubd_upstream_duration_seconds", "Time that an upstream took to answer.", () =>
+    [...tally.upstreams].flatMap(([upstream, { duration }]) =>
+      histogramSamples("scrubd_upstream_duration_seconds", duration, { upstream }),
+    ),
+  );
+}
+
 function defineStateMetrics({ counter, gauge }: Definers, service: Service, tls?: Certificate): void {
   const {
     log,
@@ -145,7 +158,7 @@ export function createRegistry(service: Service, tls?: Certificate): Registry {
       registry.registerMetric({ name, get } as unknown as Metric);
     };
   const definers = { counter: definer("counter"), gauge: definer("gauge"), histogram: definer("histogram") };
-  for (const define of [defineCallMetrics, defineLoadMetrics]) define(definers, service);
+  for (const define of [defineCallMetrics, defineLoadMetrics, defineUpstreamMetrics]) define(definers, service);
   defineStateMetrics(definers, service, tls);
   collectDefaultMetrics({ register: registry, eventLoopMonitoringPrecision: 100 });
   for (const name of MISNAMED) registry.removeSingleMetric(name);

@@ -35,10 +35,17 @@ export class MethodTally {
   sentBytes = 0;
 }
 
+export class UpstreamTally {
+  /** `unreachable` is no answer in time, and `cancelled` a caller that left first. */
+  readonly requests = { accepted: 0, retryable: 0, rejected: 0, unreachable: 0, cancelled: 0 };
+  readonly duration = new Histogram();
+}
+
 export type Status = keyof MethodTally["calls"];
 
 export class Tally {
   readonly methods = new Map<string, MethodTally>();
+  readonly upstreams = new Map<string, UpstreamTally>();
   /** By profile, then rule. Both come from the policy, never from a caller. */
   readonly matches = new Map<string, Map<string, number>>();
   readonly queueWait = new Histogram();
@@ -51,6 +58,11 @@ export class Tally {
   ofMethod(name: string): MethodTally {
     if (!this.methods.has(name)) this.methods.set(name, new MethodTally());
     return this.methods.get(name) as MethodTally;
+  }
+
+  ofUpstream(name: string): UpstreamTally {
+    if (!this.upstreams.has(name)) this.upstreams.set(name, new UpstreamTally());
+    return this.upstreams.get(name) as UpstreamTally;
   }
 
   addMatches(profile: string, matches: Map<string, number>): void {
