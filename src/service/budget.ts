@@ -24,6 +24,11 @@ export function leastBudget(messageBytes: number): number {
   return 2 * Math.max(messageBytes, SMALL_BYTES);
 }
 
+/** The other way round. */
+export function largestMessage(budgetBytes: number): number {
+  return Math.floor(budgetBytes / 2);
+}
+
 export class Budget {
   readonly limitBytes: number;
   usedBytes = 0;

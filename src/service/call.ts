@@ -124,6 +124,14 @@ export abstract class Call implements Holder {
     this.peer.resume();
   }
 
+  /** The message that was admitted has proved to be no longer than this. */
+  lowerCharge(bytes: number): void {
+    const excess = this.#nextBytes - bytes - MESSAGE_OVERHEAD_BYTES;
+    if (excess <= 0) return;
+    this.#nextBytes -= excess;
+    this.release(excess);
+  }
+
   receive(message: Uint8Array): void {
     this.messages.push(message);
     this.messageBytes += this.#nextBytes;

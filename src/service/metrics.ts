@@ -70,7 +70,7 @@ function defineCallMetrics({ counter, gauge, histogram }: Definers, service: Ser
   counter("scrubd_report_only_matches_total", "Matches that were only reported, by profile and rule.", matches(true));
   gauge("scrubd_open_streams", "Open streams.", () => service.openStreams);
   gauge("scrubd_held_bytes", "Bytes that open streams hold back undecided.", () => tally.heldBytes);
-  gauge("scrubd_open_connections", "Open gRPC connections.", () => tally.openConnections);
+  gauge("scrubd_open_connections", "Open connections of callers.", () => tally.openConnections);
   counter(
     "scrubd_refused_connections_total",
     "Connections closed for being over the limit.",

@@ -1,7 +1,6 @@
 import { createPrivateKey, type KeyObject, X509Certificate } from "node:crypto";
 import { readFile } from "node:fs/promises";
-import type { Server, Socket } from "node:net";
-import { createSecureContext, createServer, type SecureContextOptions } from "node:tls";
+import { createSecureContext, type SecureContextOptions, type TlsOptions, type Server as TlsServer } from "node:tls";
 import type { Log } from "../service/log.js";
 import { type Loaded, Reloading } from "../service/reloading.js";
 
@@ -61,13 +60,21 @@ export async function watchTls({ tlsCert, tlsKey, tlsClientCa }: TlsSettings, lo
 }
 
 /** A listener whose new connections get the latest good files. `protocol` is as ALPN names it. */
-export function createTlsListener(tls: Tls, protocol: string, log: Log, accept: (socket: Socket) => void): Server {
+export function serveTls<Listener extends TlsServer>(
+  tls: Tls,
+  protocol: string,
+  log: Log,
+  create: (options: TlsOptions) => Listener,
+): Listener {
   const { options } = tls.current;
   const requestCert = options.ca !== undefined;
-  const listener = createServer(
-    { ...options, requestCert, rejectUnauthorized: true, ALPNProtocols: [protocol], handshakeTimeout: HANDSHAKE_MS },
-    accept,
-  );
+  const listener = create({
+    ...options,
+    requestCert,
+    rejectUnauthorized: true,
+    ALPNProtocols: [protocol],
+    handshakeTimeout: HANDSHAKE_MS,
+  });
   listener.on("tlsClientError", ({ code }: NodeJS.ErrnoException, socket) => {
     log.debug({ code }, "a TLS handshake failed");
     socket.destroy();

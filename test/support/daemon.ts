@@ -9,6 +9,8 @@ const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 export interface Daemon {
   /** HOST:PORT or unix:PATH. */
   readonly grpc: string;
+  /** Only with `--api`. */
+  readonly api: string;
   readonly http: string;
   readonly pid: number;
   /** Its stderr so far, by line. */
@@ -46,7 +48,7 @@ export async function startDaemon(args: string[] = [], options: { env?: NodeJS.P
     return status;
   });
   const logs: string[] = [];
-  const { grpc, http } = await new Promise<{ grpc: string; http: string }>((resolve, reject) => {
+  const { grpc, api, http } = await new Promise<Pick<Daemon, "grpc" | "api" | "http">>((resolve, reject) => {
     createInterface(child.stderr).on("line", (line) => {
       logs.push(line);
       if (line.endsWith('"msg":"ready"}')) resolve(JSON.parse(line));
@@ -56,6 +58,7 @@ export async function startDaemon(args: string[] = [], options: { env?: NodeJS.P
   const metrics = async (): Promise<string> => (await fetch(`http://${http}/metrics`)).text();
   return {
     grpc,
+    api,
     http,
     pid: child.pid as number,
     logs,

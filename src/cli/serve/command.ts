@@ -11,6 +11,7 @@ const { maxMessageBytes, maxJsonDepth, maxKnownValues, maxUndecidedBytes } = DEF
 const FLAGS: Record<string, Flag[]> = {
   "Options:": [
     ["--grpc <addr>", "where to serve gRPC: HOST:PORT or unix:PATH", address, "127.0.0.1:50051"],
+    ["--api <addr>", "where to serve the HTTP API (default: nowhere)", address],
     ["--http <addr>", "where to serve /metrics, /healthz and /readyz", address, "127.0.0.1:9464"],
     ["--policy <file>", "policy file, reloaded when it changes and on SIGHUP"],
     ["--workers <n>", "worker threads (default: the CPU quota less one; at most 4 with no quota)", count(1, 256)],
@@ -22,13 +23,13 @@ const FLAGS: Record<string, Flag[]> = {
     ["--tls-cert <file>", "PEM certificate chain, reloaded when it changes"],
     ["--tls-key <file>", "its PEM private key"],
     ["--tls-client-ca <file>", "require client certificates that these CAs signed"],
-    ["--allow-plaintext [bool]", "serve gRPC without TLS beyond loopback", yesOrNo, "false"],
+    ["--allow-plaintext [bool]", "serve --grpc and --api without TLS beyond loopback", yesOrNo, "false"],
   ],
   "Limits:": [
     ["--max-message-bytes <size>", "largest request message", size(1024), `${maxMessageBytes / 2 ** 20}MiB`],
     ["--max-buffered-bytes <size>", "budget for requests and replies in flight", size(1, 2 ** 40), "32MiB"],
     ["--max-streams <n>", "open streams, and as many unary calls", count(1), 10_000],
-    ["--max-connections <n>", "open gRPC connections", count(1), 1000],
+    ["--max-connections <n>", "open connections, for each of --grpc and --api", count(1), 1000],
     ["--max-items <n>", "items of a batch, or sections of a prompt", count(1), 100_000],
     ["--max-json-depth <n>", "nesting of JSON", count(1), maxJsonDepth],
     ["--max-known-values <n>", "known values of one call or stream", count(0), maxKnownValues],
@@ -47,6 +48,7 @@ const FLAGS: Record<string, Flag[]> = {
 const EXAMPLES = `
 Examples:
   scrubd serve
+  scrubd serve --api 127.0.0.1:50080
   scrubd serve --grpc unix:/run/scrubd/grpc.sock --policy policy.yaml
   scrubd serve --grpc 0.0.0.0:50051 --tls-cert tls.crt --tls-key tls.key`;
 
@@ -59,7 +61,7 @@ function optionOf([usage, help, parse, byDefault]: Flag): Option {
 }
 
 export function addServeCommand(program: Command): void {
-  const command = program.command("serve").description("run the gRPC daemon").addHelpText("after", EXAMPLES);
+  const command = program.command("serve").description("run the daemon").addHelpText("after", EXAMPLES);
   for (const [group, flags] of Object.entries(FLAGS)) {
     for (const flag of flags) command.addOption(optionOf(flag).helpGroup(group));
   }

@@ -17,6 +17,7 @@ const FLUSH_MS = 1000;
 /** The flags of `scrubd serve`, parsed. Their help text says what each means. */
 export interface Settings extends Omit<ServiceSettings, "workers">, GrpcSettings, TlsSettings {
   readonly grpc: Address;
+  readonly api?: Address;
   readonly http: Address;
   readonly policy?: string;
   readonly workers?: number;
@@ -41,6 +42,7 @@ export async function startDaemon(flags: Settings, compiling: Promise<Policies>,
   const [policies, tls] = await Promise.all([compiling, watchTls(settings, log)]);
   const service = new Service(settings, { pool, policies, tally, log });
   const grpc = new GrpcServer(service, settings, tls);
+  const api = settings.api && (await (await import("./api.js")).createApi(service, settings, tls));
   const probes = createProbeServer(createRegistry(service, tls), service);
   const setReady = (ready: boolean): void => {
     service.ready = ready;
@@ -50,12 +52,16 @@ export async function startDaemon(flags: Settings, compiling: Promise<Policies>,
   const httpAddress = await listen(probes, settings.http, settings.socketMode);
   await grpc.warmUp();
   const grpcAddress = await listen(grpc.listener, settings.grpc, settings.socketMode);
-  for (const server of [probes, grpc.listener]) {
+  const apiAddress = api && (await listen(api.listener, settings.api as Address, settings.socketMode));
+  for (const server of [probes, grpc.listener, api?.listener]) {
     // Such as running out of file descriptors, which passes.
-    server.on("error", (error) => log.error({ error: error.message }, "cannot accept"));
+    server?.on("error", (error) => log.error({ error: error.message }, "cannot accept"));
   }
   setReady(true);
-  log.info({ grpc: grpcAddress, http: httpAddress, workers: settings.workers, tls: tls !== undefined }, "ready");
+  log.info(
+    { grpc: grpcAddress, api: apiAddress, http: httpAddress, workers: settings.workers, tls: tls !== undefined },
+    "ready",
+  );
 
   return {
     reload() {
@@ -65,9 +71,10 @@ export async function startDaemon(flags: Settings, compiling: Promise<Policies>,
     async stop(hurry) {
       setReady(false);
       await Promise.race([sleep(settings.shutdownDelaySeconds * 1000), hurry]);
-      const disconnected = grpc.drain();
+      const disconnected = Promise.all([grpc.drain(), api?.drain()]);
       await Promise.race([service.whenIdle(), sleep(settings.shutdownGraceSeconds * 1000), hurry]);
       const aborted = service.abortAll("the daemon is shutting down");
+      api?.listener.closeIdleConnections();
       await Promise.race([disconnected, sleep(FLUSH_MS)]);
       log.info({ aborted }, "stopped");
     },

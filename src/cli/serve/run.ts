@@ -16,9 +16,12 @@ async function checkSettings(settings: Settings): Promise<void> {
   if (maxBufferedBytes < leastBudget(maxMessageBytes)) {
     throw invalid(`--max-buffered-bytes must be at least ${leastBudget(maxMessageBytes)} for this --max-message-bytes`);
   }
-  if (tlsCert === undefined && !settings.allowPlaintext && !(await isLocal(settings.grpc))) {
+  if (tlsCert !== undefined || settings.allowPlaintext) return;
+  for (const flag of ["grpc", "api"] as const) {
+    const address = settings[flag];
+    if (address === undefined || (await isLocal(address))) continue;
     throw invalid(
-      "--grpc is not loopback, so secrets would cross the network in the clear; add --tls-cert and --tls-key, or --allow-plaintext",
+      `--${flag} is not loopback, so secrets would cross the network in the clear; add --tls-cert and --tls-key, or --allow-plaintext`,
     );
   }
 }

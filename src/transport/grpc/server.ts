@@ -2,11 +2,12 @@
 // the last good certificate when a new one does not load. Each of their streams then becomes a call.
 import type { IncomingHttpHeaders, ServerHttp2Stream } from "node:http2";
 import { createServer, type Server as Listener, type Socket } from "node:net";
+import { createServer as createTlsServer } from "node:tls";
 import { Server, ServerCredentials, type ServerOptions } from "@grpc/grpc-js";
 import type { Method } from "../../service/call.js";
 import type { Service } from "../../service/service.js";
 import { limitConnections } from "../listen.js";
-import { createTlsListener, type Tls } from "../tls.js";
+import { serveTls, type Tls } from "../tls.js";
 import { GrpcCall } from "./call.js";
 import { codec, staysInLine } from "./codec.js";
 import { Exchange } from "./exchange.js";
@@ -80,7 +81,9 @@ export class GrpcServer {
       destroyIfLeftHalfOpen(socket, settings.keepaliveSeconds * 1000);
       injectConnection(socket);
     };
-    this.listener = tls ? createTlsListener(tls, "h2", service.log, accept) : createServer(accept);
+    this.listener = tls
+      ? serveTls(tls, "h2", service.log, (options) => createTlsServer(options, accept))
+      : createServer(accept);
     limitConnections(this.listener, settings.maxConnections, service.tally);
     for (const { name } of METHODS.values()) service.tally.ofMethod(name);
   }

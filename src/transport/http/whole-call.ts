@@ -1,0 +1,134 @@
+// A request whose whole body is the one message of a unary call.
+import type { ServerResponse } from "node:http";
+import { freeMessage, noteGarbage, OWN_BUFFER_BYTES } from "../../pool/buffers.js";
+import { largestMessage } from "../../service/budget.js";
+import type { Method, Refusal } from "../../service/call.js";
+import type { Service } from "../../service/service.js";
+import { bodyLengthOf } from "./body.js";
+import { HttpCall } from "./http-call.js";
+
+/** A body of unknown length is read this far before it is admitted, so that a short one is not charged as the longest. */
+const UNASKED_BYTES = 64 * 1024;
+const NOTHING: Buffer = Buffer.alloc(0);
+
+/** What a route wants of one request. Either `answer` or `refuse` is called, once, unless the caller leaves first. */
+export interface WholeRequest {
+  readonly method: Method;
+  /** Plain data for the method's handler. */
+  readonly params: unknown;
+  /** On the body once inflated, and the flag that sets it. By default `--max-message-bytes`. */
+  readonly limit?: BodyLimit;
+  /** It must end the response, now or later. */
+  answer(replies: Uint8Array[]): void;
+  refuse(refusal: Refusal): void;
+}
+
+interface BodyLimit {
+  readonly bytes: number;
+  readonly flag: string;
+}
+
+export function callWithBody(service: Service, response: ServerResponse, wanted: WholeRequest): void {
+  new WholeCall(service, response, wanted);
+}
+
+/** What the budget could never admit is refused, not left waiting. */
+function limitOf({ settings }: Service, { limit }: WholeRequest): BodyLimit {
+  if (limit === undefined) return { bytes: settings.maxMessageBytes, flag: "--max-message-bytes" };
+  const bytes = largestMessage(settings.maxBufferedBytes);
+  return limit.bytes <= bytes ? limit : { bytes, flag: "half of --max-buffered-bytes" };
+}
+
+class WholeCall extends HttpCall {
+  readonly params: unknown;
+  readonly #wanted: WholeRequest;
+  readonly #limit: BodyLimit;
+  readonly #length: number | undefined;
+  #replies: Uint8Array[] = [];
+  /** The bytes before `#filled` have arrived. */
+  #buffer = NOTHING;
+  #filled = 0;
+  #admission: "none" | "waiting" | "granted" = "none";
+  #isWhole = false;
+
+  constructor(service: Service, response: ServerResponse, wanted: WholeRequest) {
+    super(response);
+    this.params = wanted.params;
+    this.#wanted = wanted;
+    this.#limit = limitOf(service, wanted);
+    this.#length = bodyLengthOf(this.request);
+    this.open(service, wanted.method);
+    if (this.#length !== undefined && this.#isWithinLimit(this.#length)) this.#admit(this.#length);
+  }
+
+  get midRequest(): boolean {
+    return !this.#isWhole;
+  }
+
+  resume(): void {
+    this.#admit(0);
+    if (this.#isWhole) this.#submit();
+    else this.body?.resume();
+  }
+
+  send(reply: Uint8Array): void {
+    this.#replies.push(reply);
+  }
+
+  end(refusal?: Refusal): void {
+    const replies = this.#replies;
+    this.stopReading();
+    this.#buffer = NOTHING;
+    this.#replies = [];
+    if (refusal) this.#wanted.refuse(refusal);
+    else this.#wanted.answer(replies);
+  }
+
+  protected received(chunk: Buffer): void {
+    noteGarbage(chunk.length);
+    const filled = this.#filled + chunk.length;
+    if (!this.#isWithinLimit(filled)) return;
+    if (this.#filled === 0 && filled < OWN_BUFFER_BYTES) {
+      this.#buffer = chunk;
+    } else {
+      if (filled > this.#buffer.length) this.#grow(this.#length ?? Math.min(2 * filled, this.#limit.bytes));
+      chunk.copy(this.#buffer, this.#filled);
+    }
+    this.#filled = filled;
+    if (this.#admission === "none" && filled > UNASKED_BYTES) this.#admit(this.#limit.bytes);
+  }
+
+  protected bodyEnded(): void {
+    this.#isWhole = true;
+    if (this.#admission === "none") this.#admit(this.#filled);
+    if (this.#admission === "granted") this.#submit();
+  }
+
+  #isWithinLimit(bodyBytes: number): boolean {
+    const { bytes, flag } = this.#limit;
+    if (bodyBytes <= bytes) return true;
+    this.call.fail({ code: "RESOURCE_EXHAUSTED", message: `the body is over ${bytes} bytes (${flag})` });
+    return false;
+  }
+
+  #admit(bytes: number): void {
+    this.#admission = this.call.admit(bytes) ? "granted" : "waiting";
+    if (this.#admission === "waiting") this.body?.pause();
+  }
+
+  #grow(bytes: number): void {
+    const old = this.#buffer;
+    this.#buffer = Buffer.allocUnsafe(bytes);
+    old.copy(this.#buffer, 0, 0, this.#filled);
+    freeMessage(old);
+  }
+
+  #submit(): void {
+    if (this.call.ended) return;
+    const message = new Uint8Array(this.#buffer.buffer, this.#buffer.byteOffset, this.#filled);
+    this.#buffer = NOTHING;
+    this.call.lowerCharge(message.length);
+    this.call.receive(message);
+    this.call.requestEnded();
+  }
+}
