@@ -45,6 +45,8 @@ export interface Peer {
   /** Whether the caller has begun a request that it has not finished. */
   readonly midRequest: boolean;
   readonly unsentBytes: number;
+  /** Whether the caller may read nothing more until it has sent everything. */
+  readonly readsLater?: boolean;
   /** Goes on reading, after `admit` said no. */
   resume(): void;
   /** The reply is the peer's to free. */

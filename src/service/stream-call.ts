@@ -10,6 +10,8 @@ import { type KnownBatch, type Progress, packed, type Session } from "./session.
 
 /** How far a stream reads ahead of its steps, and its steps run ahead of its reader. */
 const AHEAD_BYTES = 256 * 1024;
+/** Replies pile up for callers that read later until this much of the budget is in use. The largest message still fits. */
+const BACKLOG_SHARE = 0.5;
 /** An ordinary state packs into less. The limit on open streams bounds this part of each, and the budget the rest. */
 const ORDINARY_STATE_BYTES = 12 * 1024;
 /** A keystroke and its echo. So little is quick under any rule, and packing the state would cost more than the step. */
@@ -109,7 +111,7 @@ export class StreamCall extends Call {
   }
 
   #advance(): void {
-    if (this.ended || this.#running || this.peer.unsentBytes >= AHEAD_BYTES) return;
+    if (this.ended || this.#running || this.#waitsForReader()) return;
     const { silence, forgetTyped, last } = this.#due;
     if (this.messages.length === 0 && !silence && !forgetTyped && !last) return;
     if (!last && this.#onlyLengthensLine()) return;
@@ -126,6 +128,11 @@ export class StreamCall extends Call {
     if (!leaveUnpacked) this.pack();
     this.submit(residents, { silence, forgetTyped, last, leaveUnpacked }, this.#progress?.session, extraBytes());
     this.peer.resume();
+  }
+
+  #waitsForReader(): boolean {
+    const { usedBytes, limitBytes } = this.context.budget;
+    return this.peer.unsentBytes >= AHEAD_BYTES && !(this.peer.readsLater && usedBytes < limitBytes * BACKLOG_SHARE);
   }
 
   /** A line of JSON is held until it is whole, and travels with each step. A step for each small piece would be quadratic. */

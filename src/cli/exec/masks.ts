@@ -2,11 +2,11 @@
 import { Transform, type TransformCallback } from "node:stream";
 import { finished } from "node:stream/promises";
 import { CARRIAGE_RETURN, LINE_FEED } from "../../bytes.js";
+import { sampleOf } from "../../formats/unreadable.js";
 import { markerOf } from "../../redact/replace.js";
 import { KNOWN_RULE } from "../../search/known/known-values.js";
 import type { LiveStream } from "../backend/backend.js";
 import { isLongEnough } from "../environment.js";
-import { sampleOf } from "../unreadable.js";
 
 const COMMAND = /::add-mask::/gi;
 /** The runner skips blanks before a command, and ends a line at a CR too. */

@@ -1,13 +1,13 @@
 // The stages that each of a command's outputs goes through. They share what they learn and what they find.
 import { Duplex, Transform } from "node:stream";
 import type { Format } from "../../formats/sanitize.js";
+import { HEAD_BYTES, holdsBinary, sampleOf, unreadableOf } from "../../formats/unreadable.js";
 import { DEFAULT_LIMITS } from "../../limits.js";
 import type { Backend, BackendFlags, KnownOptions, LiveOptions, LiveStream, Redacted } from "../backend/backend.js";
 import { type Findings, type FindingsFlags, foundIn } from "../findings.js";
 import { readDocument } from "../formats.js";
 import { Locator } from "../locator.js";
 import { complain } from "../outcome.js";
-import { HEAD_BYTES, holdsBinary, sampleOf, unreadableOf } from "../unreadable.js";
 import { type Mask, MaskPassingStream, MaskSplitter, valuesOf } from "./masks.js";
 
 export interface ExecFlags extends BackendFlags, FindingsFlags {

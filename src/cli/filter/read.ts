@@ -2,9 +2,9 @@
 import { closeSync, constants, createReadStream, fstatSync, openSync, readSync, type Stats } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { ScrubdError } from "../../errors.js";
+import { HEAD_BYTES, isBinaryFile, sampleOf, unreadableOf } from "../../formats/unreadable.js";
 import { through } from "../backend/backend.js";
 import { isScrubdError, systemError } from "../outcome.js";
-import { HEAD_BYTES, isBinaryFile, sampleOf, unreadableOf } from "../unreadable.js";
 import { type Input, STDIN } from "./inputs.js";
 
 // Large enough to make the system calls cheap, small enough to be scanned while still in the processor's cache.

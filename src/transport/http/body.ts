@@ -21,6 +21,11 @@ export function mediaTypeOf({ headers }: IncomingMessage): string {
   return (end < 0 ? type : type.slice(0, end)).trim().toLowerCase();
 }
 
+/** In lower case. It holds nothing that would be out of place in a header. */
+export function charsetOf({ headers }: IncomingMessage): string {
+  return /;\s*charset\s*=\s*["']?([\w.:-]{1,40})/i.exec(headers["content-type"] ?? "")?.[1].toLowerCase() ?? "utf-8";
+}
+
 function encodingOf({ headers }: IncomingMessage): string {
   return headers["content-encoding"]?.toLowerCase() || "identity";
 }
