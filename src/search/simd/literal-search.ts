@@ -1,6 +1,6 @@
-import { copyBytes } from "../../bytes.js";
+import { copyBytes, LINE_FEED } from "../../bytes.js";
 import { instantiate } from "./instance.js";
-import { FIRST_PAGES, HITS, RESUME, TEXT } from "./layout.js";
+import { FIRST_PAGES, HITS, INPUT, RESUME, TEXT } from "./layout.js";
 import { SEARCH_WASM } from "./wasm.generated.js";
 
 type Search = (from: number, to: number, last: number) => number;
@@ -33,6 +33,8 @@ export class LiteralSearch {
   /** Takes a block of at most BLOCK_BYTES. */
   load(text: Uint8Array, from: number, to: number, last: boolean): void {
     copyBytes(text, from, to, this.memory, TEXT);
+    // A window may open with the byte before a word boundary.
+    this.memory[INPUT] = from > 0 ? text[from - 1] : LINE_FEED;
     this.last = last ? 1 : 0;
     this.resume[0] = 0;
     this.end = to - from + 1;

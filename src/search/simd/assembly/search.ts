@@ -197,8 +197,7 @@ function finish(resumeAt: i32, hitsEnd: i32): i32 {
 
 /** Finds the windows that start in [from, to), in order. Returns how many hits it wrote, and sets RESUME. */
 export function search(from: i32, to: i32, last: bool): i32 {
-  // Line feeds stand for the ends of the text, so all that follows the last block is known.
-  store<u8>(INPUT, LINE_FEED);
+  // Line feeds stand for the end of the text, so all that follows the last block is known.
   for (let at = 0; at < PADDING_BYTES; at += 16) v128.store(to + at, i8x16.splat(LINE_FEED), INPUT);
   const known = last ? to + PADDING_BYTES : to;
   let hitsEnd = HITS;
