@@ -22,7 +22,6 @@ import { CONTEXT_BYTES, MAX_REACH_BYTES } from "../search/rules/filters.js";
 import { type SuspendedRun, threadsOf } from "../search/rules/hold-back.js";
 import type { RuleSet } from "../search/rules/rule-set.js";
 import { type RuleScan, Scanner } from "../search/rules/scanner.js";
-import { MAX_POSTPONED_BYTES } from "../search/rules/tail.js";
 import { isAllowed } from "./allowed.js";
 import type { Detection } from "./detection.js";
 import { insideEncodedRun } from "./encoded-runs.js";
@@ -76,7 +75,9 @@ export function openFinder(offset: number): Finder {
   return {
     offset,
     runs: NONE,
-    postponed: NONE,
+    postponedFrom: offset,
+    postponedHold: offset,
+    needsRuns: true,
     known: NONE,
     readings: NONE,
     deferred: undefined,
@@ -87,17 +88,15 @@ export function openFinder(offset: number): Finder {
 }
 
 /** Whether nothing is in progress, so that a new finder could take over. */
-export function isIdle({ runs, postponed, readings, hold, offset }: Finder): boolean {
-  return runs.length === 0 && postponed.length === 0 && readings.length === 0 && hold === offset;
+export function isIdle({ runs, postponedFrom, readings, hold, offset }: Finder): boolean {
+  return runs.length === 0 && postponedFrom === offset && readings.length === 0 && hold === offset;
 }
 
 /** Forgets the candidates that began at the last byte, and hold nothing back. */
 export function dropStartsAtLastByte(finder: Finder): void {
-  const { offset, postponed, runs } = finder;
-  const keptRuns = runs.filter(({ holdBack }) => holdBack.earliest < offset - 1 || holdBack.hold < offset);
-  // `postponed` has pairs of a rule and a start.
-  const keptPairs = postponed.filter((_, index) => postponed[index | 1] < offset - 1);
-  [finder.runs, finder.postponed] = [keptRuns, keptPairs];
+  const { offset, runs } = finder;
+  finder.runs = runs.filter(({ holdBack }) => holdBack.earliest < offset - 1 || holdBack.hold < offset);
+  if (finder.postponedFrom === offset - 1) finder.postponedFrom = finder.postponedHold;
 }
 
 /** Reads on to the end of the tape. Adds to `found` the matches decided and those still growing, in no order. */
@@ -107,8 +106,8 @@ export function find(search: Search, finder: Finder, tape: Tape, last: boolean, 
   if (found.length > first || finder.readings.length > 0) runReaders(search, finder, tape, last, found, first);
   if (search.known.length > 0) findKnown(search, finder, tape, last, found);
 
-  let hold = finder.offset;
-  let keepFrom = finder.postponed.length > 0 ? hold - MAX_POSTPONED_BYTES : hold;
+  let hold = finder.postponedHold;
+  let keepFrom = finder.postponedFrom;
   for (const { rule, holdBack } of finder.runs) {
     keepFrom = Math.min(keepFrom, holdBack.hold);
     if (holdBack.certain) addMatch(found, rule, holdBack.matched as number, holdBack.hold, true);

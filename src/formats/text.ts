@@ -146,7 +146,11 @@ export function releasableInText({ profile }: Call, { scan, terminal }: Text, in
 }
 
 export const TEXT: FormatReader<Text> = {
-  open: (columns) => openText(0, columns),
+  open(columns) {
+    const text = openText(0, columns);
+    text.scan.finder.needsRuns = false;
+    return text;
+  },
 
   read(call, text, input, { columns, last = false }, sink) {
     if (columns) text.columns = columns;

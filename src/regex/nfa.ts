@@ -31,7 +31,7 @@ export interface Outlook {
   readonly lastSpan: number;
 }
 
-function assertionsBetween(before: number, after: number): number {
+export function assertionsBetween(before: number, after: number): number {
   let holds: number =
     (before === Neighbour.Word) === (after === Neighbour.Word) ? Assertion.NoWordBoundary : Assertion.WordBoundary;
   if (before === Neighbour.Edge) holds |= Assertion.TextStart | Assertion.LineStart;

@@ -4,7 +4,7 @@ import { reachable } from "./graph.js";
 import { Op, type Program } from "./program.js";
 
 /** One character, in either case. */
-export function isFixed(set: ByteSet): boolean {
+function isFixed(set: ByteSet): boolean {
   const members = membersOf(set);
   return members.length === 1 || (members.length === 2 && members[0] >= 0x41 && members[0] + 0x20 === members[1]);
 }

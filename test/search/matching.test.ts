@@ -229,12 +229,17 @@ test("a long counted gap, whose searches keep finding new states, matches as re2
   }
 });
 
-test("a letter that begins many rules leaves one run, and each rule still finds its match", () => {
+test("a match that opens at a word's end is found where a chunk starts with it", () => {
+  const profile = profileOf(["\\b-\\d{2}"]);
+  const { output } = streamed(profile, "order abc-12 and more of the text", [9, 100]);
+  expect(Buffer.from(output, "latin1").toString()).toBe("order abc«0» and more of the text");
+});
+
+test("a letter that begins many rules is held back with no run, and each rule still finds its match", () => {
   const profile = profileOf(["sa-\\d+", "sb-\\d+", "sc-\\d+", { pattern: "sd=(\\d+)", capture: 1 }]);
-  const scan = { offset: 0, runs: [], postponed: [] };
+  const scan = { offset: 0, runs: [], postponedFrom: 0, postponedHold: 0, needsRuns: false };
   new Scanner(profile.rules, {}).scan(scan, tapeOf(Buffer.from("a s")), false, 64, undefined, newRows());
-  expect(scan.runs.map(({ rule, holdBack }) => [rule, holdBack.hold])).toEqual([[0, 2]]);
-  expect(scan.postponed).toEqual([1, 2, 2, 2, 3, 2]);
+  expect(scan).toMatchObject({ offset: 3, runs: [], postponedFrom: 2, postponedHold: 2 });
   for (const size of [1, 2, 3])
     expect(Buffer.from(streamed(profile, "ssc-1 sb-2 sd=3 sa-4", [size]).output, "latin1").toString()).toBe(
       "s«2» «1» sd=«3» «0»",
@@ -243,6 +248,7 @@ test("a letter that begins many rules leaves one run, and each rule still finds 
 
 test.each([
   ["[a-f].{1000}[0-9]", 0],
+  ["a.{0,50}x.{0,50}a.{0,50}literal", 0],
   ["[a-f](.{0,1000}?)[0-9]", 1],
   ["a.{0,1000}x(.{0,1000})a.{0,1000}[0-9]", 1],
   ["[a-z].{1000}.{1000}.{1000}[0-9]", 0],

@@ -154,12 +154,12 @@ export function scanned(scanner: Scanner, bytes: Uint8Array, chunkSizes = [bytes
   const found = newRows();
   const held = [];
   const holds = [];
-  let scan = { offset: 0, runs: [], postponed: [] };
+  let scan = { offset: 0, runs: [], postponedFrom: 0, postponedHold: 0, needsRuns: false };
   for (let length = 0, turn = 0; length < bytes.length; turn++) {
     length = Math.min(length + chunkSizes[turn % chunkSizes.length], bytes.length);
     scanner.scan(scan, { bytes, base: 0, length }, false, limit, undefined, found);
     if (moves && turn % 5 === 0) scan = structuredClone(scan);
-    holds.push(Math.min(length, ...scan.runs.map(({ holdBack }) => holdBack.hold)));
+    holds.push(Math.min(scan.postponedHold, ...scan.runs.map(({ holdBack }) => holdBack.hold)));
     if (moves) held.push(scan.runs.map((each) => JSON.stringify([each.holdBack, turn % 20 === 0 && threadsOf(each)])));
   }
   scanner.scan(scan, { bytes, base: 0, length: bytes.length }, true, limit, undefined, found);

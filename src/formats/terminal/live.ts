@@ -41,6 +41,7 @@ const STRIDE_BYTES = 16384;
 
 /** Takes over from a stream that has not been live so far. */
 export function openLive(text: Text): Live {
+  text.scan.finder.needsRuns = true;
   return {
     text,
     columns: text.columns,

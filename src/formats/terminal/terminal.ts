@@ -104,8 +104,8 @@ function scanShown(search: Search, view: View, last: boolean, found: Matches): n
 
 /** Whether no sequence lies in or after any candidate, so that none of them can be a match that starts in one. */
 function isPastSequences({ decoded, scan }: View<Exposed>): boolean {
-  const { runs, postponed, readings, hold, offset } = scan.finder;
-  if (scan.line || postponed.length > 0 || readings.length > 0) return false;
+  const { runs, postponedFrom, readings, hold, offset } = scan.finder;
+  if (scan.line || postponedFrom < offset || readings.length > 0) return false;
   const earliest = runs.reduce((from, { holdBack }) => Math.min(from, holdBack.earliest), hold);
   // Older pieces have been forgotten.
   if (earliest < offset - HISTORY_BYTES / 2) return false;

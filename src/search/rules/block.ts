@@ -1,5 +1,6 @@
-import { BACKSLASH, isAlphanumeric, isContinuation, latin1, OPEN_BRACKET, PERCENT, SEMICOLON } from "../../bytes.js";
+import { BACKSLASH, isAlphanumeric, isContinuation, latin1, PERCENT } from "../../bytes.js";
 import { readEscape } from "../../decode/escapes.js";
+import { flagsOf } from "../../regex/byte-set.js";
 import type { Dfa, DfaCache } from "../../regex/dfa.js";
 import type { Matcher } from "../../regex/matcher.js";
 import type { Matches } from "../matches.js";
@@ -26,6 +27,8 @@ export interface Block {
   found: Matches;
   readonly validators: Validators;
   suspended: SuspendedRun[] | undefined;
+  /** Where the last match ended, whether or not its filters passed it. */
+  matchedTo: number;
   readonly cache: DfaCache;
   readonly matcher: Matcher;
 }
@@ -34,9 +37,9 @@ export function before({ text, base }: Block, dfa: Dfa, at: number): number {
   return dfa.before(text, at, base === 0 ? 0 : -1);
 }
 
-export function mayStart({ text, base, starts }: Block, rule: Rule, at: number, startsWord?: boolean): boolean {
+export function mayStart({ text, base, starts }: Block, rule: Rule, at: number): boolean {
   if (isContinuation(text[at])) return false;
-  const byText = !rule.wordStart || (startsWord ?? isWordStart(text, at));
+  const byText = !rule.wordStart || isWordStart(text, at);
   return starts ? starts(base + at, byText, rule) : byText;
 }
 
@@ -46,7 +49,7 @@ const AFTER_SEQUENCE = /(?<=\[[\d;]+m|(?:\\(?:u001[bB]|x1[bB]|033|[eE])|\^\[|%1[
 const MAX_SEQUENCE_BYTES = 48;
 /** No escape ends in more letters and digits than `\u0022`. */
 const MAX_LETTERS = 5;
-const IN_SEQUENCES = [OPEN_BRACKET, SEMICOLON, ...Buffer.from("(?")];
+const IN_SEQUENCES = flagsOf("(;?[");
 const ZERO = 0x30;
 
 /** A word starts after anything but a letter or a digit, and also after `\n`, `%20` and the like. */
@@ -56,7 +59,7 @@ export function isWordStart(text: Uint8Array, at: number): boolean {
   while (mark > 0 && at - mark <= MAX_LETTERS && isAlphanumeric(text[mark])) mark--;
   if (text[mark] === BACKSLASH && at - mark === 2 && text[mark + 1] === ZERO) return true;
   if (text[mark] === BACKSLASH || text[mark] === PERCENT) return readEscape(text, mark, at) === at - mark;
-  if (!IN_SEQUENCES.includes(text[mark])) return false;
+  if (!IN_SEQUENCES[text[mark]]) return false;
   const before = latin1(text, Math.max(at - MAX_SEQUENCE_BYTES, 0), at);
   AFTER_SEQUENCE.lastIndex = before.length;
   return AFTER_SEQUENCE.test(before);

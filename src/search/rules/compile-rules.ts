@@ -1,14 +1,14 @@
 import { ScrubdError } from "../../errors.js";
+import { ANY_BYTE } from "../../regex/byte-set.js";
 import { compilePattern, compileTest, matchLengths } from "../../regex/compile.js";
 import { reachable } from "../../regex/graph.js";
 import { grouped, quote } from "../../regex/parse.js";
 import { choosePrefilter } from "../../regex/prefilter.js";
 import { Op, type Program } from "../../regex/program.js";
-import type { Window } from "../../regex/windows.js";
+import { blurredWindow, type Window } from "../../regex/windows.js";
 import { buildLiteralTables } from "../simd/literal-tables.js";
 import type { MatchSpec } from "./match-spec.js";
 import type { Filters, Rule, RuleSet } from "./rule-set.js";
-import { openingOf } from "./tail.js";
 
 /** Trying again at each start multiplies the cost by a match's length, so only short matches do. */
 const MAX_RETRIED_BYTES = 256;
@@ -93,7 +93,7 @@ export function compileRule(spec: MatchSpec, accelerate = true): CompiledRule {
     id,
     program,
     prefilter,
-    opening: openingOf(program, prefilter),
+    firstBytes: blurredWindow(program, [program.start], 1)[0] ?? ANY_BYTE,
     wordStart,
     filters: compileFilters(spec),
     retries: spec.validator !== undefined && most <= MAX_RETRIED_BYTES,

@@ -1,9 +1,9 @@
 // The compiled form of rules: immutable plain data, so that it can be shared between workers or saved.
 
+import type { ByteSet } from "../../regex/byte-set.js";
 import type { Prefilter } from "../../regex/prefilter.js";
 import type { Program } from "../../regex/program.js";
 import type { AllowlistSpec } from "./match-spec.js";
-import type { Opening } from "./tail.js";
 
 export interface RuleSet {
   readonly rules: readonly Rule[];
@@ -16,7 +16,8 @@ export interface Rule {
   readonly id: string;
   readonly program: Program;
   readonly prefilter: Prefilter | undefined;
-  readonly opening: Opening;
+  /** What a match may begin with. */
+  readonly firstBytes: ByteSet;
   readonly wordStart: boolean;
   readonly filters: Filters | undefined;
   /** Whether the search goes on at the next start, and not at the match's end, when the validator says no. */

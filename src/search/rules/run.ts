@@ -186,6 +186,7 @@ export class Runner {
     if (!best) return this.anchor === NOWHERE ? end : this.anchor + 1;
 
     spend(MATCH_STEPS);
+    block.matchedTo = Math.max(block.matchedTo, best.end - base);
     const hides = best.spanStart < best.spanEnd || rule.isCue;
     const verdict = !hides ? "keep" : this.unfiltered ? "hide" : verdictOn(block, rule, best);
     if (verdict === "hide") addMatch(found, this.index, best.spanStart, best.spanEnd);

@@ -1,21 +1,22 @@
 // Finds every rule's matches in a block: the prefilter reports candidates, and each rule's verifier looks at them.
 //
-// Between blocks, every match in progress belongs to a suspended run or a postponed start. So no text is searched for
-// windows twice.
-import { NO_BYTES } from "../../bytes.js";
+// Between blocks, every match in progress belongs to a suspended run. But nearly all that begin in a block's last bytes
+// fail a few bytes on, and to run them would cost more than all the rest of a short block. So if nothing else is in
+// progress, those bytes are *postponed*: the next block starts with them again.
+import { isContinuation, NO_BYTES } from "../../bytes.js";
 import { newRows } from "../../decode/rows.js";
 import type { Tape } from "../../decode/tape.js";
 import { spend } from "../../meter.js";
 import { DfaCache } from "../../regex/dfa.js";
 import { Matcher } from "../../regex/matcher.js";
-import { WINDOW_BYTES } from "../../regex/program.js";
+import { Neighbour, neighbourOf, WINDOW_BYTES } from "../../regex/program.js";
 import type { Matches } from "../matches.js";
 import { BLOCK_BYTES, HIT_BYTES } from "../simd/layout.js";
 import { LiteralSearch } from "../simd/literal-search.js";
 import { type Block, isWordStart, mayStart, type Starts, type Validators } from "./block.js";
 import type { SuspendedRun } from "./hold-back.js";
 import type { RuleSet } from "./rule-set.js";
-import { allowsAt, TAIL_BYTES, TailTable } from "./tail.js";
+import { type Begun, openingBytesOf, TAIL_BYTES, TailTable } from "./tail.js";
 import { Verifier } from "./verifier.js";
 
 /** The built-in profiles and a large imported rule set each settle far below this on ordinary text. */
@@ -27,11 +28,17 @@ const BLOCK_NUMBERS = 2 ** 30;
 export interface RuleScan {
   offset: number;
   runs: readonly SuspendedRun[];
-  /** Pairs of a rule and an offset where it is yet to be tried. They hold back no more than the runs do. */
-  postponed: readonly number[];
+  /** The next block starts here, which is at `offset` or a little before. */
+  postponedFrom: number;
+  /** What is postponed hides nothing before this. */
+  postponedHold: number;
+  /** Whether each byte that is held back must belong to a run, so that a caller can ask which rule holds it. */
+  needsRuns: boolean;
 }
 
 const [BLOCK_STEPS, CANDIDATE_STEPS] = [300, 30];
+/** A word that comes a byte at a time is read again up to this length, and then gets its runs. */
+const MAX_POSTPONED_BYTES = 48;
 const HIT_NUMBERS = HIT_BYTES / 4;
 const NO_MATCHES = newRows();
 const NONE: readonly never[] = [];
@@ -64,13 +71,14 @@ export class Scanner {
       found: NO_MATCHES,
       validators,
       suspended: undefined,
+      matchedTo: 0,
       cache,
       matcher: new Matcher(),
     };
     this.cache = cache;
     this.literals = new LiteralSearch(ruleSet.literals.memory);
-    this.tails = new TailTable(rules.map(({ opening }) => opening));
-    this.longOpenings = [...rules.keys()].filter((index) => rules[index].opening.maxBytes > TAIL_BYTES);
+    this.tails = new TailTable(rules);
+    this.longOpenings = [...rules.keys()].filter((index) => openingBytesOf(rules[index]) > TAIL_BYTES);
     this.lookBehinds = Uint8Array.from(rules, (rule) => rule.prefilter?.lookBehind ?? 0);
     this.verifiers = rules.map(() => undefined);
   }
@@ -87,19 +95,17 @@ export class Scanner {
     const block = this.block;
     block.text = tape.bytes;
     block.base = tape.base;
-    block.end = scan.offset - tape.base;
     block.maxUndecided = maxUndecided;
     block.starts = starts;
     block.found = found;
     try {
       do {
-        block.from = block.end;
+        block.from = scan.postponedFrom - tape.base;
         // A match too old to hold then always crosses the end of a block, and is noticed there even with no window.
         block.end = Math.min(block.from + Math.min(BLOCK_BYTES, maxUndecided), tape.length);
         block.last = last && block.end === tape.length;
         this.scanBlock(scan);
       } while (block.end < tape.length);
-      scan.offset = tape.base + block.end;
     } finally {
       // Scratch outlives the job, and must not keep its memory alive.
       block.text = NO_BYTES;
@@ -124,8 +130,8 @@ export class Scanner {
 
   private scanBlock(scan: RuleScan): void {
     const { block } = this;
-    const { text, from, end, last } = block;
-    const { runs, postponed } = scan;
+    const { text, base, from, end, last } = block;
+    const { runs } = scan;
     const { withoutPrefilter } = this.ruleSet;
     spend(BLOCK_STEPS + end - from);
     if (++this.blockNumber === BLOCK_NUMBERS) {
@@ -133,9 +139,8 @@ export class Scanner {
       this.verifiers.fill(undefined);
     }
     block.suspended = undefined;
+    block.matchedTo = from;
     for (let run = 0; run < runs.length; run++) this.verifier(runs[run].rule).resume(runs[run]);
-    for (let pair = 0; pair < postponed.length; pair += 2)
-      this.takeUp(postponed[pair], postponed[pair + 1] - block.base);
     for (let rule = 0; rule < withoutPrefilter.length; rule++)
       this.verifier(withoutPrefilter[rule]).search(from, end - 1);
     const lastWindow = last ? end - 1 : end - WINDOW_BYTES;
@@ -143,7 +148,8 @@ export class Scanner {
       this.literals.load(text, from, end, last);
       this.eachHit(from, lastWindow);
     }
-    scan.postponed = last ? NONE : this.scanTail();
+    scan.offset = scan.postponedFrom = scan.postponedHold = base + end;
+    if (!last && !this.postponeTail(scan)) this.runTail();
     scan.runs = block.suspended ?? NONE;
   }
 
@@ -179,57 +185,68 @@ export class Scanner {
     }
   }
 
-  /**
-   * Sees to each match that may have begun in the tail, and returns the starts that it postpones. A last `s` begins
-   * dozens of rules, and the next byte ends nearly all of them, so only one is run to hold the `s` back.
-   */
-  private scanTail(): readonly number[] {
+  private begunAt(start: number, startsWord: boolean): Begun {
+    const { text, base, end } = this.block;
+    const before = base + start === 0 ? Neighbour.Edge : neighbourOf(text[start - 1]);
+    return this.tails.begunBy(
+      text,
+      start,
+      end,
+      before === Neighbour.Continuation ? Neighbour.Other : before,
+      startsWord,
+    );
+  }
+
+  /** Returns false if that cannot be done. The runs that began in the tail are dropped, and begin again with it. */
+  private postponeTail(scan: RuleScan): boolean {
     const { block, longOpenings } = this;
-    const { text, base, from, end, starts } = block;
-    const { rules } = this.ruleSet;
-    const first = Math.max(from, end - TAIL_BYTES);
-    for (let entry = 0; first > from && entry < longOpenings.length; entry++) {
+    const { text, base, from, end, suspended = NONE } = block;
+    // A view may not be able to answer for these offsets later.
+    if (block.starts) return false;
+    const tail = Math.max(from, end - TAIL_BYTES);
+    let earliest = end;
+    let hold = end;
+    for (let run = 0; run < suspended.length; run++) {
+      const { best, holdBack } = suspended[run];
+      if (best || holdBack.matched !== undefined || holdBack.earliest - base < tail) return false;
+      earliest = Math.min(earliest, holdBack.earliest - base);
+      hold = Math.min(hold, holdBack.hold - base);
+    }
+    let first = tail;
+    for (let entry = 0; tail > from && entry < longOpenings.length; entry++)
+      first = Math.min(first, this.verifier(longOpenings[entry]).prefixStart(end - WINDOW_BYTES + 1));
+    if (end - first > Math.min(MAX_POSTPONED_BYTES, block.maxUndecided >> 1)) return false;
+    for (let start = first; start < hold; start++) {
+      if (isContinuation(text[start])) continue;
+      const { rules, freeBytes, mayMatch } = this.begunAt(start, isWordStart(text, start));
+      if (rules.length === 0) continue;
+      if (mayMatch) return false;
+      earliest = Math.min(earliest, start);
+      hold = Math.min(hold, start + freeBytes);
+    }
+    if (earliest < block.matchedTo || (scan.needsRuns && hold < end)) return false;
+    scan.postponedFrom = base + earliest;
+    scan.postponedHold = base + hold;
+    block.suspended = undefined;
+    return true;
+  }
+
+  /** Runs each rule whose match may have begun in the tail. */
+  private runTail(): void {
+    const { longOpenings } = this;
+    const { text, from, end, starts } = this.block;
+    const tail = Math.max(from, end - TAIL_BYTES);
+    for (let entry = 0; tail > from && entry < longOpenings.length; entry++) {
       const verifier = this.verifier(longOpenings[entry]);
       const start = verifier.prefixStart(end - WINDOW_BYTES + 1);
-      if (start < first) verifier.search(start, end - 1);
+      if (start < tail) verifier.search(start, end - 1);
     }
-    let postponed: number[] | undefined;
-    for (let start = first; start < end; start++) {
-      const opened = this.tails.rulesOpenedBy(text, start, end);
-      if (opened.length === 0) continue;
-      spend(opened.length * CANDIDATE_STEPS);
-      let startsWord: boolean | undefined;
-      let isHeld = false;
-      for (let entry = 0; entry < opened.length; entry++) {
-        const index = opened[entry];
-        const rule = rules[index];
-        if (rule.wordStart) startsWord ??= isWordStart(text, start);
-        if (!mayStart(block, rule, start, startsWord)) continue;
-        const verifier = this.verifier(index);
-        // A view may not be able to answer for this offset later.
-        const canWait = !starts && end - start <= rule.opening.quietBytes && (isHeld || rule.program.hides === "group");
-        if (canWait && verifier.postpone(start)) {
-          postponed ??= [];
-          postponed.push(index, base + start);
-        } else {
-          if (postponed && verifier.postponedStart !== undefined) postponed.splice(pairOf(postponed, index), 2);
-          verifier.search(start, end - 1);
-          const run = block.suspended?.at(-1);
-          isHeld ||= run?.rule === index && run.holdBack.hold === base + start && rule.silenceBytes === 0;
-        }
-      }
+    for (let start = tail; start < end; start++) {
+      const { rules } = this.begunAt(start, starts !== undefined || isWordStart(text, start));
+      spend(rules.length * CANDIDATE_STEPS);
+      for (let entry = 0; entry < rules.length; entry++)
+        if (mayStart(this.block, this.ruleSet.rules[rules[entry]], start))
+          this.verifier(rules[entry]).search(start, end - 1);
     }
-    return postponed ?? NONE;
   }
-
-  /** Tries a postponed start, unless the block's first byte rules it out. */
-  private takeUp(index: number, start: number): void {
-    const { text, from, end } = this.block;
-    if (from === end || allowsAt(this.ruleSet.rules[index].opening, from - start, text[from]))
-      this.verifier(index).searchBeforeBlock(start);
-  }
-}
-
-function pairOf(postponed: readonly number[], rule: number): number {
-  return postponed.findIndex((number, at) => at % 2 === 0 && number === rule);
 }

@@ -1,97 +1,149 @@
 // A block's *tail* is its last bytes, where a match may have begun whose window is not whole, so that the prefilter
-// cannot report it. A table, built as it is used, says which rules' matches can begin with some bytes.
+// cannot report it. One automaton for all the rules, built as it is used, says what has begun at a place.
 import { spend } from "../../meter.js";
 import { reachable } from "../../regex/graph.js";
-import { isFixed } from "../../regex/opening.js";
-import type { Prefilter } from "../../regex/prefilter.js";
-import { Op, type Program, WINDOW_BYTES } from "../../regex/program.js";
-import { blurredWindow, type Window } from "../../regex/windows.js";
+import { assertionsBetween } from "../../regex/nfa.js";
+import { Neighbour, neighbourOf, Op, WINDOW_BYTES } from "../../regex/program.js";
+import type { Rule } from "./rule-set.js";
 
 export const TAIL_BYTES = 16;
-/** Nearly every start fails within this many bytes. */
-export const MAX_POSTPONED_BYTES = 3;
+/** In place of a number of bytes, for what hides nothing so far. */
+const NOT_YET = 2 ** 20;
 
-/** How one rule's matches begin. */
-export interface Opening {
-  /** The bytes that a match may have at each place. Any may follow the last. */
-  readonly sets: Window;
-  /** How long a match can be before its window is whole. It may be more than the tail. */
-  readonly maxBytes: number;
-  /** For this many bytes a match cannot end, and hides either nothing or only the pattern's own fixed text. */
-  readonly quietBytes: number;
+/** The matches that some bytes have begun, and whose windows may not be whole. */
+export interface Begun {
+  readonly rules: readonly number[];
+  /** How many of the bytes none of them would hide. */
+  readonly freeBytes: number;
+  /** Whether one may be complete, which only a run can tell. */
+  readonly mayMatch: boolean;
 }
 
-export function openingOf(program: Program, prefilter: Prefilter | undefined): Opening {
-  const maxBytes = prefilter ? prefilter.maxPrefix + WINDOW_BYTES - 1 : 0;
-  const sets = blurredWindow(program, [program.start], Math.min(maxBytes, TAIL_BYTES));
-  return { sets, maxBytes, quietBytes: quietBytesOf(program) };
+/** Where some of one rule's matches have got to in its program. */
+interface Progress {
+  readonly rule: number;
+  readonly nodes: readonly number[];
+  readonly freeBytes: number;
 }
 
-function quietBytesOf(program: Program): number {
-  const { op, next, arg, sets, hides } = program;
-  let nodes = [program.start];
-  for (let bytes = 0; ; bytes++) {
-    const met = reachable(program, nodes, (node) => op[node] === Op.Byte);
-    if (met.some((node) => op[node] === Op.Match)) return bytes - 1;
-    const edges = met.filter((node) => op[node] === Op.Byte);
-    const isQuiet =
-      hides === "group" ? met.every((node) => op[node] !== Op.Open) : edges.every((node) => isFixed(sets[arg[node]]));
-    if (!isQuiet || bytes === MAX_POSTPONED_BYTES) return bytes;
-    nodes = edges.map((node) => next[node]);
-  }
+interface State extends Begun {
+  readonly progress: readonly Progress[];
+  /** The kind of `Neighbour` that was read last. */
+  readonly before: number;
 }
 
-export function allowsAt({ sets }: Opening, place: number, byte: number): boolean {
-  return place >= sets.length || sets[place].includes(String.fromCharCode(byte));
-}
-
-const [UNKNOWN, NOBODY, EVERYBODY] = [0, 1, 2];
+const [UNKNOWN, NOTHING] = [0, 1];
+/** A walk begins in one of these, by the kind of `Neighbour` before it. The last is for the inside of a word. */
+const FIRST_ROOT = 2;
+const IN_WORD = Neighbour.Edge + 1;
 /** The table takes 512 bytes for each. */
 const MAX_STATES = 4096;
-const RULE_STEPS = 40;
+/** In `a.{0,50}x.{0,50}end` each `x` adds a node, so few texts would share a state. Past its first bytes, a match that has more is left to a run. */
+const [FIRST_BYTES, MAX_NODES] = [4, 4];
+const [RULE_STEPS, NODE_STEPS] = [20, 100];
 
-/** Scratch. A state is a list of rules and a number of bytes. */
+/** How long a match can be before its window is whole. */
+export function openingBytesOf({ prefilter }: Rule): number {
+  return prefilter ? prefilter.maxPrefix + WINDOW_BYTES - 1 : 0;
+}
+
+/** Scratch. */
 export class TailTable {
-  private readonly openings: readonly Opening[];
+  private readonly rules: readonly Rule[];
   private next = new Uint16Array(0);
-  private rules: (readonly number[])[] = [];
-  private states = new Map<string, number>();
+  private states: State[] = [];
+  private numbers = new Map<string, number>();
 
-  constructor(openings: readonly Opening[]) {
-    this.openings = openings;
-    this.clear();
+  constructor(rules: readonly Rule[]) {
+    this.rules = rules;
   }
 
-  /** The rules that may have a match which begins with these bytes, and whose window is not whole by their end. */
-  rulesOpenedBy(text: Uint8Array, from: number, to: number): readonly number[] {
-    if (this.rules.length > MAX_STATES - TAIL_BYTES) this.clear();
-    let state = EVERYBODY;
-    for (let at = from; at < to && state !== NOBODY; at++)
+  /** What the range begins. `before` is the kind of `Neighbour` before it. */
+  begunBy(text: Uint8Array, from: number, to: number, before: number, startsWord: boolean): Begun {
+    if (this.states.length === 0 || this.states.length + to - from > MAX_STATES) this.clear();
+    let state = FIRST_ROOT + (startsWord ? before : IN_WORD);
+    for (let at = from; at < to && state !== NOTHING; at++)
       state = this.next[(state << 8) + text[at]] || this.explore(state, at - from, text[at]);
-    return this.rules[state];
+    return this.states[state];
   }
 
   private clear(): void {
     this.next = new Uint16Array(64 << 8).fill(UNKNOWN);
-    this.rules = [[], [], [...this.openings.keys()]];
-    this.states = new Map();
+    this.numbers = new Map([["", NOTHING]]);
+    const all = this.rules.map(({ program }, rule) => ({
+      rule,
+      nodes: [program.start],
+      freeBytes: program.hides === "group" ? NOT_YET : 0,
+    }));
+    const nothing = stateOf([], Neighbour.Other, false);
+    const roots = Array.from({ length: IN_WORD }, (_, before) => stateOf(all, before, false));
+    const inWord = all.filter(({ rule }) => !this.rules[rule].wordStart);
+    this.states = [nothing, nothing, ...roots, stateOf(inWord, Neighbour.Word, false)];
   }
 
   private explore(from: number, place: number, byte: number): number {
-    const { openings } = this;
-    spend(this.rules[from].length * RULE_STEPS);
-    const rules = this.rules[from].filter(
-      (rule) => place < openings[rule].maxBytes && allowsAt(openings[rule], place, byte),
-    );
-    const key = `${place} ${rules}`;
-    const state = rules.length === 0 ? NOBODY : (this.states.get(key) ?? this.rules.push(rules) - 1);
-    this.states.set(key, state);
+    const { progress, before } = this.states[from];
+    const neighbour = neighbourOf(byte);
+    const holds = assertionsBetween(before, neighbour);
+    spend(progress.length * RULE_STEPS);
+    const next = progress
+      .filter(({ rule }) => place < openingBytesOf(this.rules[rule]))
+      .filter(({ rule }) => place > 0 || this.rules[rule].firstBytes.includes(String.fromCharCode(byte)))
+      .flatMap((each) => this.step(each, place, byte, holds));
+    const key = next
+      .map(({ rule, nodes, freeBytes }) => `${place} ${neighbour} ${rule} ${freeBytes} ${nodes}`)
+      .join(";");
+    const state = this.numbers.get(key) ?? this.add(key, next, neighbour);
+    this.next[(from << 8) + byte] = state;
+    return state;
+  }
+
+  /** A match that is complete stays where it is. One that opens its capture at this byte parts from the others. */
+  private step({ rule, nodes, freeBytes }: Progress, place: number, byte: number, holds: number): Progress[] {
+    const { program } = this.rules[rule];
+    const { op, next, arg, accepts, classOf, classCount } = program;
+    const opens = (node: number): boolean => op[node] === Op.Open && freeBytes === NOT_YET;
+    const stopsAt = (node: number): boolean =>
+      op[node] === Op.Byte || opens(node) || (op[node] === Op.Assert && (arg[node] & ~holds) !== 0);
+    const met = reachable(program, nodes, stopsAt);
+    spend(met.length * NODE_STEPS);
+    const taken = new Set<number>();
+    for (const node of met) {
+      if (op[node] === Op.Match) taken.add(node);
+      else if (op[node] === Op.Byte && accepts[arg[node] * classCount + classOf[byte]]) taken.add(next[node]);
+    }
+    const opened = met.filter(opens);
+    const kept = place >= FIRST_BYTES && taken.size > MAX_NODES ? [op.indexOf(Op.Match)] : [...taken];
+    return [
+      ...(kept.length > 0 ? [{ rule, nodes: kept, freeBytes }] : []),
+      ...(opened.length > 0 ? this.step({ rule, nodes: opened, freeBytes: place }, place, byte, holds) : []),
+    ];
+  }
+
+  private add(key: string, progress: Progress[], before: number): number {
+    const mayMatch = progress.some(({ rule, nodes }) => {
+      const { program } = this.rules[rule];
+      const met = reachable(program, nodes, (node) => program.op[node] === Op.Byte);
+      spend(met.length * NODE_STEPS);
+      return met.some((node) => program.op[node] === Op.Match);
+    });
+    const state = this.states.push(stateOf(progress, before, mayMatch)) - 1;
+    this.numbers.set(key, state);
     if (state << 8 === this.next.length) {
       const grown = new Uint16Array(this.next.length * 2);
       grown.set(this.next);
       this.next = grown;
     }
-    this.next[(from << 8) + byte] = state;
     return state;
   }
+}
+
+function stateOf(progress: readonly Progress[], before: number, mayMatch: boolean): State {
+  return {
+    rules: [...new Set(progress.map(({ rule }) => rule))],
+    freeBytes: progress.reduce((least, { freeBytes }) => Math.min(least, freeBytes), NOT_YET),
+    mayMatch,
+    progress,
+    before,
+  };
 }

@@ -10,8 +10,6 @@ import { CHEAP_REREAD_BYTES, MAX_REREADS, Runner } from "./run.js";
 export class Verifier {
   /** The number of the block that `cursor` and `readTo` are about. */
   blockNumber = 0;
-  /** A start in the tail that is left for the next block. */
-  postponedStart: number | undefined = undefined;
   /** Every earlier start has been dealt with. */
   private cursor = 0;
   /** How far attempts and probes have read. */
@@ -32,7 +30,6 @@ export class Verifier {
     this.blockNumber = blockNumber;
     this.cursor = this.readTo = this.block.from;
     this.readBytes = 0;
-    this.postponedStart = undefined;
   }
 
   resume(run: SuspendedRun): void {
@@ -40,22 +37,9 @@ export class Verifier {
     this.readTo = this.runner.readTo;
   }
 
-  /** A postponed start is taken along. */
   search(from: number, lastStart: number): void {
-    const first = Math.max(this.postponedStart ?? from, this.cursor);
-    this.postponedStart = undefined;
+    const first = Math.max(from, this.cursor);
     if (first <= lastStart) this.cursor = this.runner.search(first, lastStart);
-  }
-
-  /** Returns false if the start has been dealt with, or another is waiting. */
-  postpone(start: number): boolean {
-    if (start < this.cursor || this.postponedStart !== undefined) return false;
-    this.postponedStart = start;
-    return true;
-  }
-
-  searchBeforeBlock(start: number): void {
-    this.cursor = this.runner.search(start, this.block.from - 1);
   }
 
   /** Looks for a match that has a window at `at`. */
