@@ -9,6 +9,13 @@ export type { SanitizeOptions, SanitizerOptions, SecretsOptions, StreamOptions }
 export type { BuiltPrompt, Inspection, Sanitizer } from "./library/sanitizer.js";
 export type { SanitizerStream } from "./library/sanitizer-stream.js";
 export type { PromptSection } from "./library/sections.js";
+export {
+  createVault,
+  type RestoreOptions,
+  type Vault,
+  type VaultOption,
+  type VaultOptions,
+} from "./library/vault/vault.js";
 export type { Limits } from "./limits.js";
 
 /** Loads a profile. Make one sanitizer and keep it. What a policy holds that cannot apply becomes a process warning. */

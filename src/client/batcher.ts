@@ -1,6 +1,6 @@
 // A gRPC call costs far more than scanning a small text, so calls made in one turn of the event loop share one.
 import { ScrubdError } from "../errors.js";
-import type { BatchResult, Options, SanitizeResponse } from "../transport/grpc/messages.js";
+import type { BatchResult, Draft, Options, SanitizeResponse } from "../transport/grpc/messages.js";
 import { SERVICE } from "../transport/grpc/schema.js";
 import type { Connection } from "./connection.js";
 import { abortError, onAbort, statusError } from "./errors.js";
@@ -21,7 +21,7 @@ interface Call {
 
 /** Calls with equal options and timeouts. So one call's known values never meet another's text. */
 interface Batch {
-  readonly options: Options;
+  readonly options: Draft<Options>;
   readonly timeoutMs: number | undefined;
   readonly calls: Call[];
   bytes: number;
@@ -36,7 +36,7 @@ export class Batcher {
     this.#connection = connection;
   }
 
-  add(data: Uint8Array, options: Options, { timeoutMs, signal }: Patience): Promise<Reply> {
+  add(data: Uint8Array, options: Draft<Options>, { timeoutMs, signal }: Patience): Promise<Reply> {
     const batch = this.#batchWithRoom(data.length, options, timeoutMs);
     let stopListening: (() => void) | undefined;
     const reply = new Promise<Reply>((resolve, reject) => {
@@ -55,7 +55,7 @@ export class Batcher {
     this.#waiting.clear();
   }
 
-  #batchWithRoom(bytes: number, options: Options, timeoutMs: number | undefined): Batch {
+  #batchWithRoom(bytes: number, options: Draft<Options>, timeoutMs: number | undefined): Batch {
     const key = JSON.stringify([options, String(timeoutMs)]);
     const open = this.#waiting.get(key);
     if (open && open.bytes + bytes <= MAX_BATCH_BYTES && open.calls.length < MAX_BATCH_CALLS) return open;

@@ -2,9 +2,10 @@ import { pipeline } from "node:stream";
 import type { ScrubdError } from "../errors.js";
 import { parseObject, stringifyObject } from "../library/object-json.js";
 import { checkInput, checkNames } from "../library/options.js";
-import type { BuiltPrompt, Inspection, Like } from "../library/sanitizer.js";
+import type { BuiltPrompt, Inspection } from "../library/sanitizer.js";
 import { encodeSections, type PromptSection } from "../library/sections.js";
-import { decodeString, encodeString, PieceDecoder } from "../library/strings.js";
+import { decodeString, encodeString, type Like, PieceDecoder } from "../library/strings.js";
+import { storeOf } from "../library/vault/vault.js";
 import type { ListProfilesResponse } from "../transport/grpc/messages.js";
 import { SERVICE } from "../transport/grpc/schema.js";
 import { Batcher, type Reply } from "./batcher.js";
@@ -79,11 +80,17 @@ export class Client {
   /** With no profile on the call or the client, it uses `prompt`. */
   async buildPrompt(sections: readonly PromptSection[], options: CallOptions = {}): Promise<BuiltPrompt> {
     checkNames(options, CALL_OPTIONS);
+    const encoded = encodeSections(sections);
     const request = {
-      sections: encodeSections(sections).map(({ tag, format, content }) => ({ tag, [format]: content })),
+      sections: encoded.map(({ tag, format, content }) => ({ tag, [format]: content })),
       options: toWireOptions(options, this.#profile, false),
     };
-    const { prompt, systemClause, redactions } = await this.#connection.call(SERVICE.BuildPrompt, request, options);
+    const reply = await this.#connection.call(SERVICE.BuildPrompt, request, options);
+    const { prompt, systemClause, redactions } = reply;
+    storeOf(options)?.learn(
+      encoded,
+      encoded.map((_, at) => reply.sections[at]?.findings ?? []),
+    );
     return { prompt: decodeString(prompt), systemClause, redactions };
   }
 
@@ -132,9 +139,18 @@ export class Client {
     checkNames(call, SANITIZE_OPTIONS);
     const data = typeof input === "string" ? encodeString(input) : input;
     const options = toWireOptions(call, this.#profile, withFindings);
-    if (call.columns === undefined) return this.#batcher.add(data, options, call);
+    const { columns, format = "text" } = call;
     // A batch has no terminal.
-    return this.#connection.call(SERVICE.Sanitize, { data, options, terminal: { columns: call.columns } }, call);
+    const replying =
+      columns === undefined
+        ? this.#batcher.add(data, options, call)
+        : this.#connection.call(SERVICE.Sanitize, { data, options, terminal: { columns } }, call);
+    const store = storeOf(call);
+    if (!store) return replying;
+    return replying.then((reply) => {
+      store.learn([{ content: data, format }], [reply.findings]);
+      return reply;
+    });
   }
 }
 

@@ -1,5 +1,6 @@
 import * as library from "../library/options.js";
-import { type Options, WIRE_FORMATS } from "../transport/grpc/messages.js";
+import { storeOf, type VaultOption } from "../library/vault/vault.js";
+import { type Draft, type Options, WIRE_FORMATS } from "../transport/grpc/messages.js";
 
 /** PEM contents, not paths. */
 export interface TlsOptions {
@@ -30,7 +31,7 @@ export interface Patience {
   readonly signal?: AbortSignal;
 }
 
-export interface CallOptions extends Patience, library.SecretsOptions {
+export interface CallOptions extends Patience, library.SecretsOptions, VaultOption {
   readonly profile?: string;
 }
 
@@ -43,17 +44,25 @@ export interface StreamOptions extends CallOptions, library.StreamOptions {
 
 export const CLIENT_OPTIONS = ["address", "profile", "tls", "timeoutMs", "retries"];
 export const TLS_OPTIONS = ["ca", "cert", "key", "serverName"];
-export const CALL_OPTIONS = ["profile", "secrets", "secretWords", "timeoutMs", "signal"];
+export const CALL_OPTIONS = ["profile", "secrets", "secretWords", "vault", "timeoutMs", "signal"];
 export const SANITIZE_OPTIONS = [...CALL_OPTIONS, "format", "columns"];
 export const STREAM_OPTIONS = [...CALL_OPTIONS, "format", "terminal", "findings"];
 
-export function toWireOptions(options: SanitizeOptions, defaultProfile: string, withFindings: boolean): Options {
+export function toWireOptions(options: SanitizeOptions, defaultProfile: string, withFindings: boolean): Draft<Options> {
   const { profile = defaultProfile, timeoutMs } = options;
   if (typeof profile !== "string") throw library.invalid("profile must be a name");
   checkTimeout(timeoutMs);
   const { format, secrets, secretWords } = library.checkedOptions(options);
   // The call is sent later, and the caller may have changed its array by then.
-  return { profile, format: WIRE_FORMATS[format], secrets: [...secrets], secretWords: [...secretWords], withFindings };
+  const wire = {
+    profile,
+    format: WIRE_FORMATS[format],
+    secrets: [...secrets],
+    secretWords: [...secretWords],
+    withFindings,
+  };
+  const store = storeOf(options);
+  return store ? { ...wire, placeholders: true, placeholderKey: store.isKeyGiven ? store.key : undefined } : wire;
 }
 
 export function checkTimeout(timeoutMs: number | undefined): void {

@@ -1,7 +1,9 @@
 import { Transform, type TransformCallback } from "node:stream";
 import { ScrubdError } from "../errors.js";
 import { checkedColumns, checkedSecrets, checkInput } from "../library/options.js";
-import { encodeString, PieceEncoder } from "../library/strings.js";
+import { encodeString, PieceEncoder, pieceOf } from "../library/strings.js";
+import { Learner } from "../library/vault/hidden.js";
+import { storeOf } from "../library/vault/vault.js";
 import type { Draft, Options, SanitizeStreamRequest, SanitizeStreamResponse } from "../transport/grpc/messages.js";
 import type { Connection, StreamCall } from "./connection.js";
 import { abortError, onAbort } from "./errors.js";
@@ -20,10 +22,14 @@ export class SanitizerStream extends Transform {
   readonly #call: StreamCall;
   readonly #stopListening: (() => void) | undefined;
   readonly #encoder = new PieceEncoder();
+  readonly #learner: Learner | undefined;
   #flushed: TransformCallback | undefined;
 
-  constructor(connection: Connection, options: Options, { terminal, timeoutMs, signal }: StreamOptions) {
+  constructor(connection: Connection, options: Draft<Options>, given: StreamOptions) {
     super({ decodeStrings: false });
+    const { terminal, timeoutMs, signal, format = "text" } = given;
+    const store = storeOf(given);
+    this.#learner = store && new Learner(store, format);
     if (terminal) checkedColumns(terminal.columns);
     this.#call = connection.openStream(timeoutMs);
     this.#call.on("data", (reply) => this.#receive(reply));
@@ -58,7 +64,7 @@ export class SanitizerStream extends Transform {
 
   /** Chunks that queued behind a write travel as one. Each is encoded here and only here: the encoder has a state. */
   override _writev(queued: { chunk: Chunk; encoding: BufferEncoding }[], done: TransformCallback): void {
-    const pieces = queued.map(({ chunk, encoding }) => this.#bytesOf(chunk, encoding));
+    const pieces = queued.map(({ chunk, encoding }) => this.#encoder.encode(pieceOf(chunk, encoding)));
     super._write(pieces.length === 1 ? pieces[0] : Buffer.concat(pieces), "binary", done);
   }
 
@@ -84,7 +90,13 @@ export class SanitizerStream extends Transform {
     done(error);
   }
 
-  #receive({ data, redactions, findings }: SanitizeStreamResponse): void {
+  #receive({ data, redactions, findings, decidedBytes }: SanitizeStreamResponse): void {
+    try {
+      this.#learner?.learn(findings, decidedBytes);
+    } catch (error) {
+      this.destroy(error as Error);
+      return;
+    }
     if (redactions > 0 || findings.length > 0) this.emit("redacted", { redactions, findings });
     if (data.length > 0 && !this.push(data)) this.#call.pause();
   }
@@ -94,16 +106,12 @@ export class SanitizerStream extends Transform {
   }
 
   #sendData(data: Uint8Array, done: () => void): void {
-    if (this.destroyed || data.length === 0) done();
-    else
-      this.#call.write({ data: data.subarray(0, MESSAGE_BYTES) }, () =>
-        this.#sendData(data.subarray(MESSAGE_BYTES), done),
-      );
-  }
-
-  #bytesOf(chunk: Chunk, encoding: BufferEncoding): Uint8Array {
-    return this.#encoder.encode(
-      typeof chunk === "string" && !/^utf-?8$/i.test(encoding) ? Buffer.from(chunk, encoding) : chunk,
-    );
+    if (this.destroyed || data.length === 0) {
+      done();
+      return;
+    }
+    const message = data.subarray(0, MESSAGE_BYTES);
+    this.#learner?.add(message);
+    this.#call.write({ data: message }, () => this.#sendData(data.subarray(MESSAGE_BYTES), done));
   }
 }

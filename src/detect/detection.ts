@@ -21,6 +21,8 @@ export interface Detector {
   readonly action: Action;
   /** The replacement. For a mask or a pseudonym, that of a value too long to hold. */
   readonly marker: Uint8Array;
+  /** What it matches is no secret but a forgery, such as a prompt's tag. That gets no placeholder, and never comes back. */
+  readonly keepsMarker: boolean;
   /** The reader that takes a rule's matches as its cues. */
   readonly reader: string | undefined;
 }
@@ -52,7 +54,7 @@ export interface Detection {
   readonly readers: readonly string[];
   readonly credentials: Credentials;
   readonly markers: Markers;
-  /** Without masks and pseudonyms, whose free characters could be a known value. */
+  /** Without masks, pseudonyms and placeholders, whose free characters could be a known value. */
   readonly fixedMarkers: Markers;
   /** Matches a whole text that the profile lets through. */
   readonly allowed: Program | undefined;

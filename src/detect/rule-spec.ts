@@ -13,4 +13,6 @@ export interface RuleSpec extends MatchSpec {
   readonly action: Action;
   /** Lets a match through where it stands in base64 by chance. Only the built-in rules do. */
   readonly sparesEncoded?: boolean;
+  /** Gives its marker even where placeholders are asked for. Only the built-in rules for delimiters do. */
+  readonly keepsMarker?: boolean;
 }

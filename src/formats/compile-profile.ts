@@ -7,7 +7,7 @@ import type { RuleSpec } from "../detect/rule-spec.js";
 import { ESCAPE_PATTERN } from "../detect/scan.js";
 import { CONTAINER_CUE, CONTAINER_LINES } from "../detect/structure/container-lines.js";
 import { KUBERNETES_SECRETS } from "../detect/structure/kubernetes-secrets.js";
-import { compileMarkers, fixedShape, shapeOf } from "../redact/compile-markers.js";
+import { compileMarkers, fixedShape, placeholderShape, shapeOf } from "../redact/compile-markers.js";
 import { markerOf } from "../redact/replace.js";
 import { compileTest } from "../regex/compile.js";
 import { reachable } from "../regex/graph.js";
@@ -71,10 +71,10 @@ const CONTAINER_RULE: RuleSpec = {
   action: { kind: "marker", text: markerOf(CONTAINER_LINES) },
 };
 
-function detectorOf(kind: Detector["kind"], rank: number, id: string, given?: Action, reader?: string): Detector {
+function detectorOf(kind: Detector["kind"], rank: number, id: string, given?: Action, rule?: RuleSpec): Detector {
   const action = given ?? { kind: "marker", text: markerOf(id) };
   const marker = new TextEncoder().encode(action.kind === "marker" ? action.text : markerOf(id));
-  return { id, kind, rank, action, marker, reader };
+  return { id, kind, rank, action, marker, keepsMarker: rule?.keepsMarker === true, reader: rule?.reader };
 }
 
 /** An Authorization header's token is hidden together with its scheme, which nobody thinks of as part of the value. */
@@ -97,13 +97,12 @@ function compileDetection(
   const tooLong = rules.findIndex((rule) => shapeOf(rule).maxBytes > CONTEXT_BYTES);
   if (tooLong >= 0) throw new RuleError(tooLong, `the replacement is over ${CONTEXT_BYTES} bytes`);
   const detectors = [
-    ...rules.map(({ id, action, reader }, index) => detectorOf("rule", index, id, action, reader)),
+    ...rules.map((rule, index) => detectorOf("rule", index, rule.id, rule.action, rule)),
     detectorOf("known", KNOWN_RANK, KNOWN_RULE, actions?.get(KNOWN_RULE)),
     ...keyIds.map((id) => detectorOf("key", KEY_RANK, id, actions?.get(id))),
     detectorOf("key", FIELD_RANK, FIELD_ID, actions?.get(FIELD_ID)),
   ];
   const fixedShapes = detectors.map(({ marker }) => fixedShape(Buffer.from(marker).toString()));
-  const fixedMarkers = compileMarkers(fixedShapes);
   const freeShapes = detectors.filter(({ action }) => action.kind !== "marker").map(shapeOf);
   const ruleSet = compileRules(rules, options);
   return {
@@ -120,8 +119,8 @@ function compileDetection(
     credentials: compileCredentials(vocabulary, written, (id) =>
       keyIds.includes(id) ? rules.length + 1 + keyIds.indexOf(id) : undefined,
     ),
-    markers: freeShapes.length > 0 ? compileMarkers([...fixedShapes, ...freeShapes]) : fixedMarkers,
-    fixedMarkers,
+    markers: compileMarkers([...fixedShapes, ...freeShapes, placeholderShape(detectors.map(({ id }) => id))]),
+    fixedMarkers: compileMarkers(fixedShapes),
     allowed: spec.allowed?.length ? compileAllowed(spec.allowed) : undefined,
     known,
   };

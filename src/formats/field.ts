@@ -15,7 +15,7 @@ import { borrowRows, firstOver, ROW, returnRows } from "../decode/rows.js";
 import { tapeOf } from "../decode/tape.js";
 import { isAllowed } from "../detect/allowed.js";
 import { VALIDATORS, type ValidatorName } from "../detect/validators.js";
-import type { Sink } from "../redact/writer.js";
+import { movedFinding, type Sink } from "../redact/writer.js";
 import {
   addMoved,
   detectorOf,
@@ -32,6 +32,7 @@ import { findInText, hideText, openText } from "./text.js";
 const MAX_CONTINUATIONS = 3;
 /** This group of keys says the least about a value, so a rule that covers the whole value gives the marker instead. */
 const GENERAL_KEY = "credential";
+const WHOLE_FIELD: ReadonlySet<number> = new Set([0]);
 
 export class Field {
   readonly text: Uint8Array;
@@ -81,7 +82,7 @@ export class Field {
     const end = (offset: number): number => this.#origin + (decoded ? sourceEnd(decoded, offset) : offset);
     return {
       edit: (from, to, bytes) => sink.edit(start(from), end(to), encode(bytes)),
-      redacted: () => sink.redacted(),
+      redacted: (span) => sink.redacted(span && movedFinding(span, start, end)),
       found: (detector, from, to) => sink.found(detector, start(from), end(to)),
     };
   }
@@ -103,6 +104,7 @@ export class Field {
     }
     for (let match = 0; match < outside.length; match += ROW)
       addMoved(outside, match, startOf(outside, match), Math.min(endOfMatch(outside, match), length), own);
+    if (this.isAtomic) text.splice.unquoted = WHOLE_FIELD;
     if (own.length > 0) hideText(call, text, tapeOf(this.text), own, length, sink);
     returnRows(own);
   }
@@ -128,7 +130,13 @@ export class Field {
  * Whether a match from outside gives way to one of the field's own that starts with it: a key's general marker to a rule
  * that covers the value, and a rule's match in the raw text to the same rule's that stops at an escaped line end.
  */
-function givesWay({ profile }: Call, text: Uint8Array, own: Matches, outside: Matches, match: number): boolean {
+function givesWay(
+  { profile, placeholders }: Call,
+  text: Uint8Array,
+  own: Matches,
+  outside: Matches,
+  match: number,
+): boolean {
   const [detector, start] = [detectorOf(outside, match), startOf(outside, match)];
   const { kind, id } = profile.detectors[detector];
   if (endOfMatch(outside, match) > text.length || kind === "known") return false;
@@ -138,6 +146,7 @@ function givesWay({ profile }: Call, text: Uint8Array, own: Matches, outside: Ma
     other += ROW
   ) {
     const end = endOfMatch(own, other);
+    if (placeholders && detectorOf(own, other) === profile.knownDetector) continue;
     if (
       kind === "rule"
         ? detectorOf(own, other) === detector && text[end] <= SPACE

@@ -1,14 +1,14 @@
 // A *format* cuts its input into fields, has each scanned, and encodes what is hidden as the field needs it.
 // A call is a stream of one last step, so each format has only one way to read.
 import type { Tape } from "../decode/tape.js";
-import type { Search } from "../detect/finder.js";
 import type { Limits } from "../limits.js";
+import type { Hiding } from "../redact/splice.js";
 import type { Sink } from "../redact/writer.js";
 import type { Matches } from "../search/matches.js";
 import type { Profile } from "./profile.js";
 
 /** What one call, or one step of a stream, works with. */
-export interface Call extends Search {
+export interface Call extends Hiding {
   readonly profile: Profile;
   readonly limits: Limits;
   /** Changes the matches of a whole text before they are hidden. */

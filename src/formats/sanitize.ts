@@ -5,6 +5,7 @@ import { scannerOf } from "../detect/finder.js";
 import { ScrubdError } from "../errors.js";
 import type { Limits } from "../limits.js";
 import { EditList } from "../redact/edit-list.js";
+import type { EarlierPlaceholder, Placeholders } from "../redact/placeholder.js";
 import { type Sanitized, Writer } from "../redact/writer.js";
 import type { KnownList, KnownValues } from "../search/known/known-values.js";
 import { CSV } from "./csv/csv.js";
@@ -30,6 +31,10 @@ export interface CallOptions {
   readonly columns?: number;
   /** False saves listing them. */
   readonly findings?: boolean;
+  /** Asks for placeholders. The findings are then always listed, one for each merged span. */
+  readonly placeholderKey?: Uint8Array;
+  /** Lets a value keep the label that it had in an earlier call. A stream is given it with each step instead. */
+  readonly earlierPlaceholder?: EarlierPlaceholder;
 }
 
 /** Plain data: it can be cloned, and resumed on any thread that has the profile. */
@@ -45,6 +50,7 @@ export interface StreamState {
   /** As it was at the start. */
   readonly columns: number;
   trial: TrialState | undefined;
+  readonly placeholders: Placeholders | undefined;
 }
 
 /** The events take effect before `data` is read. */
@@ -52,6 +58,7 @@ export interface StreamStep extends Events {
   readonly data?: Uint8Array;
   /** All of the stream's own values so far. */
   readonly known?: KnownList;
+  readonly earlierPlaceholder?: EarlierPlaceholder;
 }
 
 const READERS: Readonly<Record<Format, FormatReader<unknown>>> = {
@@ -70,6 +77,14 @@ export function callOf(profile: Profile, limits: Limits, own?: KnownValues, ofTr
   const known = sought ? [profile.known, own].filter((values) => values !== undefined) : NO_KNOWN;
   const running = ofTrial?.profile ?? profile;
   return { profile: running, scanner: scannerOf(running.rules), known, maxUndecided: limits.maxUndecidedBytes, limits };
+}
+
+function placeholdersOf(key: Uint8Array | undefined): Placeholders | undefined {
+  return key && { key, given: new Map() };
+}
+
+function withPlaceholders(call: Call, placeholders?: Placeholders, earlierPlaceholder?: EarlierPlaceholder): Call {
+  return placeholders ? { ...call, placeholders, earlierPlaceholder } : call;
 }
 
 /** Adds to the result for a whole input what the profile's trial finds in it. */
@@ -104,8 +119,10 @@ export function sanitize(profile: Profile, bytes: Uint8Array, options: CallOptio
   }
   const reader = READERS[format];
   const input = tapeOf(bytes);
-  const writer = new Writer(input, 0, profile.detectors, findings);
-  const end = reader.read(callOf(profile, limits, known?.compiled), reader.open(columns), input, LAST, writer);
+  const placeholders = placeholdersOf(options.placeholderKey);
+  const writer = new Writer(input, 0, profile.detectors, findings && !placeholders);
+  const call = withPlaceholders(callOf(profile, limits, known?.compiled), placeholders, options.earlierPlaceholder);
+  const end = reader.read(call, reader.open(columns), input, LAST, writer);
   return tried(writer.finish(end), profile, input, options);
 }
 
@@ -113,7 +130,7 @@ export function sanitize(profile: Profile, bytes: Uint8Array, options: CallOptio
 export function sanitizeInParts(
   profile: Profile,
   bytes: Uint8Array,
-  { limits, known, findings = true }: Omit<CallOptions, "format">,
+  { limits, known, findings = true }: Pick<CallOptions, "limits" | "known" | "findings">,
 ): Omit<Sanitized, "output"> & { readonly parts: Iterable<Uint8Array> } {
   const input = tapeOf(bytes);
   const counter = new Writer(input, 0, profile.detectors, findings);
@@ -127,14 +144,26 @@ export function sanitizeInParts(
   });
 }
 
-export function openStream({ format, limits, columns = 0, findings = true }: CallOptions): StreamState {
+export function openStream({ format, limits, columns = 0, findings = true, placeholderKey }: CallOptions): StreamState {
   if (format === "json")
     throw new ScrubdError(
       "INVALID_ARGUMENT",
       "a stream takes text, JSON Lines or CSV; send one JSON document as one call",
     );
   const reader = READERS[format].open(columns);
-  return { format, limits, findings, columns, trial: undefined, input: tapeOf(), sentTo: 0, live: false, reader };
+  const placeholders = placeholdersOf(placeholderKey);
+  return {
+    format,
+    limits,
+    findings,
+    columns,
+    placeholders,
+    trial: undefined,
+    input: tapeOf(),
+    sentTo: 0,
+    live: false,
+    reader,
+  };
 }
 
 function readerOf({ live, format }: StreamState): FormatReader<unknown> {
@@ -151,6 +180,8 @@ function keepFrom(state: StreamState): number {
 export function advanceStream(profile: Profile, state: StreamState, step: StreamStep): Sanitized {
   const { data, known, columns, typed, forgetTyped, silence, last } = step;
   if (step.live && !state.live && state.format === "text") {
+    // It may send the start of a value before the rest has come.
+    if (state.placeholders) throw new ScrubdError("INVALID_ARGUMENT", "a live terminal cannot have placeholders");
     state.reader = openLive(state.reader as Text);
     state.live = true;
   }
@@ -160,8 +191,13 @@ export function advanceStream(profile: Profile, state: StreamState, step: Stream
   const reader = readerOf(state);
   if (profile.trial) state.trial ??= { reader: READERS[state.format].open(state.columns), decidedTo: 0 };
   if (data) append(input, keepFrom(state), data);
-  const writer = new Writer(input, state.sentTo, profile.detectors, state.findings);
-  state.sentTo = reader.read(callOf(profile, state.limits, known?.compiled), state.reader, input, step, writer);
+  const writer = new Writer(input, state.sentTo, profile.detectors, state.findings && !state.placeholders);
+  const own = withPlaceholders(
+    callOf(profile, state.limits, known?.compiled),
+    state.placeholders,
+    step.earlierPlaceholder,
+  );
+  state.sentTo = reader.read(own, state.reader, input, step, writer);
   let sanitized = writer.finish(state.sentTo);
   if (state.trial) {
     const call = callOf(profile, state.limits, known?.compiled, profile.trial);

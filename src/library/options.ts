@@ -2,6 +2,7 @@
 import { ScrubdError } from "../errors.js";
 import type { Format } from "../formats/sanitize.js";
 import { DEFAULT_LIMITS, type Limits } from "../limits.js";
+import { MIN_KEY_BYTES } from "../redact/placeholder.js";
 
 export interface SanitizerOptions {
   /** Default `"default"`. */
@@ -81,6 +82,18 @@ export function checkedSecrets(secrets: readonly string[], name = "secrets"): re
 export function checkedColumns(columns: number): number {
   if (!Number.isSafeInteger(columns) || columns < 0) throw invalid("columns must be a whole number, or 0 for unknown");
   return columns;
+}
+
+/** The bytes of a key for placeholders, copied. */
+export function checkedKey(key: string | Uint8Array, name: string): Uint8Array {
+  checkInput(key, name);
+  const bytes = typeof key === "string" ? new TextEncoder().encode(key) : new Uint8Array(key);
+  if (bytes.length < MIN_KEY_BYTES) throw invalid(`${name} is shorter than ${MIN_KEY_BYTES} bytes`);
+  return bytes;
+}
+
+export function randomKey(): Uint8Array {
+  return crypto.getRandomValues(new Uint8Array(2 * MIN_KEY_BYTES));
 }
 
 export function checkInput(input: unknown, name: string): asserts input is string | Uint8Array {

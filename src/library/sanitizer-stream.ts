@@ -4,8 +4,10 @@ import type { CallOptions } from "../formats/sanitize.js";
 import { advanceStream, openStream, type StreamState, type StreamStep, streamHeldBytes } from "../formats/sanitize.js";
 import { KnownList } from "../search/known/known-values.js";
 import { checkedColumns, checkedSecrets, checkInput } from "./options.js";
-import { encodeString, PieceEncoder } from "./strings.js";
+import { encodeString, PieceEncoder, pieceOf } from "./strings.js";
 import { TerminalClock } from "./terminal-clock.js";
+import { Learner } from "./vault/hidden.js";
+import type { Store } from "./vault/store.js";
 
 /**
  * Takes strings or bytes, and gives sanitized bytes. If it is destroyed, what it held back is never sent.
@@ -17,14 +19,18 @@ export class SanitizerStream extends Transform {
   readonly #known: KnownList;
   readonly #encoder = new PieceEncoder();
   readonly #clock: TerminalClock | undefined;
+  readonly #store: Store | undefined;
+  readonly #learner: Learner | undefined;
   #open = true;
 
   /** `live` marks a terminal that a person is watching. */
-  constructor(profile: Profile, options: CallOptions, live: boolean) {
+  constructor(profile: Profile, options: CallOptions, live: boolean, store?: Store) {
     super({ decodeStrings: false });
     this.#profile = profile;
     this.#state = openStream(options);
     this.#known = options.known ?? new KnownList(options.limits);
+    this.#store = store;
+    this.#learner = store && new Learner(store, options.format);
     this.#clock = live ? new TerminalClock((step) => this.#onClock(step)) : undefined;
     if (live) this.#advance({ live });
   }
@@ -47,8 +53,7 @@ export class SanitizerStream extends Transform {
   }
 
   override _transform(chunk: string | Buffer, encoding: BufferEncoding, done: TransformCallback): void {
-    const piece = typeof chunk === "string" && !/^utf-?8$/i.test(encoding) ? Buffer.from(chunk, encoding) : chunk;
-    const error = this.#attempt({ data: this.#encoder.encode(piece) });
+    const error = this.#attempt({ data: this.#encoder.encode(pieceOf(chunk, encoding)) });
     if (this.#open) this.#clock?.sawOutput(streamHeldBytes(this.#state));
     done(error);
   }
@@ -85,9 +90,12 @@ export class SanitizerStream extends Transform {
 
   #advance({ data, live, columns, typed, forgetTyped, silence, last }: StreamStep): void {
     if (!this.#open) return;
+    const earlierPlaceholder = this.#store?.earlierPlaceholder;
     // Spelt out, since a spread costs as much as scanning a short chunk.
-    const step = { data, live, columns, typed, forgetTyped, silence, last, known: this.#known };
+    const step = { data, live, columns, typed, forgetTyped, silence, last, known: this.#known, earlierPlaceholder };
     const { output, redactions, findings } = advanceStream(this.#profile, this.#state, step);
+    if (data) this.#learner?.add(data);
+    this.#learner?.learn(findings, this.#state.sentTo);
     if (redactions + findings.length > 0) this.emit("redacted", { redactions, findings });
     if (output.length > 0) this.push(output);
   }

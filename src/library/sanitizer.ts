@@ -13,12 +13,12 @@ import {
   type SecretsOptions,
   type StreamOptions,
 } from "./options.js";
+import { mapPieces } from "./pieces.js";
 import { SanitizerStream } from "./sanitizer-stream.js";
 import { encodeSections, type PromptSection } from "./sections.js";
-import { decodeString, encodeString, PieceDecoder, PieceEncoder } from "./strings.js";
-
-/** A string for a string, and bytes for bytes. */
-export type Like<Input> = Input extends string ? string : Uint8Array;
+import { decodeString, encodeString, type Like } from "./strings.js";
+import { Learner } from "./vault/hidden.js";
+import { storeOf, type VaultOption } from "./vault/vault.js";
 
 export interface Inspection<Output> {
   readonly output: Output;
@@ -38,10 +38,10 @@ export interface BuiltPrompt {
 }
 
 const NO_OPTIONS = {};
-const CALL_OPTIONS = ["format", "secrets", "secretWords", "columns"];
-const STREAM_OPTIONS = ["format", "secrets", "secretWords", "terminal"];
-const ITERABLE_OPTIONS = ["format", "secrets", "secretWords"];
-const SECRETS_OPTIONS = ["secrets", "secretWords"];
+const CALL_OPTIONS = ["format", "secrets", "secretWords", "columns", "vault"];
+const STREAM_OPTIONS = ["format", "secrets", "secretWords", "terminal", "vault"];
+const ITERABLE_OPTIONS = ["format", "secrets", "secretWords", "vault"];
+const SECRETS_OPTIONS = ["secrets", "secretWords", "vault"];
 
 /** One profile, run on the calling thread. Methods throw `ScrubdError`, and then give no output. */
 export class Sanitizer {
@@ -54,21 +54,24 @@ export class Sanitizer {
   }
 
   /** If nothing is hidden, the result is the input itself. */
-  sanitize<Input extends string | Uint8Array>(input: Input, options?: SanitizeOptions): Like<Input> {
+  sanitize<Input extends string | Uint8Array>(input: Input, options?: SanitizeOptions & VaultOption): Like<Input> {
     return this.#run(input, options, false).output;
   }
 
   /** As `sanitize`, and also says which rules matched where. */
-  inspect<Input extends string | Uint8Array>(input: Input, options?: SanitizeOptions): Inspection<Like<Input>> {
+  inspect<Input extends string | Uint8Array>(
+    input: Input,
+    options?: SanitizeOptions & VaultOption,
+  ): Inspection<Like<Input>> {
     const { output, redactions, findings } = this.#run(input, options, true);
     return { output, redactions, findings: [...findings] };
   }
 
   /** A sanitized copy of the value as `JSON.stringify` sees it. Null and undefined give `{}`. */
-  sanitizeObject(value: readonly unknown[], options?: SecretsOptions): unknown[];
-  sanitizeObject(value: object | null | undefined, options?: SecretsOptions): Record<string, unknown>;
-  sanitizeObject(value: unknown, options?: SecretsOptions): unknown;
-  sanitizeObject(value: unknown, options: SecretsOptions = NO_OPTIONS): unknown {
+  sanitizeObject(value: readonly unknown[], options?: SecretsOptions & VaultOption): unknown[];
+  sanitizeObject(value: object | null | undefined, options?: SecretsOptions & VaultOption): Record<string, unknown>;
+  sanitizeObject(value: unknown, options?: SecretsOptions & VaultOption): unknown;
+  sanitizeObject(value: unknown, options: SecretsOptions & VaultOption = NO_OPTIONS): unknown {
     checkNames(options, SECRETS_OPTIONS);
     const json = stringifyObject(value);
     const output = this.sanitize(json, { ...options, format: "json" });
@@ -82,68 +85,70 @@ export class Sanitizer {
   }
 
   /** Puts each section, sanitized, between its own tags. */
-  buildPrompt(sections: readonly PromptSection[], options: SecretsOptions = NO_OPTIONS): BuiltPrompt {
+  buildPrompt(sections: readonly PromptSection[], options: SecretsOptions & VaultOption = NO_OPTIONS): BuiltPrompt {
     const call = this.#call(options, SECRETS_OPTIONS);
-    const { prompt, systemClause, redactions } = buildPrompt(this.#profile, encodeSections(sections), call);
+    const encoded = encodeSections(sections);
+    const { prompt, systemClause, redactions, placed } = buildPrompt(this.#profile, encoded, call);
+    storeOf(options)?.learn(encoded, placed);
     return { prompt: decodeString(prompt), systemClause, redactions };
   }
 
-  createStream(options: StreamOptions = NO_OPTIONS): SanitizerStream {
+  createStream(options: StreamOptions & VaultOption = NO_OPTIONS): SanitizerStream {
     const call = this.#call(options, STREAM_OPTIONS, options?.terminal?.columns, true);
-    return new SanitizerStream(this.#profile, call, options.terminal !== undefined);
+    return new SanitizerStream(this.#profile, call, options.terminal !== undefined, storeOf(options));
   }
 
   /** Sanitizes a text that comes in pieces. If the source fails, what was held back is dropped. */
   async *sanitizeIterable<Input extends string | Uint8Array>(
     source: AsyncIterable<Input> | Iterable<Input>,
-    options: Omit<StreamOptions, "terminal"> = NO_OPTIONS,
+    options: Omit<StreamOptions, "terminal"> & VaultOption = NO_OPTIONS,
   ): AsyncGenerator<Like<Input>, void> {
     const call = this.#call(options, ITERABLE_OPTIONS);
     const state = openStream(call);
-    const encoder = new PieceEncoder();
-    const decoder = new PieceDecoder();
-    let strings: boolean | undefined;
-    const step = (data: Uint8Array, last: boolean): Like<Input> => {
-      const { output } = advanceStream(this.#profile, state, { data, last, known: call.known });
-      return (strings ? decoder.decode(output, last) : output) as Like<Input>;
-    };
-    for await (const piece of source) {
-      checkInput(piece, "each piece");
-      strings ??= typeof piece === "string";
-      const output = step(encoder.encode(piece), false);
-      if (output.length > 0) yield output;
-    }
-    const rest = step(encoder.end(), true);
-    if (rest.length > 0) yield rest;
+    const { known, earlierPlaceholder } = call;
+    const store = storeOf(options);
+    const learner = store && new Learner(store, call.format);
+    yield* mapPieces(source, (data, last) => {
+      learner?.add(data);
+      const { output, findings } = advanceStream(this.#profile, state, { data, last, known, earlierPlaceholder });
+      learner?.learn(findings, state.sentTo);
+      return output;
+    });
   }
 
-  #call(options: SanitizeOptions, names: readonly string[], width?: number, findings = false): CallOptions {
+  #call(
+    options: SanitizeOptions & VaultOption,
+    names: readonly string[],
+    width?: number,
+    findings = false,
+  ): CallOptions {
     checkNames(options, names);
     const { format, secrets, secretWords, columns } = checkedOptions(
       width === undefined ? options : { ...options, columns: width },
     );
     const limits = this.#limits;
+    const store = storeOf(options);
     return {
       format,
       limits,
       known: secrets.length + secretWords.length > 0 ? new KnownList(limits, secrets, secretWords) : undefined,
       columns,
       findings,
+      placeholderKey: store?.key,
+      earlierPlaceholder: store?.earlierPlaceholder,
     };
   }
 
   #run<Input extends string | Uint8Array>(
     input: Input,
-    options: SanitizeOptions = NO_OPTIONS,
+    options: SanitizeOptions & VaultOption = NO_OPTIONS,
     withFindings: boolean,
   ): { output: Like<Input>; redactions: number; findings: readonly Finding[] } {
     checkInput(input, "the input");
     const bytes = typeof input === "string" ? encodeString(input) : input;
-    const { output, redactions, findings } = sanitize(
-      this.#profile,
-      bytes,
-      this.#call(options, CALL_OPTIONS, undefined, withFindings),
-    );
+    const call = this.#call(options, CALL_OPTIONS, undefined, withFindings);
+    const { output, redactions, findings } = sanitize(this.#profile, bytes, call);
+    if (redactions > 0) storeOf(options)?.learn([{ content: bytes, format: call.format }], [findings]);
     const result = output === bytes ? input : typeof input === "string" ? decodeString(output) : output;
     return { output: result as Like<Input>, redactions, findings };
   }

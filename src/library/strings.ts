@@ -1,6 +1,9 @@
 // Strings to bytes and back, without loss. UTF-8 has no form for a lone surrogate, so one takes the three bytes
 // that its number would have (WTF-8). Rules see them as invalid UTF-8, which passes through like any other byte.
 
+/** A string for a string, and bytes for bytes. */
+export type Like<Input> = Input extends string ? string : Uint8Array;
+
 const LONE_SURROGATE = /(\p{Surrogate})/u;
 const SURROGATE_LEAD = 0xed;
 const FIRST_SURROGATE_SECOND = 0xa0;
@@ -22,6 +25,11 @@ export function decodeString(bytes: Uint8Array): string {
     read = at + 3;
   }
   return text + buffer.toString("utf8", read);
+}
+
+/** What was written to a stream. A string in UTF-8 stays one, since it may end in half of a surrogate pair. */
+export function pieceOf(chunk: string | Uint8Array, encoding: BufferEncoding): string | Uint8Array {
+  return typeof chunk === "string" && !/^utf-?8$/i.test(encoding) ? Buffer.from(chunk, encoding) : chunk;
 }
 
 /** Encodes a text that comes in pieces, which may be cut between the halves of a surrogate pair. */

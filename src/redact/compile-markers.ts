@@ -3,6 +3,7 @@ import { flagsOf, unionOf } from "../regex/byte-set.js";
 import { compileTest } from "../regex/compile.js";
 import { quote } from "../regex/parse.js";
 import { blurredWindow } from "../regex/windows.js";
+import { DIGITS_PATTERN, labelOf, PLACEHOLDER_DIGITS, PLACEHOLDER_OPENING } from "./placeholder.js";
 import { MASK, MASK_TAIL_CLASS, PSEUDONYM_DIGITS } from "./replace.js";
 
 /** All that one action can write. */
@@ -24,6 +25,16 @@ export function shapeOf({ id, action }: { readonly id: string; readonly action: 
     };
   const { pattern, maxBytes } = fixedShape(`[${id}:`);
   return { pattern: `${pattern}[0-9a-f]{${PSEUDONYM_DIGITS}}\\]`, maxBytes: maxBytes + PSEUDONYM_DIGITS + 1 };
+}
+
+/** Only the labels of these ids count, so that no other text can pass as part of a placeholder. */
+export function placeholderShape(ids: readonly string[]): MarkerShape {
+  const labels = [...new Set(ids.map(labelOf))];
+  const longest = Math.max(...labels.map(({ length }) => length));
+  return {
+    pattern: `(?:(?i:Bearer|Basic|Token) )?${PLACEHOLDER_OPENING}(?:${labels.join("|")})_${DIGITS_PATTERN}`,
+    maxBytes: `Bearer ${PLACEHOLDER_OPENING}_`.length + longest + PLACEHOLDER_DIGITS,
+  };
 }
 
 export function compileMarkers(shapes: readonly MarkerShape[]): Markers {

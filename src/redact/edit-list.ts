@@ -12,7 +12,7 @@ export class EditList implements Sink {
 
   /** `counter` is told all but the edits. */
   constructor(counter: Sink) {
-    this.redacted = () => counter.redacted();
+    this.redacted = (span) => counter.redacted(span);
     this.found = (detector, start, end) => counter.found(detector, start, end);
   }
 

@@ -1,8 +1,9 @@
 // Merges matches that overlap into *spans*, and replaces each span once. The match that starts first leads its span,
 // and its detector's action gives the replacement.
-import { NO_BYTES } from "../bytes.js";
+import { latin1, NO_BYTES } from "../bytes.js";
 import { copyRow, newRows, ROW } from "../decode/rows.js";
 import { sliceOf, type Tape } from "../decode/tape.js";
+import type { Detector } from "../detect/detection.js";
 import type { Search } from "../detect/finder.js";
 import { spend } from "../meter.js";
 import {
@@ -14,8 +15,16 @@ import {
   sortMatches,
   startOf,
 } from "../search/matches.js";
+import { type EarlierPlaceholder, type Placeholders, placeholderOf } from "./placeholder.js";
 import { needsValue, replacementOf } from "./replace.js";
-import type { Sink } from "./writer.js";
+import type { Finding, Sink } from "./writer.js";
+
+/** A search, and what becomes of its matches. */
+export interface Hiding extends Search {
+  /** If present, they take the place of every action. */
+  readonly placeholders?: Placeholders;
+  readonly earlierPlaceholder?: EarlierPlaceholder;
+}
 
 /** Plain data, in offsets of the input. */
 export interface Splice {
@@ -32,13 +41,16 @@ export interface Splice {
   readonly waiting: Matches;
   /** None of them starts before this. */
   waitingFrom: number;
+  /** Where spans start that are JSON values other than strings. Their format puts quotes around the replacement. */
+  unquoted: ReadonlySet<number> | undefined;
 }
 
 /** For an input in which some bytes of a span are no part of its value and must stay, as a colour code must. */
 export interface Layout {
   /** Erases the value's bytes in a range of the span that starts at `spanStart`. */
   erase(sink: Sink, spanStart: number, from: number, to: number): void;
-  valueOf(start: number, end: number): Uint8Array;
+  /** The start and end of each part of a span that is no part of its value. */
+  gapsIn(start: number, end: number): number[];
 }
 
 /** What one step gives the splice. */
@@ -52,6 +64,11 @@ export interface Found {
 
 const WRITTEN = -1;
 const MATCH_STEPS = 50;
+const NO_GAPS: readonly number[] = [];
+/** A marker takes an Authorization header's scheme too. A placeholder does not, since the token is used without it. */
+const SCHEME = /^(?:Bearer|Basic|Token) (?=[\w.~+/=-]{8,}$)/i;
+/** Of the detectors that find one value, the first kind here says the most about it. */
+const KINDS: readonly Detector["kind"][] = ["rule", "key", "known"];
 
 export function openSplice(offset: number): Splice {
   return {
@@ -62,6 +79,7 @@ export function openSplice(offset: number): Splice {
     growing: false,
     waiting: newRows(),
     waitingFrom: 0,
+    unquoted: undefined,
   };
 }
 
@@ -74,7 +92,7 @@ export function isDropping({ growing, leader }: Splice): boolean {
  * Hides the matches that start before the hold, since no other can now start before them. Then it lets the input go up
  * to `sendTo`, which is past the hold only when a live terminal releases more. This uses up the matches.
  */
-export function hide(search: Search, splice: Splice, found: Found, sink: Sink, sendTo = found.hold): void {
+export function hide(search: Hiding, splice: Splice, found: Found, sink: Sink, sendTo = found.hold): void {
   const { matches, hold } = found;
   const { waiting } = splice;
   let earliest = waiting.length > 0 ? splice.waitingFrom : sendTo;
@@ -97,7 +115,7 @@ export function hide(search: Search, splice: Splice, found: Found, sink: Sink, s
 }
 
 /** Takes the sorted matches up to the hold, and returns the first that is left. */
-function merge(search: Search, splice: Splice, found: Found, sink: Sink): number {
+function merge(search: Hiding, splice: Splice, found: Found, sink: Sink): number {
   const { matches, hold } = found;
   let first = 0;
   let match = 0;
@@ -116,7 +134,8 @@ function merge(search: Search, splice: Splice, found: Found, sink: Sink): number
       splice.spanStart = start;
       splice.leader = detector;
       splice.growing = false;
-    }
+    } else if (search.placeholders && start === splice.spanStart && saysMore(search, detector, splice.leader))
+      splice.leader = detector;
     splice.spanEnd = Math.max(splice.spanEnd, end);
     splice.growing ||= growing;
     if (!awaitsValue(search, splice)) replace(search, splice, found, sink);
@@ -124,28 +143,63 @@ function merge(search: Search, splice: Splice, found: Found, sink: Sink): number
   return match;
 }
 
+/** So a placeholder keeps its label when its value becomes a known one, as on a conversation's next turn. */
+function saysMore({ profile: { detectors } }: Hiding, detector: number, leader: number): boolean {
+  const { kind, keepsMarker } = detectors[detector];
+  return leader !== WRITTEN && !keepsMarker && KINDS.indexOf(kind) < KINDS.indexOf(detectors[leader].kind);
+}
+
 /** A value that is too long to hold gets the plain marker. */
-function awaitsValue({ profile, maxUndecided }: Search, { leader, spanStart, spanEnd }: Splice): boolean {
-  return leader !== WRITTEN && needsValue(profile.detectors[leader]) && spanEnd - spanStart < maxUndecided;
+function awaitsValue({ profile, maxUndecided, placeholders }: Hiding, { leader, spanStart, spanEnd }: Splice): boolean {
+  if (leader === WRITTEN || spanEnd - spanStart >= maxUndecided) return false;
+  return placeholders ? !profile.detectors[leader].keepsMarker : needsValue(profile.detectors[leader]);
 }
 
 /** Hides what has not been hidden of the latest span. */
-function replace(search: Search, splice: Splice, { input, layout }: Found, sink: Sink): void {
+function replace(search: Hiding, splice: Splice, { input, layout }: Found, sink: Sink): void {
   const { done, spanStart, spanEnd, leader } = splice;
   if (spanEnd <= done) return;
   let replacement = NO_BYTES;
   if (leader !== WRITTEN) {
     const detector = search.profile.detectors[leader];
+    let span: Finding | undefined;
     if (awaitsValue(search, splice)) {
-      const start = Math.max(spanStart, input.base);
-      replacement = replacementOf(detector, layout ? layout.valueOf(start, spanEnd) : sliceOf(input, start, spanEnd));
+      const start = Math.max(search.placeholders ? done : spanStart, input.base);
+      const gaps = layout?.gapsIn(start, spanEnd) ?? NO_GAPS;
+      const value = valueIn(input, start, gaps, spanEnd);
+      if (search.placeholders) [replacement, span] = withPlaceholder(search, splice, detector, start, gaps, value);
+      else replacement = replacementOf(detector, value);
     } else replacement = done > spanStart ? unsentPart(detector.marker, splice, input) : detector.marker;
+    if (search.placeholders) span ??= { rule: detector.id, start: spanStart, end: spanEnd };
     splice.leader = WRITTEN;
-    sink.redacted();
+    sink.redacted(span);
   }
   sink.edit(done, layout ? done : spanEnd, replacement);
   layout?.erase(sink, spanStart, done, spanEnd);
   splice.done = spanEnd;
+}
+
+function valueIn(input: Tape, start: number, gaps: readonly number[], end: number): Uint8Array {
+  if (gaps.length === 0) return sliceOf(input, start, end);
+  const bounds = [start, ...gaps, end];
+  return Buffer.concat(bounds.flatMap((from, at) => (at % 2 === 0 ? [sliceOf(input, from, bounds[at + 1])] : [])));
+}
+
+/** The replacement of the latest span, and its finding. */
+function withPlaceholder(
+  { placeholders, earlierPlaceholder }: Hiding,
+  { spanEnd: end, unquoted }: Splice,
+  { id, kind }: Detector,
+  start: number,
+  gaps: readonly number[],
+  value: Uint8Array,
+): [Uint8Array, Finding] {
+  const isJson = unquoted?.has(start) === true;
+  const scheme = (kind !== "known" && gaps.length === 0 && SCHEME.exec(latin1(value, 0, value.length))?.[0]) || "";
+  const token = value.subarray(scheme.length);
+  const replacement = placeholderOf(placeholders as Placeholders, earlierPlaceholder, id, token, isJson);
+  const span = { rule: id, start: start + scheme.length, end, replacement };
+  return [Buffer.from(scheme + replacement), { ...span, ...(isJson && { isJson }), ...(gaps.length > 0 && { gaps }) }];
 }
 
 /** A live terminal may have been sent the marker's start already, as the `sk-` of `sk-***`. */

@@ -11,6 +11,23 @@ export interface Finding {
   readonly end: number;
   /** Present if the rule only reports, and so left the text alone. */
   readonly reportOnly?: true;
+  /** The placeholder that took the range's place. With placeholders, a finding is a whole merged span. */
+  readonly replacement?: string;
+  /** Present if the range is a JSON number, list or object. Its placeholder stands in quotes of its own. */
+  readonly isJson?: true;
+  /** The start and end of each part of the range that stayed and is no part of the value, such as a colour code. */
+  readonly gaps?: readonly number[];
+}
+
+/** The finding in the offsets of the text around its own. */
+export function movedFinding(
+  finding: Finding,
+  start: (offset: number) => number,
+  end: (offset: number) => number,
+): Finding {
+  const moved = { ...finding, start: start(finding.start), end: end(finding.end) };
+  const gaps = finding.gaps?.map((offset, at) => (at % 2 === 0 ? end(offset) : start(offset)));
+  return gaps ? { ...moved, gaps } : moved;
 }
 
 /** The result of one call, or of one step of a stream. */
@@ -29,16 +46,17 @@ export interface Sanitized {
 export interface Sink {
   /** Puts bytes in the place of a range. Edits come in order, and do not overlap. */
   edit(from: number, to: number, bytes: Uint8Array): void;
-  /** Counts a merged span. */
-  redacted(): void;
+  /** Counts a merged span. With placeholders, it comes with its finding. */
+  redacted(span?: Finding): void;
   found(detector: number, start: number, end: number): void;
 }
 
 /** The sink for a text that starts at the offset `origin` of another. */
 export function shiftedSink(sink: Sink, origin: number): Sink {
+  const shifted = (offset: number): number => origin + offset;
   return {
     edit: (from, to, bytes) => sink.edit(origin + from, origin + to, bytes),
-    redacted: () => sink.redacted(),
+    redacted: (span) => sink.redacted(span && movedFinding(span, shifted, shifted)),
     found: (detector, start, end) => sink.found(detector, origin + start, origin + end),
   };
 }
@@ -52,7 +70,7 @@ const SPARE_BYTES = 64;
 export class Writer implements Sink {
   readonly #input: Tape;
   readonly #detectors: readonly Detector[];
-  readonly #listsFindings: boolean;
+  readonly #listsMatches: boolean;
   readonly #from: number;
   /** The input up to here is in the output. */
   #copiedTo: number;
@@ -65,11 +83,11 @@ export class Writer implements Sink {
   #lastStart = 0;
   #lastEnd = 0;
 
-  constructor(input: Tape, from: number, detectors: readonly Detector[], listsFindings: boolean) {
+  constructor(input: Tape, from: number, detectors: readonly Detector[], listsMatches: boolean) {
     this.#input = input;
     this.#from = this.#copiedTo = from;
     this.#detectors = detectors;
-    this.#listsFindings = listsFindings;
+    this.#listsMatches = listsMatches;
   }
 
   edit(from: number, to: number, bytes: Uint8Array): void {
@@ -82,8 +100,9 @@ export class Writer implements Sink {
     this.#copiedTo = to;
   }
 
-  redacted(): void {
+  redacted(span?: Finding): void {
     this.#redactions++;
+    if (span) this.#list(span);
   }
 
   found(detector: number, start: number, end: number): void {
@@ -95,10 +114,7 @@ export class Writer implements Sink {
     this.#lastEnd = end;
     this.#counts ??= new Map();
     this.#counts.set(rule, (this.#counts.get(rule) ?? 0) + 1);
-    if (!this.#listsFindings) return;
-    willAllocate(FINDING_BYTES);
-    this.#findings ??= [];
-    this.#findings.push({ rule, start, end });
+    if (this.#listsMatches) this.#list({ rule, start, end });
   }
 
   /** The result for the input up to the offset. */
@@ -111,6 +127,12 @@ export class Writer implements Sink {
       counts: this.#counts,
       findings: this.#findings ?? NO_FINDINGS,
     };
+  }
+
+  #list(finding: Finding): void {
+    willAllocate(FINDING_BYTES);
+    this.#findings ??= [];
+    this.#findings.push(finding);
   }
 
   /** Makes room for the rest of the input too, supposing that it grows as the part before `readTo` did. */

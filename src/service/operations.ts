@@ -8,6 +8,7 @@ import { type Sanitized, sanitize } from "../formats/sanitize.js";
 import { DEFAULT_LIMITS, type Limits } from "../limits.js";
 import { type Policy, selectProfile } from "../policy/policy.js";
 import { ABANDON, type Codec } from "../pool/job.js";
+import type { EarlierPlaceholder } from "../redact/placeholder.js";
 import { KnownList } from "../search/known/known-values.js";
 import {
   advanceSession,
@@ -25,8 +26,9 @@ const INLINE_KNOWN_BYTES = 128 * 1024;
 
 /** The output and findings of one job may be this many times the largest message. */
 const MAX_GROWTH = 12;
-/** What a finding takes to send, besides its rule's name. */
+/** What a finding takes to send, besides its strings and gaps. */
 const FINDING_BYTES = 16;
+const OFFSET_BYTES = 5;
 
 export interface ServiceLimits extends Limits {
   /** Items of a batch, or sections of a prompt. Each takes two bytes to send and far more to answer. */
@@ -37,6 +39,7 @@ export interface ServiceLimits extends Limits {
 export interface Rulebook {
   readonly policy: Policy;
   readonly limits: ServiceLimits;
+  readonly placeholderKey: Uint8Array;
 }
 
 /** What a job tells the service, besides its replies. */
@@ -83,6 +86,8 @@ export function defineCodec<Params>(url: string, handlers: Record<string, Handle
 /** The operations of one job. They count their matches, for the metrics. */
 export class Operations {
   readonly limits: ServiceLimits;
+  /** The daemon's own. */
+  readonly placeholderKey: Uint8Array;
   readonly report: Report = { profile: "", matches: undefined, progress: undefined };
   readonly #input: JobInput;
   readonly #policy: Policy;
@@ -92,7 +97,7 @@ export class Operations {
   replyBytes = 0;
 
   constructor(input: JobInput, residents: readonly unknown[], inline: boolean) {
-    ({ policy: this.#policy, limits: this.limits } = residents[0] as Rulebook);
+    ({ policy: this.#policy, limits: this.limits, placeholderKey: this.placeholderKey } = residents[0] as Rulebook);
     this.#knownValues = residents[1] as KnownBatch[] | undefined;
     this.#input = input;
     this.#inline = inline;
@@ -105,27 +110,29 @@ export class Operations {
 
   /** For any number of inputs with these options. */
   sanitizer(
-    { profile, format = "text", secrets, secretWords, findings }: Options,
+    { profile, format = "text", secrets, secretWords, findings, placeholderKey }: Options,
     columns?: number,
+    earlierPlaceholder?: EarlierPlaceholder,
   ): (input: Uint8Array) => Sanitized {
     const hasKnown = secrets.length + secretWords.length > 0;
     if (hasKnown) this.needWorker();
     const selected = this.#select(profile || "default");
     const known = hasKnown ? new KnownList(this.limits, secrets, secretWords) : undefined;
-    const options = { format, known, columns, findings, limits: this.limits };
+    const options = { format, known, columns, findings, placeholderKey, earlierPlaceholder, limits: this.limits };
     return (input) => this.#count(sanitize(selected, input, options));
   }
 
   buildPrompt(
     sections: readonly Section[],
-    { profile, secrets, secretWords }: Pick<Options, "profile" | "secrets" | "secretWords">,
+    { profile, secrets, secretWords, placeholderKey }: Omit<Options, "format" | "findings">,
   ): Prompt {
     this.needWorker();
     const built = buildPrompt(this.#select(profile || "prompt"), sections, {
       known: new KnownList(this.limits, secrets, secretWords),
       limits: this.limits,
+      placeholderKey,
     });
-    this.#count({ output: built.prompt, counts: built.counts, findings: [] });
+    this.#count({ output: built.prompt, counts: built.counts, findings: built.placed.flat() });
     return built;
   }
 
@@ -140,7 +147,7 @@ export class Operations {
   }
 
   /** Takes a stream through its next pieces. Gives what each released, and then what the end of the step did. */
-  advanceStream(pieces: readonly Piece[]): { session: Session; released: Sanitized[]; last: boolean } {
+  advanceStream(pieces: readonly Piece[]): { session: Session; released: Sanitized[]; sentTo: number; last: boolean } {
     const step = this.#input.step as Step;
     const earlier = this.#input.session;
     const addsValues = pieces.some(({ options }) => options?.secrets.length || options?.secretWords.length);
@@ -156,7 +163,7 @@ export class Operations {
     );
     for (const each of released) this.#count(each);
     this.report.progress = progress;
-    return { session: progress.session, released, last: step.last };
+    return { session: progress.session, released, sentTo: progress.sentTo, last: step.last };
   }
 
   #select(name: string): Profile {
@@ -166,7 +173,9 @@ export class Operations {
   }
 
   #count<Result extends Omit<Sanitized, "redactions">>(result: Result): Result {
-    if (result.counts) this.#addMatches(result.counts, result.findings.length > 0);
+    if (result.counts) this.#addMatches(result.counts);
+    for (const { rule, replacement = "", gaps } of result.findings)
+      this.replyBytes += FINDING_BYTES + rule.length + replacement.length + (gaps?.length ?? 0) * OFFSET_BYTES;
     this.replyBytes += result.output.length;
     const most = MAX_GROWTH * Math.max(this.limits.maxMessageBytes, DEFAULT_LIMITS.maxMessageBytes);
     if (this.replyBytes <= most) return result;
@@ -176,11 +185,10 @@ export class Operations {
     );
   }
 
-  #addMatches(counts: ReadonlyMap<string, number>, areListed: boolean): void {
+  #addMatches(counts: ReadonlyMap<string, number>): void {
     this.report.matches ??= new Map();
     for (const [rule, count] of counts) {
       this.report.matches.set(rule, (this.report.matches.get(rule) ?? 0) + count);
-      if (areListed) this.replyBytes += count * (rule.length + FINDING_BYTES);
     }
   }
 }

@@ -6,13 +6,16 @@ import type { Policy } from "../policy/policy.js";
 import type { SharedPolicy } from "../policy/share.js";
 import { Resident } from "../pool/resident.js";
 import type { Log } from "./log.js";
-import type { Rulebook, ServiceLimits } from "./operations.js";
+import type { Rulebook } from "./operations.js";
 import { type Loaded, Reloading } from "./reloading.js";
 
 /** Each takes about 3 MiB while its streams are idle, and twice that while they are not. */
 export const MAX_RETIRED_PROFILES = 24;
 /** V8's own choice for young objects would be most of what a reload takes. */
 const COMPILER_HEAP = { maxYoungGenerationSizeMb: 6 };
+
+/** What no reload changes. */
+type Fixed = Omit<Rulebook, "policy">;
 
 /** A policy as jobs get it. */
 export interface Edition {
@@ -63,18 +66,18 @@ async function compile(
 export class Policies {
   readonly source: Reloading<SharedPolicy>;
   edition: Edition;
-  readonly #limits: ServiceLimits;
+  readonly #fixed: Fixed;
   /** By digest, the oldest first. */
   readonly #pins = new Map<string, Pin>();
 
   /** Throws if the policy does not load. */
-  static async load(path: string | undefined, limits: ServiceLimits, log: Log): Promise<Policies> {
-    return new Policies(await Reloading.start("policy", (earlier) => compile(path, earlier, log), log), limits);
+  static async load(path: string | undefined, fixed: Fixed, log: Log): Promise<Policies> {
+    return new Policies(await Reloading.start("policy", (earlier) => compile(path, earlier, log), log), fixed);
   }
 
-  private constructor(source: Reloading<SharedPolicy>, limits: ServiceLimits) {
+  private constructor(source: Reloading<SharedPolicy>, fixed: Fixed) {
     this.source = source;
-    this.#limits = limits;
+    this.#fixed = fixed;
     this.edition = this.#editionOf(source.current);
     source.onChange((shared) => this.#replace(shared));
   }
@@ -98,7 +101,7 @@ export class Policies {
   }
 
   #editionOf({ policy, digests }: Pick<SharedPolicy, "policy" | "digests">): Edition {
-    return { rulebook: new Resident({ policy, limits: this.#limits }), digests };
+    return { rulebook: new Resident({ ...this.#fixed, policy }), digests };
   }
 
   /** A policy that has not changed stays, and with it the caches that each thread has built for it. */

@@ -26,6 +26,8 @@ export interface Options {
   readonly secrets: readonly string[];
   readonly secretWords: readonly string[];
   readonly findings: boolean;
+  /** Asks for placeholders, and so for findings. `Operations` has the daemon's own key. */
+  readonly placeholderKey?: Uint8Array;
 }
 
 /** One request on a stream. The data is read after the rest has taken effect. */
@@ -52,6 +54,7 @@ export interface Session {
   readonly profile: string;
   readonly format: Format;
   readonly findings: boolean;
+  readonly placeholders: boolean;
   /** Whether it has had a step. */
   started: boolean;
   /**
@@ -72,6 +75,8 @@ export interface Progress {
   readonly sawTyping: boolean;
   /** Input that has come in and not yet gone out. */
   readonly heldBytes: number;
+  /** The output so far stands for the input up to here. */
+  readonly sentTo: number;
   readonly added: KnownBatch | undefined;
 }
 
@@ -86,12 +91,20 @@ function knownBytesOf(values: readonly string[]): number {
 }
 
 export function openSession(profile: Profile, { options, columns }: Piece, limits: Limits): Session {
-  const { format = "text", findings = false } = options ?? {};
-  const state = openStream({ format, columns, findings, limits });
+  const { format = "text", findings = false, placeholderKey } = options ?? {};
+  // A copy, since the state is packed with all of the buffer that the key is a view of.
+  const state = openStream({
+    format,
+    columns,
+    findings,
+    limits,
+    placeholderKey: placeholderKey && new Uint8Array(placeholderKey),
+  });
   return {
     profile: profile.name,
     format,
     findings,
+    placeholders: placeholderKey !== undefined,
     started: false,
     state,
     live: false,
@@ -126,9 +139,15 @@ function knownListOf(batches: KnownBatch[], limits: Limits): KnownList {
 }
 
 /** To ignore a late choice of profile would send on text that the caller believes was checked against it. */
-function checkUnchanged(session: Session, { profile, format = session.format, secretWords }: Options): void {
+function checkUnchanged(
+  session: Session,
+  { profile, format = session.format, secretWords, placeholderKey }: Options,
+): void {
   if (secretWords.length > 0) {
     throw new ScrubdError("INVALID_ARGUMENT", "a stream takes secret_words in its first message only");
+  }
+  if (placeholderKey && !session.placeholders) {
+    throw new ScrubdError("INVALID_ARGUMENT", "a stream takes placeholders in its first message only");
   }
   if ((profile !== "" && profile !== session.profile) || format !== session.format) {
     throw new ScrubdError("INVALID_ARGUMENT", "a stream's profile and format are set by its first message");
@@ -173,5 +192,5 @@ export function advanceSession(
   }
   session.state = last ? NO_BYTES : leaveUnpacked ? state : packed(state);
   const heldBytes = streamHeldBytes(state);
-  return { released, progress: { session, sawOutput, sawTyping, heldBytes, added } };
+  return { released, progress: { session, sawOutput, sawTyping, heldBytes, sentTo: state.sentTo, added } };
 }

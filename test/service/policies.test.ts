@@ -14,7 +14,7 @@ async function load() {
   };
   vi.stubEnv("KNOWN", "first-value");
   write(0);
-  const policies = await Policies.load(path, DEFAULT_LIMITS, createLog("silent"));
+  const policies = await Policies.load(path, { limits: DEFAULT_LIMITS }, createLog("silent"));
   async function change(marker) {
     write(marker);
     await policies.source.reload();

@@ -14,6 +14,7 @@ const FLAGS: Record<string, Flag[]> = {
     ["--api <addr>", "where to serve the HTTP API (default: nowhere)", address],
     ["--http <addr>", "where to serve /metrics, /healthz and /readyz", address, "127.0.0.1:9464"],
     ["--policy <file>", "policy file, reloaded when it changes and on SIGHUP"],
+    ["--placeholder-key-file <file>", "key for placeholders; or set SCRUBD_PLACEHOLDER_KEY (default: random)"],
     ["--workers <n>", "worker threads (default: the CPU quota less one; at most 4 with no quota)", count(1, 256)],
     ["--inline-bytes <size>", "smaller jobs run on the gRPC thread; 0 sends all to the pool", size(0), "16KiB"],
     ["--log-level <level>", "debug, info, warn or error", oneOf(["debug", "info", "warn", "error"]), "info"],

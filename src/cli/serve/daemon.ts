@@ -20,6 +20,7 @@ export interface Settings extends Omit<ServiceSettings, "workers">, GrpcSettings
   readonly api?: Address;
   readonly http: Address;
   readonly policy?: string;
+  readonly placeholderKeyFile?: string;
   readonly workers?: number;
   readonly socketMode: number;
   readonly allowPlaintext: boolean;

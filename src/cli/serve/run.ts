@@ -1,11 +1,15 @@
 // The daemon as a process: its settings, its log and its signals.
 import { EventEmitter, once } from "node:events";
-import { invalid } from "../../library/options.js";
+import { readFileSync } from "node:fs";
+import { checkedKey, invalid, randomKey } from "../../library/options.js";
 import { leastBudget } from "../../service/budget.js";
 import { createLog, type Log } from "../../service/log.js";
 import { Policies } from "../../service/policies.js";
 import { isLocal } from "../../transport/listen.js";
 import type { Daemon, Settings } from "./daemon.js";
+
+/** A byte-order mark and blanks, in bytes read as Latin-1. */
+const AROUND_KEY = /^(?:\xef\xbb\xbf)?[ \t\r\n]*|[ \t\r\n]+$/g;
 
 /** Checks what no one flag can tell. */
 async function checkSettings(settings: Settings): Promise<void> {
@@ -26,12 +30,28 @@ async function checkSettings(settings: Settings): Promise<void> {
   }
 }
 
+/** The key itself is no flag, since any user of the machine can read a command line. */
+function placeholderKeyOf({ placeholderKeyFile: file }: Settings): Uint8Array {
+  let given = process.env.SCRUBD_PLACEHOLDER_KEY;
+  if (file !== undefined && given !== undefined)
+    throw invalid("give --placeholder-key-file or SCRUBD_PLACEHOLDER_KEY, not both");
+  try {
+    if (file !== undefined) given = readFileSync(file, "latin1");
+  } catch (error) {
+    throw invalid(`cannot read --placeholder-key-file: ${(error as NodeJS.ErrnoException).code}`);
+  }
+  if (given === undefined) return randomKey();
+  // Trimmed, so that a file as an editor saves it gives the same placeholders as a variable.
+  const key = file === undefined ? given.trim() : Buffer.from(given.replace(AROUND_KEY, ""), "latin1");
+  return checkedKey(key, file === undefined ? "SCRUBD_PLACEHOLDER_KEY" : "the key in --placeholder-key-file");
+}
+
 async function start(settings: Settings, log: Log): Promise<Daemon> {
   await checkSettings(settings);
   const { maxMessageBytes, maxJsonDepth, maxKnownValues, maxUndecidedBytes, maxItems } = settings;
   const limits = { maxMessageBytes, maxJsonDepth, maxKnownValues, maxUndecidedBytes, maxItems };
   // The policy compiles on its thread while this one loads gRPC.
-  const compiling = Policies.load(settings.policy, limits, log);
+  const compiling = Policies.load(settings.policy, { limits, placeholderKey: placeholderKeyOf(settings) }, log);
   const starting = import("./daemon.js").then(({ startDaemon }) => startDaemon(settings, compiling, log));
   return (await Promise.all([starting, compiling]))[0];
 }

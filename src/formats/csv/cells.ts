@@ -1,12 +1,12 @@
 // Finds where cells and rows end. A quote is special only at the start of a cell, as spreadsheets have it.
-import { CARRIAGE_RETURN, LINE_FEED, QUOTE, SPACE, TAB } from "../../bytes.js";
-import { undoDoubledQuotes } from "../../decode/escapes.js";
-import { Field } from "../field.js";
+import { CARRIAGE_RETURN, LINE_FEED, latin1, QUOTE, SPACE, TAB } from "../../bytes.js";
 
 /** In the order that settles a tie: a comma is the likeliest to be mere punctuation. */
 export const DELIMITERS: readonly number[] = [TAB, ...Buffer.from(";,")];
 /** In place of a delimiter, while that is not known. */
 export const ANY_DELIMITER = -1;
+
+export const BYTE_ORDER_MARK: readonly number[] = [0xef, 0xbb, 0xbf];
 
 export const Place = { Start: 0, Plain: 1, Quoted: 2, AfterQuote: 3 } as const;
 
@@ -22,6 +22,10 @@ export interface Cell {
   readonly isQuoted: boolean;
 }
 
+function isPadding(byte: number): boolean {
+  return byte === SPACE || (byte >= 0x80 && BYTE_ORDER_MARK.includes(byte));
+}
+
 /** The index of the next delimiter or line break outside quotes, or else `to`. */
 export function nextBreak(reader: CellReader, bytes: Uint8Array, from: number, to: number, delimiter: number): number {
   let { place } = reader;
@@ -32,7 +36,7 @@ export function nextBreak(reader: CellReader, bytes: Uint8Array, from: number, t
     else if (place === Place.Quoted) continue;
     else if (byte === delimiter || byte === LINE_FEED || byte === CARRIAGE_RETURN) break;
     else if (delimiter === ANY_DELIMITER && DELIMITERS.includes(byte)) break;
-    else if (byte !== SPACE || place !== Place.Start) place = Place.Plain;
+    else if (place !== Place.Start || !isPadding(byte)) place = Place.Plain;
   }
   reader.place = at < to ? Place.Start : place;
   return at;
@@ -40,6 +44,7 @@ export function nextBreak(reader: CellReader, bytes: Uint8Array, from: number, t
 
 function cellOf(row: Uint8Array, from: number, to: number): Cell {
   let [start, end] = [from, to];
+  if (BYTE_ORDER_MARK.every((byte, at) => row[from + at] === byte)) start += BYTE_ORDER_MARK.length;
   while (start < end && row[start] === SPACE) start++;
   while (end > start && row[end - 1] === SPACE) end--;
   const isQuoted = end - start >= 2 && row[start] === QUOTE && row[end - 1] === QUOTE;
@@ -55,7 +60,10 @@ export function* cellsOf(row: Uint8Array, delimiter: number): Generator<Cell> {
   }
 }
 
-/** Call `close` when done with it. */
-export function fieldOfCell(row: Uint8Array, { start, end, isQuoted }: Cell): Field {
-  return new Field(row, start, end, isQuoted && row.indexOf(QUOTE, start) < end ? undoDoubledQuotes : undefined);
+/** A text as it is written in the range of a cell. */
+export function encodedCell(text: Uint8Array, isQuoted: boolean, delimiter: number): Uint8Array {
+  const needsQuotes = text[0] === QUOTE || [delimiter, LINE_FEED, CARRIAGE_RETURN].some((byte) => text.includes(byte));
+  if (!isQuoted && !needsQuotes) return text;
+  const inside = latin1(text, 0, text.length).replaceAll('"', '""');
+  return Buffer.from(isQuoted ? inside : `"${inside}"`, "latin1");
 }

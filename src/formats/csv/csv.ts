@@ -1,6 +1,6 @@
 // CSV and its kin. Each cell is a field, and its column's title is its name. A row waits only for its own end.
 
-import { CARRIAGE_RETURN, ESC, LINE_FEED, latin1, QUOTE, SPACE } from "../../bytes.js";
+import { CARRIAGE_RETURN, ESC, LINE_FEED, QUOTE, SPACE } from "../../bytes.js";
 import { borrowRows, returnRows } from "../../decode/rows.js";
 import { endOf, sliceOf, type Tape, tapeOf } from "../../decode/tape.js";
 import { isMarker } from "../../detect/markers.js";
@@ -14,15 +14,16 @@ import { Verdict } from "../field-paths.js";
 import type { Call, FormatReader } from "../format.js";
 import {
   ANY_DELIMITER,
+  BYTE_ORDER_MARK,
   type Cell,
   type CellReader,
   cellsOf,
   DELIMITERS,
-  fieldOfCell,
+  encodedCell,
   nextBreak,
   Place,
 } from "./cells.js";
-import { type Column, type Header, nextHeader } from "./header.js";
+import { type Column, fieldOfCell, type Header, nextHeader } from "./header.js";
 
 /** Plain data, in offsets of the stream. */
 interface Table extends CellReader {
@@ -34,7 +35,6 @@ interface Table extends CellReader {
   since: { rows: number; blankRow: boolean };
 }
 
-const BYTE_ORDER_MARK = [0xef, 0xbb, 0xbf];
 const UNNAMED: Column = { name: undefined, verdict: Verdict.Scan };
 const CELL_STEPS = 60;
 
@@ -191,14 +191,7 @@ function hideCell(
     edit: (from, to, bytes) => writer.edit(from, to, bytes),
   });
   const { output } = writer.finish(text.length);
-  if (output !== text) sink.edit(cell.start, cell.end, encoded(output, cell.isQuoted, delimiter));
+  if (output !== text) sink.edit(cell.start, cell.end, encodedCell(output, cell.isQuoted, delimiter));
   returnRows(outside);
   field.close();
-}
-
-function encoded(text: Uint8Array, isQuoted: boolean, delimiter: number): Uint8Array {
-  const needsQuotes = text[0] === QUOTE || [delimiter, LINE_FEED, CARRIAGE_RETURN].some((byte) => text.includes(byte));
-  if (!isQuoted && !needsQuotes) return text;
-  const inside = latin1(text, 0, text.length).replaceAll('"', '""');
-  return Buffer.from(isQuoted ? inside : `"${inside}"`, "latin1");
 }

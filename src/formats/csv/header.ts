@@ -4,12 +4,16 @@
 //   Name;Password;City            so a row near the top that reads as names, and does not fit the header, replaces it
 //
 // A row of data must never take the place of a header with a sensitive column, for that column would then leak.
+
+import { QUOTE } from "../../bytes.js";
+import { undoDoubledQuotes } from "../../decode/escapes.js";
 import { type Name, Strength } from "../../detect/credentials/names.js";
 import { rateField } from "../../detect/structure/named.js";
 import { spend } from "../../meter.js";
+import { Field } from "../field.js";
 import { placesUnder, rootPlaces, Verdict, verdictAt } from "../field-paths.js";
 import type { Profile } from "../profile.js";
-import { cellsOf, DELIMITERS, fieldOfCell } from "./cells.js";
+import { type Cell, cellsOf, DELIMITERS } from "./cells.js";
 
 export interface Column {
   readonly name: Name | undefined;
@@ -107,4 +111,9 @@ export function nextHeader(
       ? next
       : undefined;
   return isSensitive(next) && (since.blankRow ? !fits || isFuller : since.rows === 0 && isFuller) ? next : undefined;
+}
+
+/** Call `close` when done with it. */
+export function fieldOfCell(row: Uint8Array, { start, end, isQuoted }: Cell): Field {
+  return new Field(row, start, end, isQuoted && row.indexOf(QUOTE, start) < end ? undoDoubledQuotes : undefined);
 }

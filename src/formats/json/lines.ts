@@ -155,15 +155,16 @@ function readTextLines(call: Call, lines: Lines, input: Tape, last: boolean, sin
   const { line, recordEnd, unquoted } = lines;
   const long = line.kind === "long" ? line.long : undefined;
   lines.text ??= openText(recordEnd, lines.columns);
+  lines.text.splice.unquoted = unquoted;
   let opensSpan = false;
   const quoting: Sink = {
     edit(from, to, bytes) {
       sink.edit(from, to, opensSpan && unquoted.has(from) ? quoted(bytes) : bytes);
       opensSpan = false;
     },
-    redacted() {
+    redacted(span) {
       opensSpan = true;
-      sink.redacted();
+      sink.redacted(span);
     },
     found: (detector, start, end) => sink.found(detector, start, end),
   };

@@ -3,6 +3,7 @@
 
 import { ESC } from "../../bytes.js";
 import { ScrubdError } from "../../errors.js";
+import { digitsOf } from "../../redact/placeholder.js";
 import { isBlankDocument } from "../json/lexer.js";
 import type { Profile } from "../profile.js";
 import { type CallOptions, type Finding, sanitize } from "../sanitize.js";
@@ -22,6 +23,8 @@ export interface Prompt {
   readonly redactions: number;
   /** How often each detector matched, by its id. */
   readonly counts: ReadonlyMap<string, number>;
+  /** With placeholders: for each section, the findings that have one. */
+  readonly placed: readonly (readonly Finding[])[];
 }
 
 /** Each costs several scans, however small it is. */
@@ -34,19 +37,26 @@ const BLANK_LINE = Buffer.from("\n\n");
 export function buildPrompt(
   profile: Profile,
   sections: readonly Section[],
-  options: Pick<CallOptions, "limits" | "known">,
+  options: Pick<CallOptions, "limits" | "known" | "placeholderKey" | "earlierPlaceholder">,
 ): Prompt {
-  const { limits, known } = options;
+  const { limits, known, placeholderKey } = options;
   const tags = sections.map(({ tag }) => tag);
   checkTags(tags);
   const neutralize = neutralizerOf(profile, tags, limits);
   const blocks: Uint8Array[] = [];
   const blockTags: string[] = [];
   const counts = new Map<string, number>();
+  const placed = sections.map((): readonly Finding[] => []);
+  const given = new Map<string, string>();
+  const earlierPlaceholder = (digits: string): string | undefined =>
+    given.get(digits) ?? options.earlierPlaceholder?.(digits);
+  const call = { limits, known, findings: false, placeholderKey, earlierPlaceholder };
   let redactions = 0;
   for (const [index, { tag, format, content }] of sections.entries()) {
     if (format === "json" ? isBlankDocument(content) : content.length === 0) continue;
-    let result = inSection(index, () => sanitize(profile, content, { format, limits, known, findings: false }));
+    let result = inSection(index, () => sanitize(profile, content, { ...call, format }));
+    placed[index] = result.findings.filter(({ replacement }) => replacement !== undefined);
+    for (const { replacement = "" } of placed[index]) given.set(digitsOf(replacement), replacement);
     for (let round = 0; round === 0 || (result.redactions > 0 && round < MAX_ROUNDS); round++) {
       redactions += result.redactions;
       for (const [rule, count] of result.counts ?? []) counts.set(rule, (counts.get(rule) ?? 0) + count);
@@ -60,6 +70,7 @@ export function buildPrompt(
     systemClause: systemClauseOf(blockTags),
     redactions,
     counts,
+    placed,
   };
 }
 

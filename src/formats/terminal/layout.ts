@@ -2,7 +2,7 @@
 // afterwards. A sequence that the span starts in does not stay.
 import { latin1, NO_BYTES } from "../../bytes.js";
 import { ROW } from "../../decode/rows.js";
-import { sliceOf, type Tape } from "../../decode/tape.js";
+import type { Tape } from "../../decode/tape.js";
 import { Kind } from "../../decode/terminal/codes.js";
 import { kindOf, type Pieces, pieceAfter, pieceEnd, pieceStart } from "../../decode/terminal/pieces.js";
 import type { Layout } from "../../redact/splice.js";
@@ -50,14 +50,7 @@ export function layoutOf(input: Tape, lists: readonly Pieces[]): Layout {
       if (to > at) sink.edit(at, to, NO_BYTES);
     },
 
-    valueOf(from, to) {
-      const parts: Uint8Array[] = [];
-      let at = from;
-      for (const [, start, end] of piecesIn(lists, from + 1, from, to)) {
-        parts.push(sliceOf(input, at, start));
-        at = Math.min(end, to);
-      }
-      return Buffer.concat([...parts, sliceOf(input, at, to)]);
-    },
+    gapsIn: (from, to) =>
+      [...piecesIn(lists, from + 1, from, to)].flatMap(([, start, end]) => [start, Math.min(end, to)]),
   };
 }

@@ -152,6 +152,7 @@ export function toRule(draft: RuleDraft, context: RuleContext): WrittenRule {
     reader: config.reader,
     silenceBytes: config.release_on_silence,
     sparesEncoded: isBuiltInFile(place.file),
+    keepsMarker: isBuiltInFile(place.file) && config.decode === false,
     keywords: config.keywords,
     entropy: config.entropy,
     validator: isRetired(validator) ? RETIRED_VALIDATORS[validator] : validator,

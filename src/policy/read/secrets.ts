@@ -1,11 +1,9 @@
+import { MIN_KEY_BYTES } from "../../redact/placeholder.js";
 import { compileKnownValues, type KnownValues } from "../../search/known/known-values.js";
 import type { Place } from "./place.js";
 import type { ActionConfig, KnownValuesConfig } from "./schema.js";
 import { besideFile, type Sources } from "./sources.js";
 import type { Located } from "./yaml-file.js";
-
-/** With a shorter key, whoever knows one value and its pseudonym could search for the key. */
-const MIN_KEY_BYTES = 16;
 
 type KeySource = NonNullable<ActionConfig["pseudonym"]>;
 

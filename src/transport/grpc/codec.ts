@@ -4,6 +4,7 @@ import protobuf from "protobufjs";
 import { NO_BYTES } from "../../bytes.js";
 import { ScrubdError } from "../../errors.js";
 import type { Format, Sanitized } from "../../formats/sanitize.js";
+import { checkedKey } from "../../library/options.js";
 import { defineCodec, type Handler, type Operations } from "../../service/operations.js";
 import type { Options, Piece } from "../../service/session.js";
 import { type Encoding, frameOf, isCompressed, messageOf, messageTooLarge, PREFIX_BYTES } from "./frame.js";
@@ -59,10 +60,21 @@ function contentOf(message: wire.Content, field: wire.Content["content"]): Uint8
   return field === "text" ? checkedText(message.text) : message.data;
 }
 
-function optionsOf(options: wire.Options | null): Options {
+function placeholderKeyOf(
+  { placeholders, placeholderKey }: wire.Options,
+  operations: Operations,
+): Uint8Array | undefined {
+  if (placeholderKey.length === 0) return placeholders ? operations.placeholderKey : undefined;
+  if (placeholders) return checkedKey(placeholderKey, "placeholder_key");
+  throw new ScrubdError("INVALID_ARGUMENT", "placeholder_key is set, but placeholders is not");
+}
+
+function optionsOf(options: wire.Options | null, operations: Operations): Options {
   if (options === null) return NO_OPTIONS;
   const { profile, format, secrets, secretWords, withFindings } = options;
-  if (format in FORMATS) return { profile, format: FORMATS[format], secrets, secretWords, findings: withFindings };
+  const placeholderKey = placeholderKeyOf(options, operations);
+  const findings = withFindings || placeholderKey !== undefined;
+  if (format in FORMATS) return { profile, format: FORMATS[format], secrets, secretWords, findings, placeholderKey };
   throw new ScrubdError("INVALID_ARGUMENT", "unknown format; there are text, JSON, JSON Lines and CSV");
 }
 
@@ -81,7 +93,7 @@ function answerContent(
 
 function answerSanitize([encoded]: Uint8Array[], operations: Operations): Uint8Array[] {
   const request = decode(schema.sanitizeRequest, encoded);
-  const options = optionsOf(request.options);
+  const options = optionsOf(request.options, operations);
   const reply = answerContent(request, operations.sanitizer(options, request.terminal?.columns), options);
   return [frameOf(schema.sanitizeResponse, reply, operations.replyBytes)];
 }
@@ -89,7 +101,7 @@ function answerSanitize([encoded]: Uint8Array[], operations: Operations): Uint8A
 function answerBatch([encoded]: Uint8Array[], operations: Operations): Uint8Array[] {
   checkItemCount(encoded, operations.limits.maxItems);
   const request = decode(schema.batchRequest, encoded);
-  const options = optionsOf(request.options);
+  const options = optionsOf(request.options, operations);
   const sanitize = operations.sanitizer(options);
   const results = request.items.map((item): wire.Draft<wire.BatchResult> => {
     try {
@@ -103,7 +115,10 @@ function answerBatch([encoded]: Uint8Array[], operations: Operations): Uint8Arra
 }
 
 /** Each piece costs a scan, so short content joins the piece before it, if that came in the same field. */
-function piecesOf(encoded: Uint8Array[]): { pieces: Piece[]; fields: wire.Content["content"][] } {
+function piecesOf(
+  encoded: Uint8Array[],
+  operations: Operations,
+): { pieces: Piece[]; fields: wire.Content["content"][] } {
   const groups: { request: wire.SanitizeStreamRequest; field: wire.Content["content"]; parts: Uint8Array[] }[] = [];
   for (const message of encoded) {
     const request = decode(schema.streamRequest, message);
@@ -116,7 +131,7 @@ function piecesOf(encoded: Uint8Array[]): { pieces: Piece[]; fields: wire.Conten
   }
   const pieces = groups.map(({ request: { options, terminal, typed }, parts }) => ({
     data: parts.length === 1 ? parts[0] : Buffer.concat(parts),
-    options: options ? optionsOf(options) : undefined,
+    options: options ? optionsOf(options, operations) : undefined,
     columns: terminal?.columns,
     typed: typed.length > 0 ? typed : undefined,
   }));
@@ -124,11 +139,11 @@ function piecesOf(encoded: Uint8Array[]): { pieces: Piece[]; fields: wire.Conten
 }
 
 function answerStream(encoded: Uint8Array[], operations: Operations): Uint8Array[] {
-  const { pieces, fields } = piecesOf(encoded);
-  const { session, released, last } = operations.advanceStream(pieces);
+  const { pieces, fields } = piecesOf(encoded, operations);
+  const { session, released, sentTo, last } = operations.advanceStream(pieces);
   const replies = new StreamReplies(session.encoder as ReplyState | undefined, session.findings);
   for (const [at, sanitized] of released.entries()) replies.add(sanitized, fields[at]);
-  replies.flush(last);
+  replies.flush(last, session.placeholders ? sentTo : 0);
   session.encoder = replies.state;
   return replies.frames;
 }
@@ -140,8 +155,11 @@ function answerPrompt([encoded]: Uint8Array[], operations: Operations): Uint8Arr
     const format = section.content;
     return { tag: section.tag, format: format ?? "text", content: format ? checkedText(section[format]) : NO_BYTES };
   });
-  const { prompt, systemClause, redactions } = operations.buildPrompt(sections, request.options ?? NO_OPTIONS);
-  return [frameOf(schema.promptResponse, { prompt: wellFormed(prompt), systemClause, redactions }, prompt.length)];
+  const options = optionsOf(request.options, operations);
+  const { prompt, systemClause, redactions, placed } = operations.buildPrompt(sections, options);
+  const placeholders = options.placeholderKey && placed.map((findings) => ({ findings }));
+  const reply = { prompt: wellFormed(prompt), systemClause, redactions, sections: placeholders };
+  return [frameOf(schema.promptResponse, reply, operations.replyBytes)];
 }
 
 function answerProfiles([encoded]: Uint8Array[], operations: Operations): Uint8Array[] {

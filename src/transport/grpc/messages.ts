@@ -1,5 +1,6 @@
 // The messages of proto/scrubd/v1/scrubd.proto as they are once decoded. To encode one, give only the fields you set.
 // Content is bytes even where the proto says `string`: the two are alike on the wire, and the engine reads bytes.
+import type { Finding } from "../../redact/writer.js";
 
 export const WIRE_FORMATS = { text: 1, json: 2, jsonl: 3, csv: 4 } as const;
 
@@ -17,19 +18,15 @@ export interface Options {
   secrets: readonly string[];
   secretWords: readonly string[];
   withFindings: boolean;
+  placeholders: boolean;
+  placeholderKey: Uint8Array;
 }
 
 export interface Terminal {
   columns: number;
 }
 
-export interface Finding {
-  rule: string;
-  start: number;
-  end: number;
-  /** Present if the rule only reports, and so left the text alone. */
-  reportOnly?: true;
-}
+export type { Finding };
 
 export interface SanitizeRequest extends Content {
   options: Options | null;
@@ -63,7 +60,9 @@ export interface SanitizeStreamRequest extends SanitizeRequest {
   typed: Uint8Array;
 }
 
-export type SanitizeStreamResponse = SanitizeResponse;
+export interface SanitizeStreamResponse extends SanitizeResponse {
+  decidedBytes: number;
+}
 
 export interface Section {
   tag: string;
@@ -81,6 +80,7 @@ export interface BuildPromptResponse {
   prompt: Uint8Array;
   systemClause: string;
   redactions: number;
+  sections: readonly { findings: readonly Finding[] }[];
 }
 
 export type ListProfilesRequest = Record<never, never>;

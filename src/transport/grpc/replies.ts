@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { NO_BYTES } from "../../bytes.js";
 import type { Sanitized } from "../../formats/sanitize.js";
 import { frameOf } from "./frame.js";
-import type { Draft, Finding, SanitizeResponse } from "./messages.js";
+import type { Draft, Finding, SanitizeResponse, SanitizeStreamResponse } from "./messages.js";
 import { streamResponse } from "./schema.js";
 
 // Output can outgrow its input. These keep each reply well under the 4 MiB that clients accept by default.
@@ -19,6 +19,8 @@ export interface ReplyState {
   sawData: boolean;
   /** The opening bytes of a character whose rest has not been released yet. */
   partialCharacter: Uint8Array;
+  /** As the last reply had it. It stays 0 without placeholders. */
+  decidedBytes: number;
 }
 
 export function contentReply(
@@ -55,7 +57,7 @@ export class StreamReplies {
   #redactions = 0;
 
   constructor(state: ReplyState | undefined, withFindings: boolean) {
-    this.state = state ?? { field: "data", sawData: false, partialCharacter: NO_BYTES };
+    this.state = state ?? { field: "data", sawData: false, partialCharacter: NO_BYTES, decidedBytes: 0 };
     this.#withFindings = withFindings;
   }
 
@@ -71,8 +73,8 @@ export class StreamReplies {
     if (this.#withFindings) for (const finding of findings) this.#findings.push(finding);
   }
 
-  /** Encodes what has been added. */
-  flush(last: boolean): void {
+  /** Encodes what has been added. `decidedBytes` goes in the last reply, after every finding that it speaks for. */
+  flush(last: boolean, decidedBytes = this.state.decidedBytes): void {
     const { state } = this;
     if (state.partialCharacter.length > 0) this.#outputs.unshift(state.partialCharacter);
     let output = this.#outputs.length === 1 ? this.#outputs[0] : Buffer.concat(this.#outputs);
@@ -87,17 +89,31 @@ export class StreamReplies {
       if (!state.sawData) output = wellFormed(output);
       else if (!isUtf8(output)) field = "data";
     }
-    this.#encode(field, output);
+    this.#encode(field, output, decidedBytes);
     this.#outputs = [];
   }
 
-  #encode(field: Field, output: Uint8Array): void {
+  #encode(field: Field, output: Uint8Array, decidedBytes: number): void {
+    const { state } = this;
     let start = 0;
-    while (start < output.length || this.#redactions > 0 || this.#findings.length > 0) {
-      const limit = start + MAX_REPLY_BYTES;
-      const end = limit < output.length ? characterBoundary(output, limit) : output.length;
+    while (
+      start < output.length ||
+      this.#redactions > 0 ||
+      this.#findings.length > 0 ||
+      state.decidedBytes < decidedBytes
+    ) {
       const findings = this.#findings.splice(0, MAX_REPLY_FINDINGS);
-      const reply = contentReply(field, output.subarray(start, end), this.#redactions, findings);
+      // No placeholder goes out before its finding, so that a caller can restore each reply as it comes.
+      const limit = start + (this.#findings.some(({ replacement }) => replacement) ? 0 : MAX_REPLY_BYTES);
+      const end = limit < output.length ? characterBoundary(output, limit) : output.length;
+      const reply: Draft<SanitizeStreamResponse> = contentReply(
+        field,
+        output.subarray(start, end),
+        this.#redactions,
+        findings,
+      );
+      if (this.#findings.length === 0) state.decidedBytes = decidedBytes;
+      if (state.decidedBytes > 0) reply.decidedBytes = state.decidedBytes;
       this.frames.push(frameOf(streamResponse, reply, end - start));
       this.#redactions = 0;
       start = end;

@@ -45,11 +45,14 @@ function messageType<Message>(name: string, finish?: (decoded: Message) => void)
 
 /** protobufjs decodes a uint64 as a Long. */
 function makeFindingsPlain(reply: { findings: readonly messages.Finding[] }): void {
-  reply.findings = reply.findings.map(({ rule, start, end, reportOnly }) => ({
+  reply.findings = reply.findings.map(({ rule, start, end, reportOnly, replacement, isJson, gaps }) => ({
     rule,
     start: Number(start),
     end: Number(end),
     ...(reportOnly && { reportOnly }),
+    ...(replacement && { replacement }),
+    ...(isJson && { isJson }),
+    ...(gaps?.length && { gaps: gaps.map(Number) }),
   }));
 }
 
@@ -60,9 +63,14 @@ export const batchResponse = messageType<messages.SanitizeBatchResponse>("Saniti
   results.forEach(makeFindingsPlain),
 );
 export const streamRequest = messageType<messages.SanitizeStreamRequest>("SanitizeStreamRequest");
-export const streamResponse = messageType<messages.SanitizeStreamResponse>("SanitizeStreamResponse", makeFindingsPlain);
+export const streamResponse = messageType<messages.SanitizeStreamResponse>("SanitizeStreamResponse", (reply) => {
+  makeFindingsPlain(reply);
+  reply.decidedBytes = Number(reply.decidedBytes);
+});
 export const promptRequest = messageType<messages.BuildPromptRequest>("BuildPromptRequest");
-export const promptResponse = messageType<messages.BuildPromptResponse>("BuildPromptResponse");
+export const promptResponse = messageType<messages.BuildPromptResponse>("BuildPromptResponse", ({ sections }) =>
+  sections.forEach(makeFindingsPlain),
+);
 export const profilesRequest = messageType<messages.ListProfilesRequest>("ListProfilesRequest");
 export const profilesResponse = messageType<messages.ListProfilesResponse>("ListProfilesResponse");
 

@@ -1,0 +1,135 @@
+// What a placeholder stands for, read out of the caller's own input. No result of the engine holds a value, so the
+// library and the client learn them in the same way.
+//
+// Values are *byte strings*, one character a byte, since input need not be UTF-8.
+import { latin1 } from "../../bytes.js";
+import { append, shrink, tapeOf } from "../../decode/tape.js";
+import { ANY_DELIMITER, nextBreak, Place } from "../../formats/csv/cells.js";
+import type { Finding, Format } from "../../formats/sanitize.js";
+import { decodeString, encodeString } from "../strings.js";
+import { type AnyJsonPlace, escapedFor, jsonPlaceOf } from "./json-place.js";
+
+/** Plain data. */
+export interface Hidden {
+  /** With its format's escapes undone. `textOf` makes a string of it. */
+  readonly value: string;
+  /** Whether it is a number, a list or an object, whose placeholder gained quotes. */
+  readonly isJson: boolean;
+  /** How it was written at a depth of JSON strings, if escaping it would give something else, as for `\u00e4`. */
+  readonly spellings?: Readonly<Record<number, string>>;
+}
+
+const NOT_ASCII = /[^\0-\x7f]/;
+const ESCAPES = /(?:\\u[\da-fA-F]{4})+|\\["\\/bfnrt]/g;
+
+export function textOf(byteString: string): string {
+  return NOT_ASCII.test(byteString) ? decodeString(Buffer.from(byteString, "latin1")) : byteString;
+}
+
+/** The value as it is written inside this many JSON strings. */
+export function spellingOf({ value, spellings }: Hidden, depth: number): string {
+  return spellings?.[depth] ?? escapedFor(depth, value);
+}
+
+/** Undefined if the text could not stand between JSON's quotes. */
+function unescaped(text: string): string | undefined {
+  if (/["\\\0-\x1f]/.test(text.replace(ESCAPES, ""))) return undefined;
+  return text.replace(ESCAPES, (escapes) => encodeString(JSON.parse(`"${escapes}"`)).toString("latin1"));
+}
+
+/** Adds one more sight of a value to what is known of it. */
+function withSpelling(known: Hidden | undefined, written: string, depth: number, isJson: boolean): Hidden {
+  let [value, undone] = [written, 0];
+  for (; undone < depth; undone++) {
+    const inner = unescaped(value);
+    if (inner === undefined) break;
+    value = inner;
+  }
+  const hidden = known ?? { value, isJson };
+  // A spelling that is not even valid for the outermost string would break the next document that it is put in.
+  if (spellingOf(hidden, depth) === written || (undone === 0 && depth > 0)) return hidden;
+  return { ...hidden, spellings: { ...hidden.spellings, [depth]: written } };
+}
+
+/** Where what is learnt goes. A `Map` will do. */
+export interface HiddenStore {
+  get(placeholder: string): Hidden | undefined;
+  set(placeholder: string, hidden: Hidden): unknown;
+}
+
+/** Keeps an input that comes in chunks until its findings have come too. */
+export class Learner {
+  readonly #store: HiddenStore;
+  readonly #json: AnyJsonPlace | undefined;
+  readonly #cell: { place: number } | undefined;
+  #input = tapeOf();
+  /** The place in the format is known up to here. */
+  #placedTo = 0;
+
+  constructor(store: HiddenStore, format: Format) {
+    this.#store = store;
+    this.#json = jsonPlaceOf(format);
+    this.#cell = format === "csv" ? { place: Place.Start } : undefined;
+  }
+
+  /** The whole input and all of its findings, in place of the other methods. */
+  learnAll(input: Uint8Array, findings: readonly Finding[]): void {
+    this.#input = tapeOf(input);
+    this.#learn(findings);
+  }
+
+  add(chunk: Uint8Array): void {
+    append(this.#input, this.#placedTo, chunk);
+  }
+
+  /** Takes a stream's next findings. None that is yet to come starts before `decidedTo`. */
+  learn(findings: readonly Finding[], decidedTo: number): void {
+    this.#learn(findings);
+    this.#placeUpTo(decidedTo);
+    shrink(this.#input, this.#placedTo);
+  }
+
+  #learn(findings: readonly Finding[]): void {
+    for (const finding of findings) {
+      const { replacement, start, isJson = false } = finding;
+      if (replacement === undefined) continue;
+      let written = this.#writtenOf(finding);
+      let depth = 0;
+      // Most values read the same in any place, and spare the input a second reading.
+      if (/["\\]/.test(written)) {
+        this.#placeUpTo(start);
+        depth = this.#json?.depth ?? 0;
+        if (this.#cell?.place === Place.Quoted) written = written.replaceAll('""', '"');
+      }
+      this.#store.set(replacement, withSpelling(this.#store.get(replacement), written, depth, isJson));
+    }
+  }
+
+  #writtenOf({ start, end, gaps = [] }: Finding): string {
+    const { bytes, base } = this.#input;
+    const bounds = [start, ...gaps, end];
+    let written = "";
+    for (let at = 0; at < bounds.length; at += 2) written += latin1(bytes, bounds[at] - base, bounds[at + 1] - base);
+    return written;
+  }
+
+  #placeUpTo(offset: number): void {
+    const { bytes, base } = this.#input;
+    const [from, to] = [this.#placedTo - base, offset - base];
+    if (to <= from) return;
+    this.#json?.read(latin1(bytes, from, to));
+    for (let at = from; this.#cell && at < to; at++) at = nextBreak(this.#cell, bytes, at, to, ANY_DELIMITER);
+    this.#placedTo = offset;
+  }
+}
+
+/** What each placeholder among the findings of a whole input stands for. It adds to `store`, if that is given. */
+export function hiddenIn(
+  input: Uint8Array,
+  findings: readonly Finding[],
+  format: Format,
+  store = new Map<string, Hidden>(),
+): Map<string, Hidden> {
+  new Learner(store, format).learnAll(input, findings);
+  return store;
+}

@@ -1,0 +1,119 @@
+// Puts values back in the place of their placeholders, in a text that may be cut anywhere. A value is never read again,
+// so a placeholder inside one stays.
+import { DIGITS_PATTERN, MAX_LABEL_LENGTH, PLACEHOLDER_DIGITS, PLACEHOLDER_OPENING } from "../../redact/placeholder.js";
+import { type Hidden, spellingOf, textOf } from "./hidden.js";
+import { type AnyJsonPlace, escapedFor, jsonPlaceOf, MAX_DEPTH } from "./json-place.js";
+
+export interface HiddenValues {
+  get(placeholder: string): Hidden | undefined;
+  /** Whether any is a number, a list or an object. Those take back their quotes, so in JSON a last quote waits too. */
+  readonly hasJson: boolean;
+}
+
+const LABEL = `[A-Z\\d_]{1,${MAX_LABEL_LENGTH}}`;
+const PLACEHOLDER = new RegExp(`${PLACEHOLDER_OPENING}${LABEL}_${DIGITS_PATTERN}`, "g");
+const OPENINGS = [...PLACEHOLDER_OPENING].map((_, last) => PLACEHOLDER_OPENING.slice(0, last + 1));
+const UNFINISHED = new RegExp(
+  `(?:${OPENINGS.join("|")}|${PLACEHOLDER_OPENING}${LABEL}(?:_[\\da-f]{0,${PLACEHOLDER_DIGITS - 1}})?)$`,
+);
+const MAX_LENGTH = PLACEHOLDER_OPENING.length + MAX_LABEL_LENGTH + 1 + PLACEHOLDER_DIGITS;
+/** By the depth of a string, how its quotes are written. */
+const QUOTES = Array.from({ length: MAX_DEPTH + 1 }, (_, depth) => (depth === 0 ? "" : escapedFor(depth - 1, '"')));
+const MAX_QUOTE_LENGTH = QUOTES[MAX_DEPTH].length;
+
+/** The placeholders in a text, whether known or not. */
+export function* placeholdersIn(text: string): Generator<{ placeholder: string; start: number }> {
+  for (let from = 0; ; ) {
+    PLACEHOLDER.lastIndex = from;
+    const match = PLACEHOLDER.exec(text);
+    if (!match) return;
+    yield { placeholder: match[0], start: match.index };
+    // `REDACTED_` may stand before a placeholder, and then reads as the start of a longer one.
+    from = match.index + 1;
+  }
+}
+
+export class Restorer {
+  readonly #values: HiddenValues;
+  readonly #place: AnyJsonPlace | undefined;
+  readonly #isLines: boolean;
+  readonly #takesBytes: boolean;
+  #held = "";
+  /** Output that the place has not read yet. The end of a text need never be. */
+  #unread = "";
+
+  /** With `takesBytes`, the pieces are byte strings. */
+  constructor(values: HiddenValues, format: "text" | "json" | "jsonl", takesBytes = false) {
+    this.#values = values;
+    this.#place = jsonPlaceOf(format);
+    this.#isLines = format === "jsonl";
+    this.#takesBytes = takesBytes;
+  }
+
+  /** Gives all that is decided. Only what may be the start of a placeholder waits, unless the piece is the `last`. */
+  restore(piece: string, last: boolean): string {
+    const text = this.#held + piece;
+    let output = "";
+    let done = 0;
+    let hold: number | undefined;
+    for (const { placeholder, start } of placeholdersIn(text)) {
+      const hidden = start >= done ? this.#values.get(placeholder) : undefined;
+      if (!hidden) continue;
+      const end = start + placeholder.length;
+      const before = text.slice(done, start);
+      if (!last && hidden.isJson && this.#place && /^\\*$/.test(text.slice(end, end + MAX_QUOTE_LENGTH))) {
+        if (text.length - end < MAX_QUOTE_LENGTH) hold = start;
+        if (hold !== undefined) break;
+      }
+      const [written, taken] = this.#put(hidden, before, text, end);
+      output += written;
+      done = end + taken;
+    }
+    hold = last ? text.length : this.#holdOf(text, done, hold);
+    const rest = text.slice(done, hold);
+    this.#held = text.slice(hold);
+    if (!last) this.#read(rest);
+    return output + rest;
+  }
+
+  /** Gives the text before a placeholder with its value, and how much of the text after its `end` that took. */
+  #put(hidden: Hidden, before: string, text: string, end: number): [written: string, taken: number] {
+    const place = this.#place;
+    // Most values read the same in any place, and spare the text a closer reading.
+    if (!place || (!hidden.isJson && !hidden.spellings && !/["\\\0-\x1f]/.test(hidden.value))) {
+      const written = before + this.#spelt(hidden, 0);
+      if (place) this.#unread += written;
+      return [written, 0];
+    }
+    this.#read(before);
+    const { depth } = place;
+    const quote = QUOTES[depth];
+    if (hidden.isJson && place.opensValue && before.endsWith(quote) && text.startsWith(quote, end)) {
+      this.#unread = quote;
+      const value = this.#spelt(hidden, depth - 1);
+      const inLine = this.#isLines ? value.replace(/[\r\n]/g, "") : value;
+      return [before.slice(0, -quote.length) + inLine, quote.length];
+    }
+    this.#unread = this.#spelt(hidden, depth);
+    return [before + this.#unread, 0];
+  }
+
+  #spelt(hidden: Hidden, depth: number): string {
+    const spelling = spellingOf(hidden, depth);
+    return this.#takesBytes ? spelling : textOf(spelling);
+  }
+
+  #read(output: string): void {
+    this.#place?.read(this.#unread + output);
+    this.#unread = "";
+  }
+
+  /** Where the text from `from` on must wait, if not at a placeholder that is whole but for its quote. */
+  #holdOf(text: string, from: number, whole: number | undefined): number {
+    const tailStart = Math.max(from, text.length - MAX_LENGTH);
+    const hold = whole ?? tailStart + (UNFINISHED.exec(text.slice(tailStart))?.index ?? text.length - tailStart);
+    if (!this.#place || !this.#values.hasJson) return hold;
+    const quote = /\\*"?$/.exec(text.slice(Math.max(from, hold - MAX_QUOTE_LENGTH), hold)) as RegExpExecArray;
+    return hold - quote[0].length;
+  }
+}
