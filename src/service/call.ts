@@ -18,6 +18,10 @@ const OVERLOADED: Refusal = {
   message: "the daemon is overloaded (--max-buffered-bytes); retry later",
 };
 
+export const DEADLINE_PASSED: Refusal = { code: "DEADLINE_EXCEEDED", message: "the deadline passed" };
+/** A timer set for longer fires at once. A deadline that is further off counts as none. */
+export const MAX_TIMER_MS = 2 ** 31 - 1;
+
 /** Why a call failed, as its caller is told. */
 export interface Refusal {
   readonly code: ErrorCode | "UNIMPLEMENTED";

@@ -1,5 +1,5 @@
 // A client made from the proto file alone, as a user's would be. It shares no code with the daemon.
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { credentials, loadPackageDefinition } from "@grpc/grpc-js";
@@ -92,4 +92,17 @@ export function scratch() {
   const folder = mkdtempSync(join(tmpdir(), "scrubd-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
   return folder;
+}
+
+/** The flags that serve these certificates, and a way to replace their files. */
+export function tlsFiles(certificates, mutual) {
+  const folder = scratch();
+  const [cert, key, ca] = ["tls.crt", "tls.key", "ca.crt"].map((name) => join(folder, name));
+  const write = ({ server, ca: authority }) => {
+    writeFileSync(cert, server.cert);
+    writeFileSync(key, server.key);
+    writeFileSync(ca, authority);
+  };
+  write(certificates);
+  return { write, args: ["--tls-cert", cert, "--tls-key", key, ...(mutual ? ["--tls-client-ca", ca] : [])] };
 }

@@ -1,25 +1,11 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { credentials, status } from "@grpc/grpc-js";
 import { expect, onTestFinished, test } from "vitest";
 import { makeCertificates } from "../support/certificates.js";
 import { startDaemon } from "../support/daemon.js";
-import { connect, scratch, serve, settled, TOKEN } from "./stock-client.js";
+import { connect, serve, settled, TOKEN, tlsFiles } from "./stock-client.js";
 
 const [first, second] = [makeCertificates(), makeCertificates()];
 const refused = { code: status.UNAVAILABLE };
-
-function tlsFiles(certificates, mutual) {
-  const folder = scratch();
-  const [cert, key, ca] = ["tls.crt", "tls.key", "ca.crt"].map((name) => join(folder, name));
-  const write = ({ server, ca: authority }) => {
-    writeFileSync(cert, server.cert);
-    writeFileSync(key, server.key);
-    writeFileSync(ca, authority);
-  };
-  write(certificates);
-  return { write, args: ["--tls-cert", cert, "--tls-key", key, ...(mutual ? ["--tls-client-ca", ca] : [])] };
-}
 
 function clientOf(daemon, ca, identity?) {
   const pems = [ca, identity?.key, identity?.cert].map((pem) => pem && Buffer.from(pem));

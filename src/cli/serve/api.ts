@@ -1,10 +1,11 @@
 // The `--api` listener and its routes. It is loaded only when that is on, and so is each route that a flag turns on.
 import type { Service } from "../../service/service.js";
+import { connectRoute } from "../../transport/http/connect.js";
 import { sanitizeRoute } from "../../transport/http/sanitize.js";
 import { ApiServer, type ApiSettings, type Route } from "../../transport/http/server.js";
 import type { Tls } from "../../transport/tls.js";
 
 export async function createApi(service: Service, settings: ApiSettings, tls: Tls | undefined): Promise<ApiServer> {
-  const routes: Route[] = [sanitizeRoute(service)];
+  const routes: Route[] = [sanitizeRoute(service), connectRoute(service)];
   return new ApiServer(service, settings, tls, routes);
 }

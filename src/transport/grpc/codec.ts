@@ -181,13 +181,19 @@ function framed(answer: (messages: Uint8Array[], operations: Operations) => Uint
   };
 }
 
-export const codec = defineCodec(import.meta.url, {
-  Sanitize: framed(answerSanitize),
-  SanitizeBatch: framed(answerBatch),
-  SanitizeStream: framed(answerStream),
-  BuildPrompt: framed(answerPrompt),
-  ListProfiles: framed(answerProfiles),
-} satisfies Record<schema.MethodName, unknown>);
+/** From a method's bare messages to the frames of its reply. */
+export const ANSWERS = {
+  Sanitize: answerSanitize,
+  SanitizeBatch: answerBatch,
+  SanitizeStream: answerStream,
+  BuildPrompt: answerPrompt,
+  ListProfiles: answerProfiles,
+} satisfies Record<schema.MethodName, unknown>;
+
+export const codec = defineCodec(
+  import.meta.url,
+  Object.fromEntries(Object.entries(ANSWERS).map(([name, answer]) => [name, framed(answer)])),
+);
 
 /** Whether a stream's request is content alone, with no line feed. Anything else, malformed or not, is for a step. */
 export function staysInLine(frame: Uint8Array): boolean {

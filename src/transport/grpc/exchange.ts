@@ -1,6 +1,6 @@
 import { constants, type IncomingHttpHeaders, type OutgoingHttpHeaders, type ServerHttp2Stream } from "node:http2";
 import { status } from "@grpc/grpc-js";
-import type { Refusal } from "../../service/call.js";
+import { DEADLINE_PASSED, MAX_TIMER_MS, type Refusal } from "../../service/call.js";
 import { ENCODINGS, type Encoding } from "./frame.js";
 
 const HEADERS = { ":status": 200, "content-type": "application/grpc", "grpc-accept-encoding": ENCODINGS.join() };
@@ -10,8 +10,6 @@ const OK_TRAILERS = { "grpc-status": status.OK };
 const PROTOBUF = /^application\/grpc(?:\+proto)?\s*(?:;|$)/i;
 const TIMEOUT = /^(\d{1,8})([HMSmun])$/;
 const MS_PER_UNIT: Readonly<Record<string, number>> = { H: 3_600_000, M: 60_000, S: 1000, m: 1, u: 1e-3, n: 1e-6 };
-/** A timer set for longer fires at once. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export const NOT_ONE_MESSAGE: Refusal = { code: "UNIMPLEMENTED", message: "this method takes exactly one message" };
 export const CUT_SHORT: Refusal = { code: "INVALID_ARGUMENT", message: "the request ended in the middle of a message" };
@@ -54,10 +52,7 @@ export class Exchange {
     const ms = timeout ? Number(timeout[1]) * MS_PER_UNIT[timeout[2]] : Infinity;
     this.deadline = timeout ? Date.now() + ms : Infinity;
     if (ms <= MAX_TIMER_MS) {
-      this.#timer = setTimeout(
-        () => this.sendStatus({ code: "DEADLINE_EXCEEDED", message: "the deadline passed" }),
-        ms,
-      );
+      this.#timer = setTimeout(() => this.sendStatus(DEADLINE_PASSED), ms);
     }
   }
 

@@ -2,7 +2,7 @@
 import type { ServerResponse } from "node:http";
 import { freeMessage, noteGarbage, OWN_BUFFER_BYTES } from "../../pool/buffers.js";
 import { largestMessage } from "../../service/budget.js";
-import type { Method, Refusal } from "../../service/call.js";
+import { DEADLINE_PASSED, MAX_TIMER_MS, type Method, type Refusal } from "../../service/call.js";
 import type { Service } from "../../service/service.js";
 import { bodyLengthOf } from "./body.js";
 import { HttpCall } from "./http-call.js";
@@ -18,6 +18,8 @@ export interface WholeRequest {
   readonly params: unknown;
   /** On the body once inflated, and the flag that sets it. By default `--max-message-bytes`. */
   readonly limit?: BodyLimit;
+  /** How long the call may take until it is answered. */
+  readonly timeoutMs?: number;
   /** It must end the response, now or later. */
   answer(replies: Uint8Array[]): void;
   refuse(refusal: Refusal): void;
@@ -59,6 +61,10 @@ class WholeCall extends HttpCall {
     this.#length = bodyLengthOf(this.request);
     this.open(service, wanted.method);
     if (this.#length !== undefined && this.#isWithinLimit(this.#length)) this.#admit(this.#length);
+    if (wanted.timeoutMs !== undefined && wanted.timeoutMs <= MAX_TIMER_MS) {
+      const timer = setTimeout(() => this.call.fail(DEADLINE_PASSED), wanted.timeoutMs);
+      response.once("close", () => clearTimeout(timer));
+    }
   }
 
   get midRequest(): boolean {
