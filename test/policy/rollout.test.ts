@@ -42,6 +42,13 @@ describe("a profile's allow", () => {
     String.raw`  patterns: ['sk-demo-{{digits}}', '\w+@fernhill\.org']`,
   );
 
+  test("reaches the sensitive keys of a line that is too long to hold", async () => {
+    const line = (value) => `{"a":"${"x ".repeat(2000)}","password":"wren5520x","secret":"${value}"}\n`;
+    const options = { format: "jsonl", limits: { ...limits, maxMessageBytes: 1024 } };
+    const { output } = sanitize((await loaded()).profile, Buffer.from(line("wren5520y")), options);
+    expect(Buffer.from(output).toString()).toBe(line("[REDACTED:credential]"));
+  });
+
   test.each([
     ["sk-learn-model, sk-demo-123 and ann@fernhill.org"],
     ["sk-learn-model2 sk-learn-mode sk-Learn-model sk-demo-12x", "sk-*** sk-*** sk-*** sk-***"],

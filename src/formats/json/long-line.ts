@@ -4,6 +4,7 @@ import { CLOSE_BRACKET, findByte, isBlank, OPEN_BRACKET, QUOTE } from "../../byt
 import { borrowDecoded, returnDecoded } from "../../decode/decoded.js";
 import { undoBackslashes } from "../../decode/escapes.js";
 import { endOf, sliceOf, type Tape, upTo } from "../../decode/tape.js";
+import { isAllowed } from "../../detect/allowed.js";
 import { isMarker } from "../../detect/markers.js";
 import { rateField } from "../../detect/structure/named.js";
 import { addMatch, type Matches } from "../../search/matches.js";
@@ -94,10 +95,12 @@ export function readLongLine(
   const { bytes, base } = input;
   const end = endOf(input);
   const isShort = (start: number, to: number): boolean => to - start <= profile.markers.maxBytes;
+  const isLetThrough = (detector: number, start: number, to: number, growing: boolean): boolean =>
+    detector !== profile.fieldDetector && isAllowed(scanner.cache, profile, detector, input, start, to, growing);
   const endValue = (to: number): void => {
     const { detector, start } = line.value as NonNullable<LongLine["value"]>;
-    if (start < to && !(isShort(start, to) && isMarker(scanner.cache, profile.markers, sliceOf(input, start, to))))
-      addMatch(found, detector, start, to);
+    const isHidden = isShort(start, to) && isMarker(scanner.cache, profile.markers, sliceOf(input, start, to));
+    if (start < to && !isHidden && !isLetThrough(detector, start, to, false)) addMatch(found, detector, start, to);
     line.value = undefined;
   };
 
@@ -128,8 +131,9 @@ export function readLongLine(
   line.readTo = end;
   if (line.value && ended) endValue(end);
   if (!line.value) return end;
-  // A short value waits, since it may be a marker already.
-  if (isShort(line.value.start, end)) return line.value.start;
-  addMatch(found, line.value.detector, line.value.start, end, true);
+  const { detector, start } = line.value;
+  // A value waits while it may be a marker already, or an allowed one.
+  if (isShort(start, end) || isLetThrough(detector, start, end, true)) return start;
+  addMatch(found, detector, start, end, true);
   return end;
 }
