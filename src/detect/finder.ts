@@ -78,6 +78,7 @@ export function openFinder(offset: number): Finder {
     postponedFrom: offset,
     postponedHold: offset,
     needsRuns: true,
+    onCandidate: undefined,
     known: NONE,
     readings: NONE,
     deferred: undefined,

@@ -87,6 +87,25 @@ test("a line over the limit is not held, and its sensitive values still go", () 
   }
 });
 
+test("among many quiet records, each line gives what it gives alone", () => {
+  const token = expandSamples("ghp_{{A36}}");
+  const busy = [
+    `{"msg":"saw ${token}"}`,
+    `{"msg":"saw ${token.replace("p", "\\u0070")}"}`,
+    '{"p\\u0061ssword":["a b"]}',
+    `{"blob":"${Buffer.from(`see ${token}`).toString("base64")}"}`,
+    `text with ${token}`,
+    `{"cut":"short ${token}`,
+    "",
+  ];
+  const all = Array.from({ length: 6000 }, (_, at) =>
+    at % 97 === 0 ? busy[(at / 97) % busy.length] : `{"n":${at},"msg":"all is well"}`,
+  );
+  const { output, redactions } = call(standard, "jsonl", all.join("\r\n"));
+  expect(output).toBe(all.map((line) => call(standard, "jsonl", line).output).join("\r\n"));
+  expect(redactions).toBe(54);
+});
+
 test("a deep line does not end the stream", () => {
   const nest = (inner) => `${"[".repeat(600)}{"password":${inner}}${"]".repeat(600)}\n`;
   expect(lines(nest("1")).output).toBe(nest(`"${CREDENTIAL}"`));

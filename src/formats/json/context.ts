@@ -114,10 +114,12 @@ export function dropNamedByText({ profile }: Call, { tokens }: Document, matches
 }
 
 /** Scans a whole document's raw text. The names inside a long string are left to that string's own scan. */
-export function findInRaw(call: Call, document: Document, matches: Matches): void {
+export function findInRaw(call: Call, document: Document, matches: Matches, onCandidate: (at: number) => void): void {
   const { bytes, tokens } = document;
   const tape = tapeOf(bytes);
-  scanTape(call, openScan(0), tape, true, matches, (offset, byText, rule) => {
+  const scan = openScan(0);
+  scan.finder.onCandidate = onCandidate;
+  scanTape(call, scan, tape, true, matches, (offset, byText, rule) => {
     if (rule.id !== NAME_CUE && rule.id !== PROGRAM_CUE) return byText;
     const token = tokens.scalarAt(offset);
     return byText && (token < 0 || tokens.end(token) - tokens.start(token) < LONG_STRING_BYTES);
@@ -133,6 +135,7 @@ export function cutOverruns(
   matches: Matches,
   onOverrun?: (detector: number) => void,
 ): void {
+  if (matches.length === 0) return;
   const { tokens, bytes } = document;
   const cut = borrowRows();
   keepMatches(matches, 0, (match) => {

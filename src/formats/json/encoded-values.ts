@@ -1,5 +1,5 @@
 // Values that must be unwrapped before the rules can read them.
-import { COMMA, latin1 } from "../../bytes.js";
+import { COMMA, ESC, isBlank, isContinuation, latin1, SPACE } from "../../bytes.js";
 import { borrowRows, ROW, returnRows } from "../../decode/rows.js";
 import { willAllocate } from "../../meter.js";
 import {
@@ -18,6 +18,7 @@ import { type Document, valuesIn, withText } from "./values.js";
 
 /** `pass=abc` takes twelve characters. */
 const MIN_BASE64_BYTES = 12;
+const OPENING_BYTES = 22;
 const BASE64 = /^[\w+/\r\n-]+={0,2}\r?\n?$/;
 const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
 /** By character of either alphabet, its six bits. Else -1. */
@@ -25,27 +26,34 @@ const DIGITS = Int8Array.from({ length: 256 }, (_, byte) => {
   const character = String.fromCharCode(byte);
   return "+-".includes(character) ? 62 : "/_".includes(character) ? 63 : ALPHABET.indexOf(character);
 });
-const CONTROLS = /[\0-\x08\x0e-\x1a\x1c-\x1f\ufffd]/;
+/** By byte: how many more its character has. Negative for what no text has there. */
+const CONTINUATIONS = Int8Array.from({ length: 256 }, (_, byte) => {
+  if (byte < SPACE) return isBlank(byte) || byte === ESC ? 0 : -1;
+  return byte < 0x80 ? 0 : byte < 0xc2 || byte > 0xf4 ? -1 : Math.clz32(~(byte << 24)) - 1;
+});
 
 /** Whether the first characters are base64 of text. Of random ones, one in thousands are. */
-function opensEncodedText(bytes: Uint8Array, start: number, end: number): boolean {
-  const opening = Math.min(end - start, 2 * MIN_BASE64_BYTES) & ~3;
+export function opensEncodedText(bytes: Uint8Array, start: number, end: number): boolean {
+  if (end - start < MIN_BASE64_BYTES) return false;
+  const limit = Math.min(end, start + OPENING_BYTES);
   let at = start;
-  while (at < start + opening && DIGITS[bytes[at]] >= 0) at++;
-  if (at - start < MIN_BASE64_BYTES - 2) return false;
-  // A character may be cut at the end, so that is not looked at.
-  return !CONTROLS.test(
-    Buffer.from(latin1(bytes, start, at), "base64")
-      .toString()
-      .slice(0, -2),
-  );
+  for (let bits = 0, bitCount = 0, awaited = 0; at < limit && DIGITS[bytes[at]] >= 0; at++) {
+    bits = (bits << 6) | DIGITS[bytes[at]];
+    bitCount += 6;
+    if (bitCount < 8) continue;
+    bitCount -= 8;
+    const byte = (bits >> bitCount) & 0xff;
+    awaited = awaited === 0 ? CONTINUATIONS[byte] : isContinuation(byte) ? awaited - 1 : -1;
+    if (awaited < 0) return false;
+  }
+  return at - start >= MIN_BASE64_BYTES - 2;
 }
 
 /** A string that is base64 of text is hidden whole if that text holds a secret. */
 export function findInBase64(call: Call, document: Document, token: number, found: Matches): void {
   const { bytes, tokens } = document;
   const [start, end] = [tokens.start(token) + 1, tokens.end(token) - 1];
-  if (end - start < MIN_BASE64_BYTES || !opensEncodedText(bytes, start, end)) return;
+  if (!opensEncodedText(bytes, start, end)) return;
   const encoded = withText(document, token, (text) => latin1(text, 0, text.length));
   if (!BASE64.test(encoded)) return;
   willAllocate(2 * encoded.length);

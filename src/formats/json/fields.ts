@@ -27,14 +27,12 @@ const MAX_NESTING = 4;
 
 /** Hides what a document holds. `outside` has the matches that reach into it from around it, and is used up. */
 export function hideDocument(call: Call, document: Document, outside: Matches, sink: Sink, nesting = 0): void {
-  if (markSuspects(call, document)) {
-    const raw = borrowRows();
-    findInRaw(call, document, raw);
-    moveMatches(outside, raw);
-    cutOverruns(call, document, raw);
-    hideFields(call, document, raw, sink, nesting);
-    returnRows(raw);
-  } else hideFields(call, document, outside, sink, nesting);
+  const raw = borrowRows();
+  markSuspects(call, document, (onCandidate) => findInRaw(call, document, raw, onCandidate));
+  moveMatches(outside, raw);
+  cutOverruns(call, document, raw);
+  hideFields(call, document, raw, sink, nesting);
+  returnRows(raw);
 }
 
 /** For a document whose suspects are marked. `outside` has the matches of its raw text, and is used up. */
@@ -48,8 +46,8 @@ export function hideFields(call: Call, document: Document, outside: Matches, sin
   let next = 0;
   for (let token = 0; token < tokens.count; token++) {
     if (open.length === 0) {
-      const limit = next < outside.length ? startOf(outside, next) : document.bytes.length;
-      while (token + 1 < tokens.count && !tokens.isSuspect(token) && tokens.start(token + 1) <= limit) token++;
+      const matched = next < outside.length ? tokens.at(startOf(outside, next), token) : tokens.count - 1;
+      token = tokens.nextSuspect(token, matched);
     }
     const reach = tokens.isContainer(token) ? tokens.start(token) + 1 : tokens.end(token);
     const first = next;
@@ -141,7 +139,6 @@ function hideField(
     withTokens((innerTokens) => {
       if (lexDocument(text, innerTokens)) return false;
       const inner = { bytes: text, tokens: innerTokens, places: places ?? [] };
-      cutOverruns(call, inner, outside);
       hideDocument(call, inner, outside, fieldSink, nesting + 1);
       return true;
     });

@@ -14,11 +14,11 @@ export const State = {
   ValueOrClose: 6,
   KeyOrClose: 7,
   Colon: 8,
-  AfterValue: 9,
+  AfterValue: layout.AFTER_VALUE,
 } as const;
 
 const { Start, Blank, Value, ValueOrClose, Key, KeyOrClose, Colon, AfterValue, InKey, InString } = State;
-const BLANKS = " \t\n\r";
+const BLANKS = " \t\r";
 const DIGITS = "0123456789";
 const A_VALUE = "a value";
 const A_KEY = "a key in double quotes";
@@ -47,8 +47,11 @@ function spelling([choices, ...rest]: readonly string[], expected: string, next:
 }
 
 const BEFORE_VALUE = [Start, Blank, Value, ValueOrClose];
-for (const state of [Blank, Value, ValueOrClose, Key, KeyOrClose, Colon, AfterValue]) on([state], BLANKS, state);
-on([Start], BLANKS, Blank);
+for (const state of [Start, Blank, Value, ValueOrClose, Key, KeyOrClose, Colon, AfterValue]) {
+  const next = state === Start ? Blank : state;
+  on([state], BLANKS, next);
+  on([state], "\n", next, layout.LINE_END);
+}
 on([Start], "\xef", spelling([..."\xbb\xbf"], A_VALUE, Blank));
 on(BEFORE_VALUE, "[", ValueOrClose, OPEN + layout.ARRAY);
 on(BEFORE_VALUE, "{", KeyOrClose, OPEN + layout.OBJECT);

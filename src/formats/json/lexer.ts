@@ -14,6 +14,8 @@ export interface Lexer {
   depth: number;
   /** A bit for each open container, set for an object. Each number holds 16. */
   readonly objects: number[];
+  /** Whether each line must be one whole document. */
+  readonly byLines: boolean;
 }
 
 export interface Fault {
@@ -27,7 +29,15 @@ export interface Fault {
 interface Loop {
   readonly bytes: Uint8Array;
   readonly numbers: Int32Array;
-  findTokens(from: number, to: number, origin: number, state: number, outer: number, levels: number): number;
+  findTokens(
+    from: number,
+    to: number,
+    origin: number,
+    state: number,
+    outer: number,
+    levels: number,
+    byLines: boolean,
+  ): number;
 }
 
 const { JSON_BLOCK_BYTES, JSON_TEXT, TOKEN_BYTES, ARRAY, OBJECT, TOP_LEVEL, FAULT, TOO_DEEP, LEFT_CONTAINER } = layout;
@@ -48,8 +58,8 @@ function newLoop(): Loop {
   };
 }
 
-export function openLexer(): Lexer {
-  return { state: State.Start, depth: 0, objects: [0] };
+export function openLexer(byLines = false): Lexer {
+  return { state: State.Start, depth: 0, objects: [0], byLines };
 }
 
 function innermost({ objects, depth }: Lexer): number {
@@ -86,7 +96,15 @@ export function lex(
     const length = Math.min(to - from - origin, JSON_BLOCK_BYTES);
     copyBytes(bytes, from + origin, from + origin + length, instance.bytes, JSON_TEXT);
     for (let at = 0; at < length; ) {
-      const stoppedAt = findTokens(at, length, origin, lexer.state, innermost(lexer), maxDepth - lexer.depth);
+      const stoppedAt = findTokens(
+        at,
+        length,
+        origin,
+        lexer.state,
+        innermost(lexer),
+        maxDepth - lexer.depth,
+        lexer.byLines,
+      );
       spend(RUN_STEPS + stoppedAt - at);
       at = stoppedAt;
       const stop = numbers[OUTCOME + 3];
@@ -131,7 +149,7 @@ export function endLexer(lexer: Lexer, length: number, tokens?: Tokens): Fault |
 /** Fills `tokens` from a whole document. Input with nothing but blanks has none, and no fault. */
 export function lexDocument(bytes: Uint8Array, tokens: Tokens, maxDepth = ANY_DEPTH): Fault | undefined {
   const lexer = openLexer();
-  tokens.count = 0;
+  tokens.clear();
   return lex(lexer, bytes, 0, bytes.length, maxDepth, tokens) ?? endLexer(lexer, bytes.length, tokens);
 }
 

@@ -29,6 +29,7 @@ import { withCaps } from "./document.js";
 import { hideFields } from "./fields.js";
 import { ANY_DEPTH, endLexer, isBeforeValue, type Lexer, lex, lexDocument, openLexer } from "./lexer.js";
 import { type LongLine, openLongLine, readLongLine } from "./long-line.js";
+import { QuietRecords } from "./quiet-records.js";
 import { markSuspects } from "./suspects.js";
 import { type Tokens, withTokens } from "./tokens.js";
 import { type Document, quoted } from "./values.js";
@@ -76,8 +77,13 @@ export const JSON_LINES: FormatReader<Lines> = {
 
   read(call, lines, input, { last = false }, sink) {
     const end = endOf(input);
+    const quiet = new QuietRecords(call, input);
     withTokens((tokens) => {
       while (lines.readTo < end || (last && lines.lineStart < end)) {
+        if (lines.readTo === lines.recordEnd && !lines.text && lines.inParts.length === 0) {
+          lines.recordEnd = lines.lineStart = lines.readTo = quiet.endFrom(lines.readTo);
+          if (lines.readTo === end) break;
+        }
         const feed = lineEndAfter(input, lines.readTo);
         if ((feed < end || last) && waitsForParts(call, lines, input, last)) break;
         readLine(call, lines, upTo(input, Math.min(feed + 1, end)), feed, feed < end || last, tokens, sink);
@@ -127,7 +133,7 @@ function readLine(
     const heldTo = Math.min(end, lineStart + call.limits.maxMessageBytes);
     const isWhole = readTo === lineStart && complete;
     const unread = sliceOf(input, readTo, heldTo);
-    tokens.count = 0;
+    tokens.clear();
     // Depth has no limit here, since one line must not end a stream.
     if (lex(line.lexer, unread, 0, unread.length, ANY_DEPTH, isWhole ? tokens : undefined)) lines.line = TEXT_LINE;
     else if (heldTo < end) {

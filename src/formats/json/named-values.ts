@@ -14,21 +14,24 @@ import { addMatch, type Matches } from "../../search/matches.js";
 import type { Call } from "../format.js";
 import { isDescription, LITERAL_KEYWORDS } from "./descriptions.js";
 import { findInBase64, findInTypedList } from "./encoded-values.js";
-import { addPlainKey, isPlainKey, plainKeysOf } from "./plain-keys.js";
 import { Kind } from "./tokens.js";
 import { type Document, valuesIn, withText, wordAt } from "./values.js";
 
 /** What a name reaches is judged this far down, and hidden whole below that. */
 const MAX_LEVELS = 16;
-const KEY_STEPS = 20;
+const SUSPECT_STEPS = 100;
 const VALUE_STEPS = 200;
 const NAME_KEY = /^(?:parameter|option)?_?(?:name|key)$/i;
 const VALUE_KEY = /^(?:parameter|option)?_?val(?:ues?)?$/i;
 const KEY_IN_REFERENCE: Name = { strength: Strength.Faint, lists: 0, vague: false, detector: undefined };
-// Local constants are folded into the loop over all tokens.
-const { Key: KEY, String: STRING, Object: OBJECT } = Kind;
 
 class NamedValues {
+  /** The objects that are open at the token before `objectsTo`, innermost last. */
+  private readonly objects: number[] = [];
+  private objectsTo = 0;
+  /** The objects and lists whose members have been looked through. */
+  private readonly seen = new Set<number>();
+
   constructor(
     private readonly call: Call,
     private readonly document: Document,
@@ -37,52 +40,53 @@ class NamedValues {
 
   findAll(): void {
     const { call, document, found } = this;
-    const { tokens, bytes } = document;
-    const plainKeys = plainKeysOf(call.profile.credentials.vocabulary);
-    /** The objects around the token, innermost last, and some that have ended. */
-    const objects: number[] = [];
-    /** The objects and lists whose members have been looked through. */
-    let seen: Set<number> | undefined;
-    for (let token = 0; token < tokens.count; token++) {
-      const kind = tokens.kind(token);
-      if (kind === KEY) {
-        spend(KEY_STEPS);
-        const start = tokens.start(token) + 1;
-        const end = tokens.end(token) - 1;
-        if (isPlainKey(plainKeys, bytes, start, end)) continue;
-        const name = tokens.isEscaped(token)
-          ? withText(document, token, (key) => rateField(call.profile, key))
-          : rateField(call.profile, bytes, start, end);
-        if (!name) addPlainKey(plainKeys, bytes, start, end);
-        else if (this.hidesWhole(name, token + 1)) token = tokens.after(token + 1) - 1;
-      } else if (kind === OBJECT || (kind === STRING && tokens.isSuspect(token))) {
-        while (objects.length > 0 && tokens.end(objects[objects.length - 1]) <= tokens.start(token)) objects.pop();
-        if (kind === OBJECT) objects.push(token);
-        else if (tokens.kind(token - 1) === KEY && token > 0) {
-          seen ??= new Set();
-          this.readNeighbours(objects[objects.length - 1], token, seen);
-        }
+    const { tokens } = document;
+    for (let token = tokens.nextSuspect(0); token < tokens.count; token = tokens.nextSuspect(token + 1)) {
+      spend(SUSPECT_STEPS);
+      if (tokens.kind(token) === Kind.Key) {
+        const name = withText(document, token, (key) => rateField(call.profile, key));
+        if (name && this.hidesWhole(name, token + 1)) token = tokens.after(token + 1) - 1;
+      } else if (tokens.kind(token) === Kind.String) {
+        if (token > 0 && tokens.kind(token - 1) === Kind.Key) this.readNeighbours(token);
+        findInBase64(call, document, token, found);
       }
-      if (kind === STRING) findInBase64(call, document, token, found);
     }
   }
 
+  /** The object that has this member. Each call must be for a later one. */
+  private objectOf(value: number): number {
+    const { tokens } = this.document;
+    const { objects } = this;
+    for (; this.objectsTo < value; this.objectsTo++) {
+      const token = this.objectsTo;
+      while (objects.length > 0 && tokens.end(objects[objects.length - 1]) <= tokens.start(token)) objects.pop();
+      if (tokens.kind(token) === Kind.Object) objects.push(token);
+    }
+    return objects[objects.length - 1];
+  }
+
   /** A suspect string may say something of the other members of its object. */
-  private readNeighbours(object: number, value: number, seen: Set<number>): void {
-    const { call, document, found } = this;
+  private readNeighbours(value: number): void {
+    const { call, document, found, seen } = this;
     const key = wordAt(document, value - 1);
     const name = NAME_KEY.test(key)
       ? withText(document, value, (text) => rateField(call.profile, text, 0, text.length, true))
       : undefined;
     const isSecret = key === "kind" && /^Secret(?:List)?$/.test(wordAt(document, value));
-    if (!name && !isSecret) findInTypedList(call, document, object, seen, found);
-    else if (seen.size < seen.add(object).size) {
-      if (!name) this.hideSecretData(object);
-      else if (call.profile.credentials.detectors.pair >= 0) {
-        for (const member of valuesIn(document, object))
-          if (VALUE_KEY.test(wordAt(document, member - 1)))
-            this.judgeEach(name, name, member, call.profile.credentials.detectors.pair);
-      }
+    if (name || isSecret) this.readMembers(this.objectOf(value), name);
+    else findInTypedList(call, document, value - 2, seen, found);
+  }
+
+  /** Of a pair that has this name, or with none of a Kubernetes Secret. */
+  private readMembers(object: number, name: Name | undefined): void {
+    const { document, seen } = this;
+    const { pair } = this.call.profile.credentials.detectors;
+    if (seen.has(object)) return;
+    seen.add(object);
+    if (!name) this.hideSecretData(object);
+    else if (pair >= 0) {
+      for (const member of valuesIn(document, object))
+        if (VALUE_KEY.test(wordAt(document, member - 1))) this.judgeEach(name, name, member, pair);
     }
   }
 
@@ -95,10 +99,10 @@ class NamedValues {
       const key = tokens.isContainer(member) ? wordAt(document, member - 1) : "";
       if (key === "items" && !isItem) {
         for (const item of valuesIn(document, member))
-          if (tokens.kind(item) === OBJECT) this.hideSecretData(item, true);
+          if (tokens.kind(item) === Kind.Object) this.hideSecretData(item, true);
       } else if (key === "data" || key === "stringData") {
         for (const value of valuesIn(document, member))
-          if (tokens.kind(value) === STRING && !withText(document, value, isTemplate)) this.add(detector, value);
+          if (tokens.kind(value) === Kind.String && !withText(document, value, isTemplate)) this.add(detector, value);
       }
     }
   }
@@ -136,7 +140,7 @@ class NamedValues {
     else if (tokens.kind(value) === Kind.Array) {
       for (const item of valuesIn(document, value)) this.judgeEach(name, inObjects, item, detector, level + 1);
     } else if (isDescription(document, value)) this.hideLiterals(name, value, detector, level);
-    else if (tokens.kind(value) === OBJECT) {
+    else if (tokens.kind(value) === Kind.Object) {
       for (const member of valuesIn(document, value)) {
         const under = VALUE_KEY.test(wordAt(document, member - 1)) ? name : inObjects;
         // A key that says something itself, harmless or not, is taken at its word.
@@ -154,7 +158,7 @@ class NamedValues {
     const { tokens } = document;
     for (const value of level < MAX_LEVELS ? valuesIn(document, description) : []) {
       spend(VALUE_STEPS);
-      const key = tokens.kind(description) === OBJECT ? wordAt(document, value - 1) : "";
+      const key = tokens.kind(description) === Kind.Object ? wordAt(document, value - 1) : "";
       if (LITERAL_KEYWORDS.test(key)) this.judgeEach(name, name, value, detector, level + 1);
       // A reference names a key of a Secret, in words.
       else if (key === "key") this.judgeEach(KEY_IN_REFERENCE, undefined, value, detector, level + 1);

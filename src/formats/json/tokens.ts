@@ -19,75 +19,113 @@ const [ESCAPED_FLAG, LAST_STRING, LAST_SCALAR, FIRST_CONTAINER] = [ESCAPED, STRI
 const KIND_BITS = 7;
 const SUSPECT_FLAG = 16;
 const KEPT_FLAG = 32;
+const LENGTH_SHIFT = 6;
+const FLAG_BITS = (1 << LENGTH_SHIFT) - 1;
+/** In place of a length that does not fit. */
+const LONG = 1023;
 const FIRST_CAPACITY = 256;
-/** Below this many numbers, a loop copies faster than `set` and the view that it needs. */
-const SHORT_COPY = 48;
+const TOKEN_BYTES = 6;
+const MAP_ENTRY_BYTES = 64;
 
 /** A document's keys and values in the order that they start. A key is followed by its value. */
 export class Tokens {
   count = 0;
-  /** Three a token: its kind and flags, its start and its end. They count from the document's start, quotes and brackets included. */
-  private numbers = new Int32Array(FIRST_CAPACITY * 3);
+  /** They count from the document's start. A token includes its quotes or brackets. */
+  private starts = new Int32Array(FIRST_CAPACITY);
+  /** Each token's kind, flags and length. A list of small numbers has a token for every two bytes, so they are packed. */
+  private marks = new Uint16Array(FIRST_CAPACITY);
+  private readonly longEnds = new Map<number, number>();
+  /** What `scalarAt` came to last. */
+  private recent = 0;
+  private lastSuspect = -1;
 
   get capacity(): number {
-    return this.numbers.length / 3;
+    return this.starts.length;
+  }
+
+  clear(): void {
+    this.count = this.recent = 0;
+    this.lastSuspect = -1;
+    if (this.longEnds.size > 0) this.longEnds.clear();
   }
 
   /** Adds tokens as the lexer's loop lists them. `expected` is how many the document may come to. */
   append(source: Int32Array, from: number, count: number, expected: number): void {
-    const [at, length] = [this.count * 3, count * 3];
-    if (at + length > this.numbers.length) {
-      const capacity = Math.ceil(Math.max((this.count + count) * 1.5, expected * 1.125));
-      willAllocate(capacity * 12);
-      const numbers = new Int32Array(capacity * 3);
-      numbers.set(this.numbers);
-      this.numbers = numbers;
+    const first = this.count;
+    if (first + count > this.capacity) this.grow(Math.ceil(Math.max((first + count) * 1.25, expected * 1.125)));
+    const { starts, marks } = this;
+    for (let token = first, at = from; token < first + count; token++, at += 3) {
+      const start = source[at + 1];
+      const length = source[at + 2] - start;
+      starts[token] = start;
+      marks[token] = source[at] | (length << LENGTH_SHIFT);
+      if (length >= LONG) this.extend(token, 0, start + length);
     }
-    const { numbers } = this;
-    if (length > SHORT_COPY) numbers.set(source.subarray(from, from + length), at);
-    else for (let index = 0; index < length; index++) numbers[at + index] = source[from + index];
     this.count += count;
+  }
+
+  private grow(capacity: number): void {
+    willAllocate(capacity * TOKEN_BYTES);
+    const [starts, marks] = [new Int32Array(capacity), new Uint16Array(capacity)];
+    starts.set(this.starts.subarray(0, this.count));
+    marks.set(this.marks.subarray(0, this.count));
+    [this.starts, this.marks] = [starts, marks];
   }
 
   /** For a token that went on from one block of the lexer into another. */
   extend(token: number, flags: number, end: number): void {
-    this.numbers[token * 3] |= flags;
-    if (end >= 0) this.numbers[token * 3 + 2] = end;
+    this.marks[token] |= flags;
+    if (end < 0) return;
+    const length = Math.min(end - this.starts[token], LONG);
+    this.marks[token] = (this.marks[token] & FLAG_BITS) | (length << LENGTH_SHIFT);
+    if (length < LONG) return;
+    willAllocate(MAP_ENTRY_BYTES);
+    this.longEnds.set(token, end);
   }
 
   kind(token: number): number {
-    return this.numbers[token * 3] & KIND_BITS;
+    return this.marks[token] & KIND_BITS;
   }
 
   start(token: number): number {
-    return this.numbers[token * 3 + 1];
+    return this.starts[token];
   }
 
   end(token: number): number {
-    return this.numbers[token * 3 + 2];
+    const length = this.marks[token] >> LENGTH_SHIFT;
+    return length < LONG ? this.starts[token] + length : (this.longEnds.get(token) as number);
   }
 
   /** Whether it is a string that has a backslash. */
   isEscaped(token: number): boolean {
-    return (this.numbers[token * 3] & ESCAPED_FLAG) !== 0;
+    return (this.marks[token] & ESCAPED_FLAG) !== 0;
   }
 
-  /** Whether it is a scalar in which a scan of its own might find something. */
+  /** Whether it is a scalar that needs a closer look. */
   isSuspect(token: number): boolean {
-    return (this.numbers[token * 3] & SUSPECT_FLAG) !== 0;
+    return (this.marks[token] & SUSPECT_FLAG) !== 0;
   }
 
   suspect(token: number): void {
-    this.numbers[token * 3] |= SUSPECT_FLAG;
+    this.marks[token] |= SUSPECT_FLAG;
+    this.lastSuspect = Math.max(this.lastSuspect, token);
+  }
+
+  /** The first suspect from this token on and before `limit`, or else `limit`. */
+  nextSuspect(from: number, limit = this.count): number {
+    const { marks } = this;
+    let token = from > this.lastSuspect ? Math.max(from, limit) : from;
+    while (token < limit && (marks[token] & SUSPECT_FLAG) === 0) token++;
+    return token;
   }
 
   /** Whether a field path exempts it, or something inside it. */
   isKept(token: number): boolean {
-    return (this.numbers[token * 3] & KEPT_FLAG) !== 0;
+    return (this.marks[token] & KEPT_FLAG) !== 0;
   }
 
   keep(token: number): void {
-    this.numbers[token * 3] |= KEPT_FLAG;
+    this.marks[token] |= KEPT_FLAG;
   }
 
   isString(token: number): boolean {
@@ -127,7 +165,8 @@ export class Tokens {
 
   /** The scalar whose content holds the byte, or -1. */
   scalarAt(offset: number): number {
-    const token = this.at(offset);
+    const token = this.at(offset, this.starts[this.recent] <= offset ? this.recent : 0);
+    this.recent = Math.max(token, 0);
     const inside = token >= 0 && offset >= this.contentStart(token) && offset < this.contentEnd(token);
     return inside && this.isScalar(token) ? token : -1;
   }
@@ -138,7 +177,7 @@ export class Tokens {
   }
 }
 
-/** About 3 MiB. One huge document must not leave its table behind for good. */
+/** About 1.5 MiB. One huge document must not leave its table behind for good. */
 const MAX_KEPT_CAPACITY = 256 * 1024;
 const spares: Tokens[] = [];
 

@@ -34,6 +34,8 @@ export interface RuleScan {
   postponedHold: number;
   /** Whether each byte that is held back must belong to a run, so that a caller can ask which rule holds it. */
   needsRuns: boolean;
+  /** Hears of each offset where a rule may have a window. Only for a scan that is never cloned. */
+  onCandidate: ((at: number) => void) | undefined;
 }
 
 const [BLOCK_STEPS, CANDIDATE_STEPS] = [300, 30];
@@ -124,14 +126,14 @@ export class Scanner {
       const to = Math.min(from + BLOCK_BYTES, text.length);
       spend(BLOCK_STEPS + to - from);
       this.literals.load(text, from, to, to === text.length);
-      this.eachHit(from, from + stride - 1, onCandidate);
+      this.eachHit(from, from + stride - 1, onCandidate, false);
     }
   }
 
   private scanBlock(scan: RuleScan): void {
     const { block } = this;
     const { text, base, from, end, last } = block;
-    const { runs } = scan;
+    const { runs, onCandidate } = scan;
     const { withoutPrefilter } = this.ruleSet;
     spend(BLOCK_STEPS + end - from);
     if (++this.blockNumber === BLOCK_NUMBERS) {
@@ -146,11 +148,15 @@ export class Scanner {
     const lastWindow = last ? end - 1 : end - WINDOW_BYTES;
     if (lastWindow >= from) {
       this.literals.load(text, from, end, last);
-      this.eachHit(from, lastWindow);
+      this.eachHit(from, lastWindow, onCandidate, true);
     }
     scan.offset = scan.postponedFrom = scan.postponedHold = base + end;
-    if (!last && !this.postponeTail(scan)) this.runTail();
-    scan.runs = block.suspended ?? NONE;
+    if (last || this.postponeTail(scan)) scan.runs = NONE;
+    else {
+      this.runTail();
+      scan.runs = block.suspended ?? NONE;
+      for (let at = lastWindow + 1; onCandidate && at < end; at++) onCandidate(at);
+    }
   }
 
   private verifier(index: number): Verifier {
@@ -160,8 +166,13 @@ export class Scanner {
     return verifier;
   }
 
-  /** Takes the loaded text's candidates from `from` to `lastWindow` to `onCandidate`, or by default to their verifiers. */
-  private eachHit(from: number, lastWindow: number, onCandidate?: (at: number, rule: number) => void): void {
+  /** Takes the loaded text's candidates from `from` to `lastWindow` to `onCandidate`, and if asked to their verifiers. */
+  private eachHit(
+    from: number,
+    lastWindow: number,
+    onCandidate: ((at: number, rule: number) => void) | undefined,
+    verifies: boolean,
+  ): void {
     const literals = this.literals;
     const hits = literals.hits;
     const { firstOddPage, slotEnds, slotRules } = this.ruleSet.literals;
@@ -177,8 +188,8 @@ export class Scanner {
             const rule = slotRules[entry];
             const at = windowAt + lookBehinds[rule];
             if (at < from || at > lastWindow) continue;
-            if (onCandidate) onCandidate(at, rule);
-            else this.verifier(rule).verify(at);
+            onCandidate?.(at, rule);
+            if (verifies) this.verifier(rule).verify(at);
           }
         }
       }
@@ -227,7 +238,6 @@ export class Scanner {
     if (earliest < block.matchedTo || (scan.needsRuns && hold < end)) return false;
     scan.postponedFrom = base + earliest;
     scan.postponedHold = base + hold;
-    block.suspended = undefined;
     return true;
   }
 

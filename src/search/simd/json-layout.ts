@@ -39,13 +39,15 @@ export const CLOSE_SCALAR = 4;
 export const CLOSE_NUMBER = 5;
 export const CLOSE_ARRAY = 6;
 export const CLOSE_OBJECT = 7;
-export const OPEN = 8;
+export const LINE_END = 8;
+export const OPEN = 9;
 
 /** The states that the loop itself must know. */
 export const BEFORE_VALUE = 0;
 export const BEFORE_KEY = 1;
 export const IN_KEY = 2;
 export const IN_STRING = 3;
+export const AFTER_VALUE = 9;
 
 /** Why a run stopped, besides FAULT. */
 export const AT_END = 0;

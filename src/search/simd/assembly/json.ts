@@ -1,5 +1,6 @@
 // The innermost loop for JSON: it walks the grammar's table, passes over strings sixteen bytes at a time, and lists tokens.
 import {
+  AFTER_VALUE,
   ARRAY,
   AT_END,
   BEFORE_KEY,
@@ -17,6 +18,7 @@ import {
   IN_STRING,
   JSON_TEXT,
   LEFT_CONTAINER,
+  LINE_END,
   OBJECT,
   OPEN,
   OPEN_CONTAINERS,
@@ -45,7 +47,15 @@ function plainEnd(from: i32): i32 {
  * Reads the text from `from` to `to`, inside a container of the kind `outer`, with room for `levels` more.
  * Tokens' offsets count from `-origin`. Returns where it stopped, and writes OUTCOME.
  */
-export function findTokens(from: i32, to: i32, origin: i32, firstState: i32, outer: i32, levels: i32): i32 {
+export function findTokens(
+  from: i32,
+  to: i32,
+  origin: i32,
+  firstState: i32,
+  outer: i32,
+  levels: i32,
+  byLines: bool,
+): i32 {
   let state = firstState;
   let inside = outer;
   let depth = 0;
@@ -91,7 +101,9 @@ export function findTokens(from: i32, to: i32, origin: i32, firstState: i32, out
       }
       store<i32>(load<i32>(--depth << 2, OPEN_CONTAINERS), origin + at + 1, TOKENS + 8);
       inside = depth === 0 ? outer : load<i32>(load<i32>((depth - 1) << 2, OPEN_CONTAINERS), TOKENS);
-    } else if (action !== GO_ON) {
+    } else if (action === LINE_END && byLines && state === AFTER_VALUE && inside === TOP_LEVEL)
+      transition = BEFORE_VALUE;
+    else if (action !== GO_ON && (action !== LINE_END || byLines)) {
       stop = FAULT;
       break;
     }

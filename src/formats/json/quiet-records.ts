@@ -1,0 +1,61 @@
+// Most records of JSON Lines hold nothing to look at, and to find that out one at a time costs more than to read them.
+// So many lines are lexed and searched at once, and those with no candidate and no suspect are passed over.
+import { LINE_FEED, slice } from "../../bytes.js";
+import { endOf, sliceOf, type Tape } from "../../decode/tape.js";
+import type { Call } from "../format.js";
+import { hasCaps } from "./caps.js";
+import { ANY_DEPTH, lex, openLexer } from "./lexer.js";
+import { markSuspects } from "./suspects.js";
+import { withTokens } from "./tokens.js";
+
+const SURVEYED_BYTES = 60 * 1024;
+
+export class QuietRecords {
+  /** Offsets in the lines that were surveyed last where there is something to look at, the earliest last. */
+  #stops: number[] = [];
+  #surveyedTo = 0;
+
+  constructor(
+    private readonly call: Call,
+    private readonly input: Tape,
+  ) {}
+
+  /** Where the quiet records end that start at the offset. */
+  endFrom(lineStart: number): number {
+    const { profile, known } = this.call;
+    if (known.length > 0 || profile.fieldPaths.length > 0 || hasCaps(profile.json)) return lineStart;
+    if (lineStart >= this.#surveyedTo) this.#survey(lineStart);
+    const stops = this.#stops;
+    while (stops.length > 0 && stops[stops.length - 1] < lineStart) stops.pop();
+    return stops.length > 0 ? this.#startOfLine(lineStart, stops[stops.length - 1]) : this.#surveyedTo;
+  }
+
+  #survey(from: number): void {
+    const { call, input } = this;
+    const unread = sliceOf(input, from, Math.min(from + SURVEYED_BYTES, endOf(input)));
+    const stops: number[] = [];
+    withTokens((tokens) => {
+      tokens.clear();
+      const fault = lex(openLexer(true), unread, 0, unread.length, ANY_DEPTH, tokens);
+      this.#surveyedTo = this.#startOfLine(from, from + (fault?.offset ?? unread.length));
+      const bytes = slice(unread, 0, this.#surveyedTo - from);
+      tokens.count = tokens.at(bytes.length - 1) + 1;
+      markSuspects(call, { bytes, tokens }, (suspect) =>
+        call.scanner.eachCandidate(bytes, (at) => {
+          stops.push(from + at);
+          suspect(at);
+        }),
+      );
+      for (let token = tokens.nextSuspect(0); token < tokens.count; token = tokens.nextSuspect(token + 1))
+        stops.push(from + tokens.start(token));
+    });
+    this.#stops = stops.sort((one, other) => other - one);
+  }
+
+  #startOfLine(earliest: number, offset: number): number {
+    const { bytes, base } = this.input;
+    let start = offset;
+    while (start > earliest && bytes[start - 1 - base] !== LINE_FEED) start--;
+    return start;
+  }
+}
