@@ -1,13 +1,13 @@
-import { fork } from "node:child_process";
-import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { expandSamples } from "../dist/policy/samples.js";
 import { type Daemon, startDaemon } from "../test/support/daemon.js";
-import { callsFor, compareLoads, hasH2load, type Load, percentile, runLoad } from "./grpc/h2load.js";
 import { keystrokeMicros } from "./grpc/keystroke.js";
-import { batch, echoed, stream, textOf, unary, type Work } from "./grpc/loads.js";
+import { batch, echoed, grpcLoad, stream, textOf, unary, type Work } from "./grpc/loads.js";
+import { startBaseline } from "./harness/baseline.js";
+import { callsFor, compareLoads, hasH2load, type Load, percentile, runLoad } from "./harness/h2load.js";
 import type { Context, Suite } from "./harness/suite.js";
 
+const BASELINES = new URL("./grpc/baseline-server.ts", import.meta.url);
 const KIB = 1024;
 const MIB = KIB * KIB;
 const BATCH_LINES = 1000;
@@ -18,12 +18,6 @@ interface Servers {
   ours(work: Work): Load;
   echo(work: Work): Load;
   textbook(work: Work): Load;
-}
-
-async function startBaseline(kind: string): Promise<{ address: string; stop(): void }> {
-  const child = fork(new URL("./grpc/baseline-server.ts", import.meta.url), [kind]);
-  const [address] = await once(child, "message");
-  return { address, stop: () => child.disconnect() };
 }
 
 function percentiles(micros: number[]): string {
@@ -114,7 +108,7 @@ async function measureWorkers({ corpora, seconds, fact }: Context): Promise<void
   const rates: string[] = [];
   for (const workers of [1, 2, 4, 8].filter((count) => count <= availableParallelism())) {
     const daemon = await startDaemon(["--workers", String(workers)]);
-    const [{ callsPerSecond }] = await compareLoads(seconds, { ...work, address: daemon.grpc });
+    const [{ callsPerSecond }] = await compareLoads(seconds, grpcLoad(daemon.grpc, work));
     rates.push(`${workers}: ${Math.round((callsPerSecond * MIB) / 1e6)} MB/s`);
     await daemon.stop();
   }
@@ -146,8 +140,8 @@ export const suite: Suite = {
     await measureStart(context);
     const [daemon, echo, textbook] = await Promise.all([
       startDaemon(),
-      startBaseline("echo"),
-      startBaseline("textbook"),
+      startBaseline(BASELINES, "echo"),
+      startBaseline(BASELINES, "textbook"),
     ]);
     const memory = async (): Promise<string> =>
       `${Math.round((await daemon.metric("process_resident_memory_bytes")) / MIB)} MiB`;
@@ -169,7 +163,8 @@ export const suite: Suite = {
     if (hasH2load()) {
       const at =
         (address: string) =>
-        (work: Work): Load => ({ ...work, address });
+        (work: Work): Load =>
+          grpcLoad(address, work);
       const servers = { daemon, ours: at(daemon.grpc), echo: at(echo.address), textbook: at(textbook.address) };
       for (const measure of [measureCalls, measureStreams, measureBesideLarge]) await measure(context, servers);
       context.fact("The daemon's memory, after all of these", await memory());

@@ -3,10 +3,14 @@ import { deepStrictEqual, ok } from "node:assert";
 import { createSanitizer } from "../../dist/index.js";
 import { expandSamples } from "../../dist/policy/samples.js";
 import { batchRequest, batchResponse, sanitizeRequest, sanitizeResponse } from "../../dist/transport/grpc/schema.js";
-import { frame } from "../../test/support/raw-grpc.js";
-import type { Load } from "./h2load.js";
+import { dial, exchange, frame } from "../../test/support/raw-grpc.js";
+import type { Load } from "../harness/h2load.js";
 
-export type Work = Omit<Load, "address">;
+export interface Work extends Pick<Load, "body" | "connections" | "inFlight"> {
+  readonly method: string;
+  /** Throws unless these are the right replies to the body. */
+  check(replies: Buffer[]): void;
+}
 
 const TOKEN_LINE = expandSamples("pushed with ghp_{{A36}}\n");
 const library = await createSanitizer();
@@ -17,7 +21,27 @@ export function textOf(logs: Uint8Array, bytes: number): Buffer {
   return Buffer.concat([Buffer.from(TOKEN_LINE), Buffer.alloc(bytes - TOKEN_LINE.length, ascii)]);
 }
 
-function checkText(text: Buffer): Load["check"] {
+export function grpcLoad(address: string, { method, check, ...work }: Work): Load {
+  async function checkOne(): Promise<number> {
+    const session = dial(address);
+    const { code, message, messages } = await exchange(session, method, work.body);
+    session.close();
+    if (code !== 0) throw new Error(`${method} failed with status ${code}: ${message}`);
+    check(messages);
+    return messages.reduce((bytes, reply) => bytes + 5 + reply.length, 0);
+  }
+  return {
+    ...work,
+    url: `http://${address}/scrubd.v1.SanitizerService/${method}`,
+    protocol: "h2c",
+    headers: { "content-type": "application/grpc", te: "trailers" },
+    checkOne,
+    // How a stream's output is cut into replies varies, and with it the bytes spent on framing.
+    tolerance: method === "SanitizeStream" ? 0.01 : 0,
+  };
+}
+
+function checkText(text: Buffer): Work["check"] {
   const wanted = Buffer.from(library.sanitize(text));
   ok(!wanted.equals(text));
   return (replies) => ok(Buffer.concat(replies.map((reply) => sanitizeResponse.decode(reply).text)).equals(wanted));
@@ -33,7 +57,7 @@ export function batch(text: Buffer, count: number): Work {
   const lines = text.toString().split("\n", count);
   ok(lines.length === count);
   const body = frame(batchRequest.encode({ items: lines.map((line) => ({ text: Buffer.from(line) })) }));
-  const check: Load["check"] = ([reply]) =>
+  const check: Work["check"] = ([reply]) =>
     deepStrictEqual(
       batchResponse.decode(reply).results.map((result) => String(result.text)),
       lines.map((line) => library.sanitize(line)),

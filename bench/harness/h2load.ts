@@ -4,20 +4,22 @@ import { mkdtemp, readFile, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { promisify } from "node:util";
-import { dial, exchange } from "../../test/support/raw-grpc.js";
 
 const TURNS = 3;
 
 export interface Load {
   /** On loopback. */
-  readonly address: string;
-  readonly method: string;
+  readonly url: string;
+  readonly protocol: "http/1.1" | "h2c";
+  readonly headers: Readonly<Record<string, string>>;
   readonly body: Buffer;
   readonly connections: number;
   /** Calls in flight on each connection. */
   readonly inFlight: number;
-  /** Throws unless these are the right replies to the body. */
-  check(replies: Buffer[]): void;
+  /** Checks one answer in full, and returns its size. h2load can tell only the size of the others. */
+  checkOne(): Promise<number>;
+  /** By what share the size of an answer may vary. */
+  readonly tolerance?: number;
 }
 
 export interface Measured {
@@ -34,34 +36,41 @@ export function percentile(sorted: number[], share: number): number {
   return sorted[Math.min(sorted.length - 1, Math.floor(sorted.length * share))];
 }
 
-/** Checks one answer in full, and returns its size. h2load can tell only the size of the others. */
-async function checkedReplyBytes({ address, method, body, check }: Load): Promise<number> {
-  const session = dial(address);
-  const { code, message, messages } = await exchange(session, method, body);
-  session.close();
-  if (code !== 0) throw new Error(`${method} failed with status ${code}: ${message}`);
-  check(messages);
-  return messages.reduce((bytes, reply) => bytes + 5 + reply.length, 0);
+/** POSTs over HTTP/1.1, one at a time on each connection. `check` throws unless it is given the right answer. */
+export function httpLoad(
+  url: string,
+  headers: Load["headers"],
+  body: Buffer,
+  connections: number,
+  check: (answer: Buffer) => void,
+): Load {
+  async function checkOne(): Promise<number> {
+    const response = await fetch(url, { method: "POST", headers, body: new Uint8Array(body) });
+    const answer = Buffer.from(await response.arrayBuffer());
+    if (!response.ok) throw new Error(`${url} answered ${response.status}: ${answer}`);
+    check(answer);
+    return answer.length;
+  }
+  return { url, protocol: "http/1.1", headers, body, connections, inFlight: 1, checkOne };
 }
 
 export async function runLoad(load: Load, calls: number): Promise<Measured> {
-  const replyBytes = await checkedReplyBytes(load);
+  const replyBytes = await load.checkOne();
   const folder = await mkdtemp(join(tmpdir(), "scrubd-h2load-"));
   const [bodyPath, logPath] = [join(folder, "body"), join(folder, "log")];
   try {
     await writeFile(bodyPath, load.body);
     const { stdout } = await promisify(execFile)("h2load", [
       ...["-n", calls, "-c", load.connections, "-m", load.inFlight].map(String),
-      ...["-d", bodyPath, "--log-file", logPath, "-H", "content-type: application/grpc", "-H", "te: trailers"],
-      `http://${load.address}/scrubd.v1.SanitizerService/${load.method}`,
+      ...["-d", bodyPath, "--log-file", logPath, "-p", load.protocol],
+      ...Object.entries(load.headers).flatMap(([name, value]) => ["-H", `${name}: ${value}`]),
+      load.url,
     ]);
     const [rate, succeeded, received] = [/([\d.]+) req\/s/, /(\d+) succeeded/, /\((\d+)\) data/].map((pattern) =>
       Number(pattern.exec(stdout)?.[1]),
     );
-    // How a stream's output is cut into replies varies, and with it the bytes spent on framing.
-    const tolerance = load.method === "SanitizeStream" ? 0.01 : 0;
-    if (succeeded !== calls || !(Math.abs(received / (calls * replyBytes) - 1) <= tolerance)) {
-      throw new Error(`${load.method}: expected ${calls} replies of ${replyBytes} bytes\n${stdout}`);
+    if (succeeded !== calls || !(Math.abs(received / (calls * replyBytes) - 1) <= (load.tolerance ?? 0))) {
+      throw new Error(`${load.url}: expected ${calls} replies of ${replyBytes} bytes\n${stdout}`);
     }
     const lines = (await readFile(logPath, "utf8")).trimEnd().split("\n");
     const micros = lines.map((line) => Number(line.split("\t")[2])).sort((one, other) => one - other);
