@@ -1,4 +1,5 @@
 import { pipeline } from "node:stream";
+import { NO_BYTES } from "../bytes.js";
 import type { ScrubdError } from "../errors.js";
 import { parseObject, stringifyObject } from "../library/object-json.js";
 import { checkInput, checkNames } from "../library/options.js";
@@ -22,6 +23,7 @@ import {
   type StreamOptions,
   toWireOptions,
 } from "./options.js";
+import { relabelled } from "./relabel.js";
 import { SanitizerStream } from "./stream.js";
 
 type Input = string | Uint8Array;
@@ -86,11 +88,17 @@ export class Client {
       options: toWireOptions(options, this.#profile, false),
     };
     const reply = await this.#connection.call(SERVICE.BuildPrompt, request, options);
-    const { prompt, systemClause, redactions } = reply;
-    storeOf(options)?.learn(
-      encoded,
-      encoded.map((_, at) => reply.sections[at]?.findings ?? []),
-    );
+    const { systemClause, redactions } = reply;
+    const store = storeOf(options);
+    let { prompt } = reply;
+    if (store) {
+      const placed = encoded.map((_, at) => reply.sections[at]?.findings ?? []);
+      prompt = relabelled(store, prompt, placed.flat()).data;
+      store.learn(
+        encoded,
+        placed.map((findings) => relabelled(store, NO_BYTES, findings).findings),
+      );
+    }
     return { prompt: decodeString(prompt), systemClause, redactions };
   }
 
@@ -148,8 +156,9 @@ export class Client {
     const store = storeOf(call);
     if (!store) return replying;
     return replying.then((reply) => {
-      store.learn([{ content: data, format }], [reply.findings]);
-      return reply;
+      const own = relabelled(store, reply.data, reply.findings);
+      store.learn([{ content: data, format }], [own.findings]);
+      return { ...own, redactions: reply.redactions };
     });
   }
 }

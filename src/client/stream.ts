@@ -3,11 +3,13 @@ import { ScrubdError } from "../errors.js";
 import { checkedColumns, checkedSecrets, checkInput } from "../library/options.js";
 import { encodeString, PieceEncoder, pieceOf } from "../library/strings.js";
 import { Learner } from "../library/vault/hidden.js";
+import type { Store } from "../library/vault/store.js";
 import { storeOf } from "../library/vault/vault.js";
 import type { Draft, Options, SanitizeStreamRequest, SanitizeStreamResponse } from "../transport/grpc/messages.js";
 import type { Connection, StreamCall } from "./connection.js";
 import { abortError, onAbort } from "./errors.js";
 import type { StreamOptions } from "./options.js";
+import { relabelled } from "./relabel.js";
 
 // Far below the daemon's message limit, and large enough that framing costs nothing.
 const MESSAGE_BYTES = 64 * 1024;
@@ -22,14 +24,15 @@ export class SanitizerStream extends Transform {
   readonly #call: StreamCall;
   readonly #stopListening: (() => void) | undefined;
   readonly #encoder = new PieceEncoder();
+  readonly #store: Store | undefined;
   readonly #learner: Learner | undefined;
   #flushed: TransformCallback | undefined;
 
   constructor(connection: Connection, options: Draft<Options>, given: StreamOptions) {
     super({ decodeStrings: false });
     const { terminal, timeoutMs, signal, format = "text" } = given;
-    const store = storeOf(given);
-    this.#learner = store && new Learner(store, format);
+    this.#store = storeOf(given);
+    this.#learner = this.#store && new Learner(this.#store, format);
     if (terminal) checkedColumns(terminal.columns);
     this.#call = connection.openStream(timeoutMs);
     this.#call.on("data", (reply) => this.#receive(reply));
@@ -90,9 +93,12 @@ export class SanitizerStream extends Transform {
     done(error);
   }
 
-  #receive({ data, redactions, findings, decidedBytes }: SanitizeStreamResponse): void {
+  #receive(reply: SanitizeStreamResponse): void {
+    const own = this.#store && relabelled(this.#store, reply.data, reply.findings);
+    const { data, findings } = own ?? reply;
+    const { redactions, decidedBytes } = reply;
     try {
-      this.#learner?.learn(findings, decidedBytes);
+      if (own) this.#learner?.learn(own.withBothLabels, decidedBytes);
     } catch (error) {
       this.destroy(error as Error);
       return;

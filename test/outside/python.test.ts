@@ -20,6 +20,8 @@ test("the Python example calls the daemon through stubs generated from the proto
   const env = { ...process.env, PYTHONPATH: stubs };
   expect(await run(python, ["examples/python/client.py", daemon().grpc], { cwd: ROOT, env })).toMatchObject({
     status: 0,
-    stdout: "unary: ghp_*** at the café\nstream: ghp_*** done\n",
+    stdout: expect.stringMatching(
+      /^unary: ghp_\*{3} at the café\nstream: ghp_\*{3} done\nfor the model: café REDACTED_\w+\nfor the tool: gh auth login ghp_(?:Zx9){12}\n$/,
+    ),
   });
 });

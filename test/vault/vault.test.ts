@@ -52,6 +52,19 @@ describe.each([
     expect(JSON.parse(vault.restore(output, { format: "json" }))).toEqual(JSON.parse(input));
   });
 
+  test("a vault gives a value the same placeholder in each call", async () => {
+    const vault = createVault();
+    const { password } = await face().sanitizeObject({ password: "Zq7w9Kp22" }, { vault });
+    const [url, hidden] = ["redis://a:Zq7w9Kp22@db", `redis://a:${password}@db`];
+    expect(await face().inspect(url, { vault })).toMatchObject({
+      output: hidden,
+      findings: [{ replacement: password }],
+    });
+    expect(await face().sanitize("Zq7w9Kp22", { vault, secrets: ["Zq7w9Kp22"] })).toBe(password);
+    expect(await joined(face().sanitizeIterable([url], { vault }))).toBe(hidden);
+    expect((await face().buildPrompt([{ tag: "a", text: url }], { vault })).prompt).toContain(hidden);
+  });
+
   test("a placeholder keeps its label when its value becomes a known one", async () => {
     const history = {
       env: `DB_PASSWORD=Zq7w9Kp22\nGH=${TOKEN}`,
@@ -160,13 +173,6 @@ test("calls that share a batch keep their vaults apart", async () => {
   const vaults = [createVault(), createVault()];
   const outputs = await Promise.all(vaults.map((vault, at) => clientOf().sanitize(`pwd=Zq7w9Kp2${at}`, { vault })));
   expect(outputs.map((output) => vaults[0].restore(output))).toEqual(["pwd=Zq7w9Kp20", outputs[1]]);
-});
-
-test("a vault gives a value the same placeholder in each call", () => {
-  const vault = createVault();
-  const { password } = library.sanitizeObject({ password: "Zq7w9Kp22" }, { vault });
-  expect(library.sanitize("redis://a:Zq7w9Kp22@db", { vault })).toBe(`redis://a:${password}@db`);
-  expect(library.sanitize("Zq7w9Kp22", { vault, secrets: ["Zq7w9Kp22"] })).toBe(password);
 });
 
 test("delimiters and hidden text keep their markers", async () => {

@@ -1,7 +1,6 @@
 import { Transform } from "node:stream";
 import { latin1 } from "../../bytes.js";
 import type { Format } from "../../formats/sanitize.js";
-import { PLACEHOLDER_OPENING } from "../../redact/placeholder.js";
 import { stringifyObject } from "../object-json.js";
 import { checkedKey, checkedOptions, checkInput, checkNames, invalid, randomKey } from "../options.js";
 import { mapPieces } from "../pieces.js";
@@ -70,9 +69,9 @@ export class Vault {
   restore(input: unknown, options: RestoreOptions = NO_OPTIONS): unknown {
     const format = formatOf(options);
     if (typeof input === "string")
-      return input.includes(PLACEHOLDER_OPENING)
+      return format === "csv"
         ? decodeString(this.#restorer(format)(encodeString(input), true))
-        : input;
+        : new Restorer(this.#store, format).restore(input, true);
     if (typeof input !== "object" || input === null) return input;
     if (Symbol.asyncIterator in input) return mapPieces(input as AsyncIterable<string>, this.#restorer(format));
     if (!ArrayBuffer.isView(input)) return JSON.parse(this.restore(stringifyObject(input), { format: "json" }));
