@@ -24,6 +24,8 @@ export type Format = "text" | "json" | "jsonl" | "csv";
 /** What one call or stream asks for, besides its profile. */
 export interface CallOptions {
   readonly format: Format;
+  /** For one whole input, in place of the format's own: it reads what wraps the format, such as a batch of telemetry. */
+  readonly reader?: FormatReader<unknown>;
   readonly limits: Limits;
   /** The caller's own values. The profile's are always hidden. A stream is given them with each step instead. */
   readonly known?: KnownList;
@@ -95,17 +97,9 @@ function tried<Result extends Omit<Sanitized, "output">>(
   options: CallOptions,
 ): Result {
   if (!profile.trial) return result;
-  const { format, limits, known, columns = 0, findings = true } = options;
+  const { format, reader = READERS[format], limits, known, columns = 0, findings = true } = options;
   const call = callOf(profile, limits, known?.compiled, profile.trial);
-  return withTrial(
-    result,
-    READERS[format],
-    call,
-    { reader: READERS[format].open(columns), decidedTo: 0 },
-    input,
-    LAST,
-    findings,
-  );
+  return withTrial(result, reader, call, { reader: reader.open(columns), decidedTo: 0 }, input, LAST, findings);
 }
 
 /** Sanitizes one whole input. Throws `ScrubdError`. */
@@ -117,7 +111,7 @@ export function sanitize(profile: Profile, bytes: Uint8Array, options: CallOptio
       `a text of ${bytes.length} bytes is over the limit of ${profile.maxTextBytes} bytes in profile "${profile.name}" (max_text_bytes)`,
     );
   }
-  const reader = READERS[format];
+  const reader = options.reader ?? READERS[format];
   const input = tapeOf(bytes);
   const placeholders = placeholdersOf(options.placeholderKey);
   const writer = new Writer(input, 0, profile.detectors, findings && !placeholders);

@@ -2,6 +2,7 @@
 // result. That happens on whichever thread the pool chose, so a large message is decoded on a worker too.
 import { ruleIdsOf } from "../detect/detection.js";
 import { ScrubdError } from "../errors.js";
+import type { FormatReader } from "../formats/format.js";
 import type { Profile } from "../formats/profile.js";
 import { buildPrompt, type Prompt, type Section } from "../formats/prompt/build-prompt.js";
 import { type Sanitized, sanitize } from "../formats/sanitize.js";
@@ -119,6 +120,13 @@ export class Operations {
     const selected = this.#select(profile || "default");
     const known = hasKnown ? new KnownList(this.limits, secrets, secretWords) : undefined;
     const options = { format, known, columns, findings, placeholderKey, earlierPlaceholder, limits: this.limits };
+    return (input) => this.#count(sanitize(selected, input, options));
+  }
+
+  /** For inputs that a reader of the transport's own takes apart. */
+  sanitizerWith(profile: string, reader: FormatReader<unknown>): (input: Uint8Array) => Sanitized {
+    const selected = this.#select(profile);
+    const options = { format: "json", reader, findings: false, limits: this.limits } as const;
     return (input) => this.#count(sanitize(selected, input, options));
   }
 

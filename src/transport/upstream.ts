@@ -30,8 +30,9 @@ export interface UpstreamRequest {
   readonly path: string;
   /** The caller's. Only those of `forwardedHeaders` are sent. */
   readonly headers: IncomingHttpHeaders;
-  /** Not compressed. */
   readonly body?: Uint8Array;
+  /** How `body` is compressed, if it is. */
+  readonly contentEncoding?: string;
   /** The only time limit after connecting, since only the caller knows how long a reply is worth waiting for. */
   readonly signal: AbortSignal;
 }
@@ -68,14 +69,25 @@ export function upstreamFailure(error: unknown): ScrubdError {
   return new ScrubdError("UNAVAILABLE", `the upstream did not answer (${typeof code === "string" ? code : name})`);
 }
 
+/** The authorities to trust for an upstream in place of Node's own, if the operator named any. */
+export async function readAuthorities(url: string, caFile: string | undefined): Promise<Buffer | undefined> {
+  if (caFile === undefined) return undefined;
+  try {
+    if (!url.startsWith("https:")) throw new Error(`${url} has no TLS`);
+    return (await readCertificates(caFile)).pem;
+  } catch (error) {
+    throw new ScrubdError("INVALID_ARGUMENT", `cannot use the upstream's CA: ${(error as Error).message}`);
+  }
+}
+
 export class Upstream {
   readonly #pool: Pool;
   readonly #basePath: string;
 
-  /** Connects only when there is a request. The authorities in `caFile` are trusted in place of Node's own. */
+  /** Connects only when there is a request. */
   static async open(url: string, caFile?: string): Promise<Upstream> {
     const { origin, pathname } = new URL(url);
-    const ca = caFile === undefined ? undefined : (await readCertificates(caFile)).pem;
+    const ca = await readAuthorities(url, caFile);
     // It takes megabytes, which a daemon with no upstream is spared.
     const { Pool } = await import("undici");
     const pool = new Pool(origin, { connect: { ca }, headersTimeout: 0, bodyTimeout: 0 });
@@ -88,9 +100,10 @@ export class Upstream {
   }
 
   /** Resolves with the reply's headers, whatever its status. Rejects with UNAVAILABLE if there are none. */
-  async request({ method, path, headers, body, signal }: UpstreamRequest): Promise<UpstreamReply> {
+  async request({ method, path, headers, body, contentEncoding, signal }: UpstreamRequest): Promise<UpstreamReply> {
     try {
-      const options = { method, path: this.#basePath + path, headers: forwardedHeaders(headers), body, signal };
+      const sent = { ...forwardedHeaders(headers), "content-encoding": contentEncoding };
+      const options = { method, path: this.#basePath + path, headers: sent, body, signal };
       const reply = await this.#pool.request(options);
       return { status: reply.statusCode, headers: endToEnd(reply.headers), body: reply.body };
     } catch (error) {

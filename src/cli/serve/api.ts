@@ -5,7 +5,13 @@ import { sanitizeRoute } from "../../transport/http/sanitize.js";
 import { ApiServer, type ApiSettings, type Route } from "../../transport/http/server.js";
 import type { Tls } from "../../transport/tls.js";
 
-export async function createApi(service: Service, settings: ApiSettings, tls: Tls | undefined): Promise<ApiServer> {
+export async function createApi(
+  service: Service,
+  settings: ApiSettings,
+  tls: Tls | undefined,
+  relay?: Route,
+): Promise<ApiServer> {
   const routes: Route[] = [sanitizeRoute(service), connectRoute(service)];
+  if (relay) routes.push(relay);
   return new ApiServer(service, settings, tls, routes);
 }

@@ -1,7 +1,7 @@
 import { type Command, Option } from "commander";
 import { DEFAULT_LIMITS } from "../../limits.js";
 import type { Settings } from "./daemon.js";
-import { address, count, fileMode, oneOf, seconds, size, yesOrNo } from "./values.js";
+import { address, count, fileMode, oneOf, seconds, size, upstreamUrl, yesOrNo } from "./values.js";
 
 type Flag = [usage: string, help: string, parse?: (text: string) => unknown, byDefault?: string | number];
 
@@ -25,6 +25,13 @@ const FLAGS: Record<string, Flag[]> = {
     ["--tls-key <file>", "its PEM private key"],
     ["--tls-client-ca <file>", "require client certificates that these CAs signed"],
     ["--allow-plaintext [bool]", "serve --grpc and --api without TLS beyond loopback", yesOrNo, "false"],
+  ],
+  "Telemetry:": [
+    ["--otlp-upstream <url>", "relay OTLP, sanitized, to this receiver (default: no relay)", upstreamUrl],
+    ["--otlp-protocol <name>", "how to reach it: http or grpc", oneOf(["http", "grpc"]), "http"],
+    ["--otlp-profile <name>", "the profile for telemetry", String, "secrets"],
+    ["--otlp-ca <file>", "trust these CAs for the receiver, and no others"],
+    ["--otlp-timeout-seconds <s>", "wait this long for its answer", seconds(0.1), 30],
   ],
   "Limits:": [
     ["--max-message-bytes <size>", "largest request message", size(1024), `${maxMessageBytes / 2 ** 20}MiB`],

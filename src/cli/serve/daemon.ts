@@ -9,13 +9,14 @@ import { Tally } from "../../service/tally.js";
 import { GrpcServer, type GrpcSettings } from "../../transport/grpc/server.js";
 import { createProbeServer } from "../../transport/http/probes.js";
 import { type Address, listen } from "../../transport/listen.js";
+import type { OtlpSettings } from "../../transport/otlp/relay.js";
 import { type TlsSettings, watchTls } from "../../transport/tls.js";
 
 /** How long the last replies and statuses get to leave. Health watchers never close by themselves. */
 const FLUSH_MS = 1000;
 
 /** The flags of `scrubd serve`, parsed. Their help text says what each means. */
-export interface Settings extends Omit<ServiceSettings, "workers">, GrpcSettings, TlsSettings {
+export interface Settings extends Omit<ServiceSettings, "workers">, GrpcSettings, TlsSettings, OtlpSettings {
   readonly grpc: Address;
   readonly api?: Address;
   readonly http: Address;
@@ -43,7 +44,11 @@ export async function startDaemon(flags: Settings, compiling: Promise<Policies>,
   const [policies, tls] = await Promise.all([compiling, watchTls(settings, log)]);
   const service = new Service(settings, { pool, policies, tally, log });
   const grpc = new GrpcServer(service, settings, tls);
-  const api = settings.api && (await (await import("./api.js")).createApi(service, settings, tls));
+  const relay = settings.otlpUpstream
+    ? await (await import("../../transport/otlp/relay.js")).Relay.start(service, settings.otlpUpstream, settings)
+    : undefined;
+  relay?.addTo(grpc);
+  const api = settings.api && (await (await import("./api.js")).createApi(service, settings, tls, relay?.route));
   const probes = createProbeServer(createRegistry(service, tls), service);
   const setReady = (ready: boolean): void => {
     service.ready = ready;

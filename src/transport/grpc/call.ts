@@ -3,7 +3,7 @@ import { freeMessage } from "../../pool/buffers.js";
 import type { Call, Method, Peer, Refusal } from "../../service/call.js";
 import type { Service } from "../../service/service.js";
 import { CUT_SHORT, type Exchange, NOT_ONE_MESSAGE } from "./exchange.js";
-import { type Encoding, messageTooLarge } from "./frame.js";
+import { messageTooLarge } from "./frame.js";
 import { FrameReader, type FrameSink } from "./frame-reader.js";
 
 /** DEFLATE cannot do better. */
@@ -11,9 +11,17 @@ const MOST_INFLATION = 1032;
 /** A client resets its call when its own clock runs out, which is a little before ours does. */
 const DEADLINE_SKEW_MS = 10;
 
+/** Takes a unary call's reply in its caller's place, and must then end the exchange. The call is open until it does. */
+export interface Interceptor {
+  /** For the method's handler, which otherwise gets the name of the compression. */
+  readonly params: unknown;
+  answer(reply: Uint8Array): void;
+}
+
 /** Joins one HTTP/2 stream to a call of the service. Frames pass through undecoded, for the codec. */
 export class GrpcCall implements FrameSink, Peer {
-  readonly params: Encoding;
+  readonly params: unknown;
+  readonly #interceptor: Interceptor | undefined;
   readonly #exchange: Exchange;
   readonly #reader: FrameReader;
   readonly #call: Call;
@@ -21,8 +29,9 @@ export class GrpcCall implements FrameSink, Peer {
   /** Where a unary request stands. */
   #request: "stream" | "awaited" | "arrived" | "ended";
 
-  constructor(service: Service, method: Method, exchange: Exchange) {
-    this.params = exchange.encoding;
+  constructor(service: Service, method: Method, exchange: Exchange, interceptor?: Interceptor) {
+    this.params = interceptor?.params ?? exchange.encoding;
+    this.#interceptor = interceptor;
     this.#exchange = exchange;
     this.#reader = new FrameReader(exchange.body, this);
     this.#maxMessageBytes = service.settings.maxMessageBytes;
@@ -75,6 +84,10 @@ export class GrpcCall implements FrameSink, Peer {
   }
 
   send(reply: Uint8Array, onSent?: () => void): void {
+    if (this.#interceptor) {
+      this.#interceptor.answer(reply);
+      return;
+    }
     this.#exchange.send(reply, (error) => {
       // After a reset, part of it may still be on its way to the socket.
       if (!error && !this.#exchange.body.destroyed) freeMessage(reply);
@@ -84,7 +97,7 @@ export class GrpcCall implements FrameSink, Peer {
 
   end(refusal?: Refusal): void {
     this.#reader.close();
-    this.#exchange.sendStatus(refusal);
+    if (refusal || !this.#interceptor) this.#exchange.sendStatus(refusal);
   }
 
   reset(): void {

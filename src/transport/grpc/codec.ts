@@ -7,7 +7,7 @@ import type { Format, Sanitized } from "../../formats/sanitize.js";
 import { checkedKey } from "../../library/options.js";
 import { defineCodec, type Handler, type Operations } from "../../service/operations.js";
 import type { Options, Piece } from "../../service/session.js";
-import { type Encoding, frameOf, isCompressed, messageOf, messageTooLarge, PREFIX_BYTES } from "./frame.js";
+import { type Encoding, frameOf, isCompressed, PREFIX_BYTES, unframed } from "./frame.js";
 import type * as wire from "./messages.js";
 import { contentReply, type ReplyState, StreamReplies, wellFormed } from "./replies.js";
 import * as schema from "./schema.js";
@@ -170,13 +170,7 @@ function answerProfiles([encoded]: Uint8Array[], operations: Operations): Uint8A
 /** Hands a method its messages, out of their frames and inflated. */
 function framed(answer: (messages: Uint8Array[], operations: Operations) => Uint8Array[]): Handler<Encoding> {
   return (frames, operations, encoding) => {
-    const { maxMessageBytes } = operations.limits;
-    const messages = frames.map((frame) => {
-      if (isCompressed(frame)) operations.needWorker();
-      const message = messageOf(frame, encoding, maxMessageBytes);
-      if (message === undefined) throw messageTooLarge(maxMessageBytes);
-      return message;
-    });
+    const messages = frames.map((frame) => unframed(frame, encoding, operations));
     return answer(messages, operations);
   };
 }

@@ -77,7 +77,7 @@ export class Exchange {
   }
 
   /** No refusal means OK. It goes out after the replies written so far. A second status gives up waiting for them. */
-  sendStatus(refusal?: Refusal, headers?: OutgoingHttpHeaders): void {
+  sendStatus(refusal?: { code: keyof typeof status; message: string }, headers?: OutgoingHttpHeaders): void {
     const { body } = this;
     const trailers = refusal
       ? { "grpc-status": status[refusal.code], "grpc-message": encodeURI(refusal.message.toWellFormed()) }

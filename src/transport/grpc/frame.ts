@@ -2,6 +2,7 @@
 import { gunzipSync, inflateSync } from "node:zlib";
 import protobuf from "protobufjs";
 import { ScrubdError } from "../../errors.js";
+import type { Operations } from "../../service/operations.js";
 import type { Draft } from "./messages.js";
 import type { MessageType } from "./schema.js";
 
@@ -34,6 +35,15 @@ export function messageTooLarge(maxBytes: number): ScrubdError {
   return new ScrubdError("RESOURCE_EXHAUSTED", message);
 }
 
+/** As `messageOf`, in a job. */
+export function unframed(frame: Uint8Array, encoding: Encoding, operations: Operations): Uint8Array {
+  const { maxMessageBytes } = operations.limits;
+  if (isCompressed(frame)) operations.needWorker();
+  const message = messageOf(frame, encoding, maxMessageBytes);
+  if (message === undefined) throw messageTooLarge(maxMessageBytes);
+  return message;
+}
+
 /** Encodes straight into the frame. `contentBytes` is a guess at the message's size. */
 export function frameOf<Message>(
   type: Pick<MessageType<Message>, "write">,
@@ -47,4 +57,8 @@ export function frameOf<Message>(
   frame[0] = 0;
   frame.writeUInt32BE(frame.length - PREFIX_BYTES, 1);
   return frame;
+}
+
+export function frameOfEncoded(message: Uint8Array): Buffer {
+  return frameOf<object>({ write: (_draft, writer) => writer.raw(message) }, {}, message.length);
 }

@@ -32,6 +32,8 @@ const METHODS = new Map<string, Method>(
   ]),
 );
 
+type StartCall = (exchange: Exchange, headers: IncomingHttpHeaders) => void;
+
 export interface GrpcSettings {
   readonly maxStreams: number;
   readonly maxConnections: number;
@@ -65,6 +67,8 @@ export class GrpcServer {
   readonly #service: Service;
   readonly #server: Server;
   readonly #standard: StandardServices;
+  /** By path. */
+  readonly #added = new Map<string, StartCall>();
 
   constructor(service: Service, settings: GrpcSettings, tls: Tls | undefined) {
     this.#service = service;
@@ -86,6 +90,11 @@ export class GrpcServer {
       : createServer(accept);
     limitConnections(this.listener, settings.maxConnections, service.tally);
     for (const { name } of METHODS.values()) service.tally.ofMethod(name);
+  }
+
+  /** For a method of another service than scrubd's own. Reflection does not list it. */
+  addMethod(path: string, start: StartCall): void {
+    this.#added.set(path, start);
   }
 
   warmUp(): Promise<void> {
@@ -113,7 +122,9 @@ export class GrpcServer {
     if (exchange === undefined) return;
     const path = String(headers[":path"]);
     const method = METHODS.get(path);
+    const added = this.#added.get(path);
     if (method) new GrpcCall(this.#service, method, exchange);
+    else if (added) added(exchange, headers);
     else if (this.#standard.has(path)) this.#standard.start(path, exchange);
     else exchange.sendStatus({ code: "UNIMPLEMENTED", message: "there is no such method; reflection lists them" });
   }

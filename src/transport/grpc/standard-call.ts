@@ -3,7 +3,7 @@ import { type MethodDefinition, type StatusObject, status } from "@grpc/grpc-js"
 import { ScrubdError } from "../../errors.js";
 import type { Refusal } from "../../service/call.js";
 import { CUT_SHORT, type Exchange, NOT_ONE_MESSAGE } from "./exchange.js";
-import { frameOf, messageOf } from "./frame.js";
+import { frameOfEncoded, messageOf } from "./frame.js";
 import { FrameReader, type FrameSink } from "./frame-reader.js";
 
 /** A request to health or reflection holds one name. */
@@ -41,7 +41,7 @@ export class StandardCall extends EventEmitter implements FrameSink {
 
   write(response: object): void {
     const { responseSerialize } = this.#method.definition;
-    const frame = frameOf<object>({ write: (message, writer) => writer.raw(responseSerialize(message)) }, response);
+    const frame = frameOfEncoded(responseSerialize(response));
     if (this.#exchange.canSend) this.#exchange.send(frame, () => this.#reader.resume());
   }
 

@@ -30,10 +30,14 @@ function encodingOf({ headers }: IncomingMessage): string {
   return headers["content-encoding"]?.toLowerCase() || "identity";
 }
 
+export function isCompressed(request: IncomingMessage): boolean {
+  return encodingOf(request) !== "identity";
+}
+
 /** Nothing if it is chunked or compressed. */
 export function bodyLengthOf(request: IncomingMessage): number | undefined {
   const { headers } = request;
-  if (headers["transfer-encoding"] !== undefined || encodingOf(request) !== "identity") return undefined;
+  if (headers["transfer-encoding"] !== undefined || isCompressed(request)) return undefined;
   return Number(headers["content-length"] ?? 0);
 }
 
