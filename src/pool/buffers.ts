@@ -33,6 +33,15 @@ export function noteGarbage(bytes: number): void {
   collectGarbage({ type: "minor" });
 }
 
+/** Has V8 shrink its heap to what is live. It takes tens of milliseconds, and only the inspector can ask for it on Node 20. */
+export async function giveBackMemory(): Promise<void> {
+  const { Session } = await import("node:inspector/promises");
+  const session = new Session();
+  session.connect();
+  await session.post("HeapProfiler.collectGarbage");
+  session.disconnect();
+}
+
 /** Every view of the buffer is empty afterwards. */
 export function free(buffer: ArrayBufferLike): void {
   if (buffer.byteLength >= NOTABLE_BYTES) nowhere.postMessage(undefined, [buffer as ArrayBuffer]);

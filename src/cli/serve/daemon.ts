@@ -1,5 +1,6 @@
 // Puts the daemon together, and takes it down in order.
 import { setTimeout as sleep } from "node:timers/promises";
+import { giveBackMemory } from "../../pool/buffers.js";
 import { defaultWorkerCount } from "../../pool/workers.js";
 import type { Log } from "../../service/log.js";
 import { createRegistry } from "../../service/metrics.js";
@@ -57,6 +58,7 @@ export async function startDaemon(flags: Settings, compiling: Promise<Policies>,
 
   const httpAddress = await listen(probes, settings.http, settings.socketMode);
   await grpc.warmUp();
+  await giveBackMemory();
   const grpcAddress = await listen(grpc.listener, settings.grpc, settings.socketMode);
   const apiAddress = api && (await listen(api.listener, settings.api as Address, settings.socketMode));
   for (const server of [probes, grpc.listener, api?.listener]) {
