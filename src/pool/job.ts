@@ -46,10 +46,12 @@ export interface Task {
 /** There are fewer outcomes than jobs if the worker left the last ones for another task. */
 export type TaskResult = { readonly outcomes: Outcome[] } | { readonly jobs: Job[]; readonly lacks: number[] };
 
-/** What one job may take on a worker. Past either it gets RESOURCE_EXHAUSTED. */
+/** What one job may take on a worker. Past a limit it gets RESOURCE_EXHAUSTED. */
 export interface JobLimits {
   readonly maxMs: number;
   readonly maxBytes: number;
+  /** While the process has more resident memory than this, a job that holds much is given up sooner. */
+  readonly maxProcessBytes: number;
 }
 
 export const OUT_OF_MEMORY: Failure = {

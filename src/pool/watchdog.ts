@@ -60,8 +60,13 @@ export class Watchdog {
   }
 
   #holdsTooMuch(): boolean {
-    const most = this.#restingBytes + this.#limits.maxBytes;
+    const { maxBytes, maxProcessBytes } = this.#limits;
+    const held = allocatedBytes() - this.#restingBytes;
+    // The C library keeps some of what earlier jobs freed, and V8 cannot use that for objects.
+    const isCrowded = (): boolean => process.memoryUsage.rss() > maxProcessBytes;
+    if (held <= MAX_LEFT_BYTES || (held <= maxBytes && !isCrowded())) return false;
+    const live = liveBytes() - this.#restingBytes;
     // The margin keeps a job that is just under the limit from doing nothing but collect.
-    return allocatedBytes() > most && liveBytes() > most - this.#limits.maxBytes / 10;
+    return live > (isCrowded() ? MAX_LEFT_BYTES : maxBytes) * 0.9;
   }
 }

@@ -24,6 +24,7 @@ export interface WorkerSettings {
   readonly workerTimeoutSeconds: number;
   /** The memory that one job may hold. */
   readonly maxJobBytes: number;
+  readonly maxProcessBytes: number;
 }
 
 export interface Loss {
@@ -64,13 +65,20 @@ export class Workers {
   readonly #piscina: Piscina<Task, TaskResult>;
   readonly #timeoutMs: number;
 
-  constructor({ workers, workerTimeoutSeconds, maxJobBytes }: WorkerSettings, onIdleLoss: (loss: Loss) => void) {
+  constructor(
+    { workers, workerTimeoutSeconds, maxJobBytes, maxProcessBytes }: WorkerSettings,
+    onIdleLoss: (loss: Loss) => void,
+  ) {
     this.#timeoutMs = workerTimeoutSeconds * 1000;
     this.#piscina = new Piscina({
       filename: new URL("./worker.js", import.meta.url).href,
       minThreads: workers,
       maxThreads: workers,
-      workerData: { maxMs: this.#timeoutMs * JOB_SHARE_OF_TIMEOUT, maxBytes: maxJobBytes } satisfies JobLimits,
+      workerData: {
+        maxMs: this.#timeoutMs * JOB_SHARE_OF_TIMEOUT,
+        maxBytes: maxJobBytes,
+        maxProcessBytes,
+      } satisfies JobLimits,
       recordTiming: false,
       resourceLimits: heapLimits(maxJobBytes),
       // A worker that waits on an atomic runs no idle garbage collection, and hears of no dropped resident.

@@ -13,8 +13,9 @@ import type { Tally } from "./tally.js";
 const CHECK_MS = 1000;
 /** Long enough for the largest message over a slow link. It counts only while other calls wait for room. */
 const STALL_CHECKS = 5;
-/** With the default limit on messages and one worker, this keeps the daemon within 384 MiB. */
+/** With the default limits and one worker, these keep the daemon within 384 MiB. */
 const LEAST_JOB_BYTES = 128 * 1024 * 1024;
+const BYTES_BESIDES_CALLS = 184 * 1024 * 1024;
 const JOB_BYTES_PER_MESSAGE_BYTE = 32;
 
 export interface ServiceSettings extends ServiceLimits {
@@ -32,8 +33,10 @@ export function maxJobBytesOf({ maxMessageBytes }: ServiceLimits): number {
 
 /** Apart from the service, so that workers can start while the policy compiles. */
 export function startPool(settings: ServiceSettings, tally: Tally, log: Log): Pool {
+  const maxJobBytes = maxJobBytesOf(settings);
+  const maxProcessBytes = BYTES_BESIDES_CALLS + settings.maxBufferedBytes + settings.workers * maxJobBytes;
   return new Pool(
-    { ...settings, maxJobBytes: maxJobBytesOf(settings) },
+    { ...settings, maxJobBytes, maxProcessBytes },
     {
       waited: (seconds) => tally.queueWait.observe(seconds),
       lostWorker({ reason, error }) {

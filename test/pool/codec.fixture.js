@@ -5,9 +5,9 @@ const seen = new WeakSet();
 
 export const codec = {
   url: import.meta.url,
-  run({ messages, input: { busyMs = 0, hoard, append } }, residents, inline) {
+  run({ messages, input: { busyMs = 0, hoard, mebibytes = Infinity, append } }, residents, inline) {
     for (const end = performance.now() + busyMs; performance.now() < end; ) spend(1e6);
-    for (const kept = []; hoard; ) {
+    for (const kept = []; hoard && kept.length < mebibytes; ) {
       kept.push(hoard === "buffers" ? Buffer.alloc(1 << 20, 1) : Array(1 << 17).fill(0.5));
       if (hoard !== "unmetered") spend(1e6);
     }

@@ -7,7 +7,14 @@ import { codec } from "./codec.fixture.js";
 function start(settings = {}) {
   const losses = [];
   const pool = new Pool(
-    { workers: 1, inlineBytes: 1024, workerTimeoutSeconds: 30, maxJobBytes: 32 << 20, ...settings },
+    {
+      workers: 1,
+      inlineBytes: 1024,
+      workerTimeoutSeconds: 30,
+      maxJobBytes: 32 << 20,
+      maxProcessBytes: Infinity,
+      ...settings,
+    },
     { waited() {}, lostWorker: ({ reason }) => losses.push(reason) },
   );
   const run = (input, options = {}) =>
@@ -47,6 +54,15 @@ test.each([
   const { run, losses } = start({ inlineBytes: 0 });
   expect(await run({ hoard })).toMatchObject({ code: "RESOURCE_EXHAUSTED", message: expect.stringMatching("memory") });
   expect([(await run({})).report.inline, losses]).toEqual([false, wantedLosses]);
+});
+
+test.each([
+  [Infinity, 64, undefined],
+  [1, 64, "RESOURCE_EXHAUSTED"],
+  [1, 16, undefined],
+])("where the process may have %d bytes, a job that holds %d MiB gets %s", async (maxProcessBytes, mebibytes, code) => {
+  const { run } = start({ inlineBytes: 0, maxJobBytes: 128 << 20, maxProcessBytes });
+  expect((await run({ hoard: "buffers", mebibytes })).code).toBe(code);
 });
 
 test("a resident is sent once, and again only when the worker's copy is out of date or dropped", async () => {
