@@ -114,6 +114,28 @@ test.each([
 );
 
 test.each([
+  ...[
+    "INFO ready",
+    "2027-01-02T03:04:05Z ok",
+    "done",
+    "TypeError: x",
+    "/usr/local/lib/node_modules",
+    'pid=12 msg="ok"',
+    'msg="ok"',
+    "=====",
+    "",
+  ].map((next) => [`a tok_{{A30}}\n${next}\nb`, `a #\n${next}\nb`]),
+  ["tok_{{A9}}\n{{A64}}\n{{A9}} is it\nok", "# is it\nok"],
+  ["tok_{{A30}}\n{{H40}}\ncw==\nok", "#\nok"],
+  ["tok_{{A30}}\nQm-Zt2LwXC_4Vb8Nr\nY3c=\ntok_{{A30}}", "#\n#"],
+  ["tok_{{A30}}\n\n{{A64}}\n\nok", "#\n\nok"],
+])("a pattern that takes line breaks hides a wrapped token, and leaves the next line: %j", async (input, output) => {
+  for (const regex of [String.raw`tok_[a-zA-Z0-9+/_\-\r\n]{20,}={0,2}`, String.raw`(?i)\b(tok_[a-z0-9+/_\r\n-]+=*)`])
+    for (const lineBreak of ["\n", "\r\n"])
+      await expectHidden(regexRule(regex), input.replaceAll("\n", lineBreak), output.replaceAll("\n", lineBreak));
+});
+
+test.each([
   [String.raw`(?i)[\w.]{0,50}?key\w{0,9} ?= ?"([a-z0-9]{16})(?:"|$)`, 'my.key2 = "{{L16}}"', 'my.key2 = "#"'],
   [String.raw`\w+_password=(\S+).*`, "db_password=hunter2 and so on", "db_password=# and so on"],
   [String.raw`pin=(\d{6})(?:\D|$)`, "pin=123456;x", "pin=#;x"],

@@ -16,6 +16,7 @@ import {
   successorsOf,
 } from "../../../regex/parse.js";
 import type { Capture } from "../../../regex/program.js";
+import { endingWithToken } from "./wrapped-tokens.js";
 
 /** With fewer free characters than this, a part is a prefix, a version or a terminator. */
 const FEW = 4;
@@ -177,7 +178,7 @@ export function widenedSpan(pattern: string, secretGroup: number): SecretSpan | 
   });
   const extended = prefixes.reduce(
     (text, group) => (group === WHOLE_MATCH ? grouped(text) + REST_OF_TOKEN : extendGroup(text, group, REST_OF_TOKEN)),
-    pattern,
+    endingWithToken(pattern),
   );
   const isReported = extended === pattern && capture === reportedSpan(pattern, secretGroup).capture;
   return isReported ? undefined : { pattern: extended, capture };
