@@ -112,9 +112,11 @@ export class StreamCall extends Call {
 
   #advance(): void {
     if (this.ended || this.#running || this.#waitsForReader()) return;
-    const { silence, forgetTyped, last } = this.#due;
-    if (this.messages.length === 0 && !silence && !forgetTyped && !last) return;
-    if (!last && this.#onlyLengthensLine()) return;
+    const { silence, forgetTyped, last: hasEnded } = this.#due;
+    if (this.messages.length === 0 && !silence && !forgetTyped && !hasEnded) return;
+    if (!hasEnded && this.#onlyLengthensLine()) return;
+    // The end of a CSV may be an error. In a step of its own, that takes no finished row with it.
+    const last = hasEnded && (this.messages.length === 0 || (this.#progress?.session.format ?? "csv") !== "csv");
 
     const edition = this.#pin?.edition ?? this.context.policies.edition;
     this.#messagesInLine = 0;
