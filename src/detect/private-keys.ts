@@ -18,6 +18,8 @@ import { addMatch, detectorOf, endOfMatch, type Matches, startOf } from "../sear
 import { isKeyLine, JUDGED_LENGTH, type Layout } from "./key-lines.js";
 import type { Reading, ReadStep } from "./reading.js";
 
+export const PRIVATE_KEYS = "private-keys";
+
 /** Other programs' lines may come between those of a key. After this much of them, the key was clipped. */
 const MAX_GAP_BYTES = 16384;
 /** Weak evidence counts only this close to the header or the last line. */

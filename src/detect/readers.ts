@@ -1,5 +1,5 @@
 import { readCredentials } from "./credentials/reader.js";
-import { readPrivateKeys } from "./private-keys.js";
+import { PRIVATE_KEYS, readPrivateKeys } from "./private-keys.js";
 import type { Reader } from "./reading.js";
 import { CONTAINER_LINES, readContainerLines } from "./structure/container-lines.js";
 import { KUBERNETES_SECRETS, readKubernetesSecrets } from "./structure/kubernetes-secrets.js";
@@ -8,7 +8,7 @@ import { readSqlInserts } from "./structure/sql-inserts.js";
 /** The readers that a rule may name. */
 export const READERS: Readonly<Record<string, Reader>> = {
   credentials: readCredentials,
-  "private-keys": readPrivateKeys,
+  [PRIVATE_KEYS]: readPrivateKeys,
   [KUBERNETES_SECRETS]: readKubernetesSecrets,
   "sql-inserts": readSqlInserts,
 };

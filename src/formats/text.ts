@@ -2,11 +2,20 @@
 import { ESC, findByte } from "../bytes.js";
 import { borrowRows, returnRows } from "../decode/rows.js";
 import { endOf, type Tape, tapeOf, upTo } from "../decode/tape.js";
-import { HISTORY_BYTES } from "../detect/finder.js";
-import { holdOf, isScanIdle, keepFromOf, openScan, releasableIn, type Scan, scanTape } from "../detect/scan.js";
+import { addUndecided, type Finder, HISTORY_BYTES } from "../detect/finder.js";
+import {
+  addUndecidedIn,
+  holdOf,
+  isScanIdle,
+  keepFromOf,
+  openScan,
+  releasableIn,
+  type Scan,
+  scanTape,
+} from "../detect/scan.js";
 import { hide, openSplice, type Splice } from "../redact/splice.js";
 import type { Sink } from "../redact/writer.js";
-import type { Matches } from "../search/matches.js";
+import { type Matches, moveMatches } from "../search/matches.js";
 import type { Call, FormatReader } from "./format.js";
 import { layoutOf } from "./terminal/layout.js";
 import {
@@ -21,6 +30,7 @@ import {
   setColumns,
   shrinkTerminal,
   type Terminal,
+  viewsOf,
 } from "./terminal/terminal.js";
 
 /** Plain data. */
@@ -91,6 +101,25 @@ export function scanText(call: Call, text: Text, input: Tape, last: boolean, mat
   const hold = scanStride(call, text, input, last, matches);
   call.select?.(matches, input);
   return hold;
+}
+
+/** As `scanText`, through a record or a row that cannot wait: what is undecided at its end counts as a match. */
+export function scanRecordText(
+  call: Call,
+  text: Text,
+  input: Tape,
+  start: number,
+  last: boolean,
+  matches: Matches,
+): void {
+  scanText(call, text, input, last, matches);
+  moveMatches(text.splice.waiting, matches);
+  if (text.terminal) for (const view of viewsOf(text.terminal)) addUndecidedIn(call.profile, view, matches, start);
+  else addUndecided(call.profile, text.scan.finder, endOf(input), matches, start);
+}
+
+export function findersOf({ scan, terminal }: Text): Finder[] {
+  return terminal ? viewsOf(terminal).map((view) => view.scan.finder) : [scan.finder];
 }
 
 export function hideText(

@@ -7,26 +7,20 @@
 
 import { QUOTE } from "../../bytes.js";
 import { undoDoubledQuotes } from "../../decode/escapes.js";
-import { type Name, Strength } from "../../detect/credentials/names.js";
+import { Strength } from "../../detect/credentials/names.js";
 import { rateField } from "../../detect/structure/named.js";
 import { spend } from "../../meter.js";
 import { Field } from "../field.js";
 import { placesUnder, rootPlaces, Verdict, verdictAt } from "../field-paths.js";
 import type { Profile } from "../profile.js";
 import { type Cell, cellsOf, DELIMITERS } from "./cells.js";
-
-export interface Column {
-  readonly name: Name | undefined;
-  readonly verdict: Verdict;
-}
+import { type Column, isPairHeader } from "./pairs.js";
 
 /** Plain data. */
 export interface Header {
   readonly delimiter: number;
   readonly titles: readonly string[];
   readonly columns: readonly Column[];
-  /** In a table of settings, the columns of their names and of their values. */
-  readonly pair: readonly [number, number] | undefined;
 }
 
 /** What stands between a header and a row. */
@@ -68,17 +62,14 @@ function headerOf(profile: Profile, row: Uint8Array): Header {
     name: rateField(profile, Buffer.from(title)),
     verdict: verdictAt(fieldPaths, placesUnder(fieldPaths, rootPlaces(fieldPaths), title)),
   }));
-  const pair = [/^(?:name|key|variable|setting|parameter|property)$/i, /^value$/i].map((word) =>
-    titles.findIndex((title) => word.test(title)),
-  );
-  return { delimiter, titles, columns, pair: pair.includes(-1) ? undefined : [pair[0], pair[1]] };
+  return { delimiter, titles, columns };
 }
 
 const filled = ({ titles }: Header): number => titles.filter(Boolean).length;
 
-function isSensitive({ columns, pair }: Header): boolean {
+function isSensitive({ columns, titles }: Header): boolean {
   return (
-    pair !== undefined ||
+    isPairHeader(titles) ||
     columns.some(
       ({ name, verdict }) => verdict === Verdict.Hide || (name && !name.vague && name.strength >= Strength.Weak),
     )

@@ -6,8 +6,7 @@
 import { findByte, LINE_FEED } from "../../bytes.js";
 import { borrowRows, newRows, ROW, returnRows } from "../../decode/rows.js";
 import { endOf, sliceOf, type Tape, upTo } from "../../decode/tape.js";
-import { addUndecided, dropStartsAtLastByte, findInJoined, HISTORY_BYTES } from "../../detect/finder.js";
-import { addUndecidedIn } from "../../detect/scan.js";
+import { dropStartsAtLastByte, findInJoined, HISTORY_BYTES } from "../../detect/finder.js";
 import { CONTAINER_LINES, type Joined, joinParts, MAX_JOINED_BYTES } from "../../detect/structure/container-lines.js";
 import { type Sink, shiftedSink } from "../../redact/writer.js";
 import {
@@ -22,8 +21,16 @@ import {
   startOf,
 } from "../../search/matches.js";
 import type { Call, FormatReader } from "../format.js";
-import { viewsOf } from "../terminal/terminal.js";
-import { hideText, isTextIdle, keepTextFrom, openText, readText, scanText, type Text } from "../text.js";
+import {
+  findersOf,
+  hideText,
+  isTextIdle,
+  keepTextFrom,
+  openText,
+  readText,
+  scanRecordText,
+  type Text,
+} from "../text.js";
 import { cutOverruns, dropNamedByText } from "./context.js";
 import { withCaps } from "./document.js";
 import { hideFields } from "./fields.js";
@@ -218,18 +225,13 @@ function takeParts({ inParts, lineStart }: Lines, lineEnd: number, inRecord: Mat
 
 /** Takes the scan through the record. What it finds in the text before is hidden, and the rest goes to `inRecord`. */
 function scanRecord(call: Call, lines: Lines, input: Tape, record: Document, inRecord: Matches, sink: Sink): void {
-  const { profile } = call;
   const { lineStart, recordEnd } = lines;
   const end = endOf(input);
   const text = lines.text ?? openText(lineStart);
   const { splice } = text;
   const [found, before] = [borrowRows(), borrowRows()];
   // With no line feed, this is the end of the input.
-  scanText(call, text, input, end === lineStart + record.bytes.length, found);
-  moveMatches(splice.waiting, found);
-  const views = text.terminal && viewsOf(text.terminal);
-  if (views) for (const view of views) addUndecidedIn(profile, view, found, lineStart);
-  else addUndecided(profile, text.scan.finder, end, found, lineStart);
+  scanRecordText(call, text, input, lineStart, end === lineStart + record.bytes.length, found);
   for (let match = 0; match < found.length; match += ROW) {
     const [detector, start, matchEnd] = [detectorOf(found, match), startOf(found, match), endOfMatch(found, match)];
     if (Math.max(start, recordEnd) < Math.min(matchEnd, lineStart))
@@ -248,7 +250,7 @@ function scanRecord(call: Call, lines: Lines, input: Tape, record: Document, inR
   returnRows(before);
 
   dropNamedByText(call, record, inRecord);
-  const finders = views?.map(({ scan }) => scan.finder) ?? [text.scan.finder];
+  const finders = findersOf(text);
   cutOverruns(call, record, inRecord, (detector) => {
     for (const finder of finders) finder.runs = finder.runs.filter(({ rule }) => rule !== detector);
   });
