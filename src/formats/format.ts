@@ -5,6 +5,7 @@ import type { Limits } from "../limits.js";
 import type { Hiding } from "../redact/splice.js";
 import type { Sink } from "../redact/writer.js";
 import type { Matches } from "../search/matches.js";
+import type { Tokens } from "./json/tokens.js";
 import type { Profile } from "./profile.js";
 
 /** What one call, or one step of a stream, works with. */
@@ -13,6 +14,8 @@ export interface Call extends Hiding {
   readonly limits: Limits;
   /** Changes the matches of a whole text before they are hidden. */
   readonly select?: (matches: Matches, text: Tape) => void;
+  /** Marks the tokens of a JSON document that must stay as they are. It is not shown the documents in its strings. */
+  readonly keep?: (document: { readonly bytes: Uint8Array; readonly tokens: Tokens }) => void;
 }
 
 /** What happened since the last step, besides more input. Only text has a live terminal; other formats ignore its events. */

@@ -22,7 +22,7 @@ export type { Finding, Sanitized } from "../redact/writer.js";
 export type Format = "text" | "json" | "jsonl" | "csv";
 
 /** What one call or stream asks for, besides its profile. */
-export interface CallOptions {
+export interface CallOptions extends Pick<Call, "keep"> {
   readonly format: Format;
   /** For one whole input, in place of the format's own: it reads what wraps the format, such as a batch of telemetry. */
   readonly reader?: FormatReader<unknown>;
@@ -104,7 +104,7 @@ function tried<Result extends Omit<Sanitized, "output">>(
 
 /** Sanitizes one whole input. Throws `ScrubdError`. */
 export function sanitize(profile: Profile, bytes: Uint8Array, options: CallOptions): Sanitized {
-  const { format, limits, known, columns = 0, findings = true } = options;
+  const { format, limits, known, keep, columns = 0, findings = true } = options;
   if (format === "text" && bytes.length > profile.maxTextBytes) {
     throw new ScrubdError(
       "RESOURCE_EXHAUSTED",
@@ -116,7 +116,7 @@ export function sanitize(profile: Profile, bytes: Uint8Array, options: CallOptio
   const placeholders = placeholdersOf(options.placeholderKey);
   const writer = new Writer(input, 0, profile.detectors, findings && !placeholders);
   const call = withPlaceholders(callOf(profile, limits, known?.compiled), placeholders, options.earlierPlaceholder);
-  const end = reader.read(call, reader.open(columns), input, LAST, writer);
+  const end = reader.read(keep ? { ...call, keep } : call, reader.open(columns), input, LAST, writer);
   return tried(writer.finish(end), profile, input, options);
 }
 

@@ -44,6 +44,8 @@ export interface Method {
 export interface Peer {
   /** Plain data for the method's handler. */
   readonly params: unknown;
+  /** What a unary call's handler needs that other calls share. It is asked for when the request has ended. */
+  resident?(): Resident | undefined;
   /** Whether nothing more can be sent. The transport is then about to close the call. */
   readonly isGone: boolean;
   /** Whether the caller has begun a request that it has not finished. */
@@ -246,7 +248,9 @@ export class UnaryCall extends Call {
   caughtUp(): void {}
 
   requestEnded(): void {
-    this.submit([this.context.policies.edition.rulebook]);
+    const { rulebook } = this.context.policies.edition;
+    const own = this.peer.resident?.();
+    this.submit(own ? [rulebook, own] : [rulebook]);
   }
 
   protected wantsMore(): boolean {

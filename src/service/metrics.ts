@@ -105,7 +105,7 @@ function defineLoadMetrics({ counter, gauge, histogram }: Definers, { tally, bud
   );
 }
 
-function defineUpstreamMetrics({ counter, histogram }: Definers, { tally }: Service): void {
+function defineUpstreamMetrics({ counter, gauge, histogram }: Definers, { tally }: Service): void {
   counter("scrubd_upstream_requests_total", "Requests that were passed on, by what came of them.", () =>
     [...tally.upstreams].flatMap(([upstream, { requests }]) =>
       byLabel("outcome", Object.entries(requests), { upstream }),
@@ -115,6 +115,16 @@ function defineUpstreamMetrics({ counter, histogram }: Definers, { tally }: Serv
     [...tally.upstreams].flatMap(([upstream, { duration }]) =>
       histogramSamples("scrubd_upstream_duration_seconds", duration, { upstream }),
     ),
+  );
+  gauge(
+    "scrubd_remembered_bytes",
+    "Memory for the values that the model proxy remembers.",
+    () => tally.remembered.bytes,
+  );
+  counter(
+    "scrubd_forgotten_values_total",
+    "Values that the model proxy has forgotten, by the bound that was met.",
+    () => byLabel("reason", Object.entries(tally.remembered.forgotten)),
   );
 }
 

@@ -36,7 +36,7 @@ export interface ServiceLimits extends Limits {
   readonly maxItems: number;
 }
 
-/** The first resident of every job. A stream's known values are the second. */
+/** The first resident of every job. A call's own, such as a stream's known values, is the second. */
 export interface Rulebook {
   readonly policy: Policy;
   readonly limits: ServiceLimits;
@@ -90,16 +90,17 @@ export class Operations {
   /** The daemon's own. */
   readonly placeholderKey: Uint8Array;
   readonly report: Report = { profile: "", matches: undefined, progress: undefined };
+  /** The call's own, if it has one. */
+  readonly resident: unknown;
   readonly #input: JobInput;
   readonly #policy: Policy;
-  readonly #knownValues: KnownBatch[] | undefined;
   readonly #inline: boolean;
   /** About what the results so far take to send. */
   replyBytes = 0;
 
   constructor(input: JobInput, residents: readonly unknown[], inline: boolean) {
     ({ policy: this.#policy, limits: this.limits, placeholderKey: this.placeholderKey } = residents[0] as Rulebook);
-    this.#knownValues = residents[1] as KnownBatch[] | undefined;
+    this.resident = residents[1];
     this.#input = input;
     this.#inline = inline;
   }
@@ -117,7 +118,7 @@ export class Operations {
   ): (input: Uint8Array) => Sanitized {
     const hasKnown = secrets.length + secretWords.length > 0;
     if (hasKnown) this.needWorker();
-    const selected = this.#select(profile || "default");
+    const selected = this.select(profile || "default");
     const known = hasKnown ? new KnownList(this.limits, secrets, secretWords) : undefined;
     const options = { format, known, columns, findings, placeholderKey, earlierPlaceholder, limits: this.limits };
     return (input) => this.#count(sanitize(selected, input, options));
@@ -125,7 +126,7 @@ export class Operations {
 
   /** For inputs that a reader of the transport's own takes apart. */
   sanitizerWith(profile: string, reader: FormatReader<unknown>): (input: Uint8Array) => Sanitized {
-    const selected = this.#select(profile);
+    const selected = this.select(profile);
     const options = { format: "json", reader, findings: false, limits: this.limits } as const;
     return (input) => this.#count(sanitize(selected, input, options));
   }
@@ -135,7 +136,7 @@ export class Operations {
     { profile, secrets, secretWords, placeholderKey }: Omit<Options, "format" | "findings">,
   ): Prompt {
     this.needWorker();
-    const built = buildPrompt(this.#select(profile || "prompt"), sections, {
+    const built = buildPrompt(this.select(profile || "prompt"), sections, {
       known: new KnownList(this.limits, secrets, secretWords),
       limits: this.limits,
       placeholderKey,
@@ -160,12 +161,12 @@ export class Operations {
     const earlier = this.#input.session;
     const addsValues = pieces.some(({ options }) => options?.secrets.length || options?.secretWords.length);
     if (addsValues || (earlier?.knownBytes ?? 0) > INLINE_KNOWN_BYTES) this.needWorker();
-    const profile = this.#select(earlier?.profile ?? (pieces[0].options?.profile || "default"));
+    const profile = this.select(earlier?.profile ?? (pieces[0].options?.profile || "default"));
     const session = earlier ?? openSession(profile, pieces[0], this.limits);
     const { released, progress } = advanceSession(
       profile,
       session,
-      this.#knownValues,
+      this.resident as KnownBatch[] | undefined,
       pieces,
       this.#inline ? step : { ...step, leaveUnpacked: false },
     );
@@ -174,14 +175,15 @@ export class Operations {
     return { session: progress.session, released, sentTo: progress.sentTo, last: step.last };
   }
 
-  #select(name: string): Profile {
+  /** With `addMatches`, for a codec that runs the engine in a way of its own. */
+  select(name: string): Profile {
     const profile = selectProfile(this.#policy, name);
     this.report.profile = profile.name;
     return profile;
   }
 
   #count<Result extends Omit<Sanitized, "redactions">>(result: Result): Result {
-    if (result.counts) this.#addMatches(result.counts);
+    if (result.counts) this.addMatches(result.counts);
     for (const { rule, replacement = "", gaps } of result.findings)
       this.replyBytes += FINDING_BYTES + rule.length + replacement.length + (gaps?.length ?? 0) * OFFSET_BYTES;
     this.replyBytes += result.output.length;
@@ -193,7 +195,7 @@ export class Operations {
     );
   }
 
-  #addMatches(counts: ReadonlyMap<string, number>): void {
+  addMatches(counts: ReadonlyMap<string, number>): void {
     this.report.matches ??= new Map();
     for (const [rule, count] of counts) {
       this.report.matches.set(rule, (this.report.matches.get(rule) ?? 0) + count);

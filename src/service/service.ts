@@ -17,6 +17,8 @@ const STALL_CHECKS = 5;
 const LEAST_JOB_BYTES = 128 * 1024 * 1024;
 const BYTES_BESIDES_CALLS = 184 * 1024 * 1024;
 const JOB_BYTES_PER_MESSAGE_BYTE = 32;
+/** A request to a model is mostly long strings, and may be read twice. */
+const JOB_BYTES_PER_UPSTREAM_BYTE = 8;
 
 export interface ServiceSettings extends ServiceLimits {
   readonly workers: number;
@@ -25,10 +27,19 @@ export interface ServiceSettings extends ServiceLimits {
   readonly maxBufferedBytes: number;
   readonly maxStreams: number;
   readonly streamIdleSeconds: number;
+  /** The largest request to the model proxy, or 0 if there is none. */
+  readonly upstreamMaxBytes: number;
 }
 
-export function maxJobBytesOf({ maxMessageBytes }: ServiceLimits): number {
-  return Math.max(LEAST_JOB_BYTES, maxMessageBytes * JOB_BYTES_PER_MESSAGE_BYTE);
+export function maxJobBytesOf({
+  maxMessageBytes,
+  upstreamMaxBytes,
+}: Pick<ServiceSettings, "maxMessageBytes" | "upstreamMaxBytes">): number {
+  return Math.max(
+    LEAST_JOB_BYTES,
+    maxMessageBytes * JOB_BYTES_PER_MESSAGE_BYTE,
+    upstreamMaxBytes * JOB_BYTES_PER_UPSTREAM_BYTE,
+  );
 }
 
 /** Apart from the service, so that workers can start while the policy compiles. */

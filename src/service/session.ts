@@ -86,7 +86,7 @@ export type KnownBatch = Pick<Options, "secrets" | "secretWords">;
 /** By this thread's copy of a stream's batches: the list that holds the first `count` of them. */
 const knownLists = new WeakMap<KnownBatch[], { readonly list: KnownList; count: number }>();
 
-function knownBytesOf(values: readonly string[]): number {
+export function knownBytesOf(values: readonly string[]): number {
   return values.reduce((bytes, value) => bytes + BYTES_PER_KNOWN_VALUE + value.length * BYTES_PER_KNOWN_CHARACTER, 0);
 }
 

@@ -50,6 +50,8 @@ export class Tally {
   readonly matches = new Map<string, Map<string, number>>();
   readonly queueWait = new Histogram();
   readonly workerFailures = { crash: 0, timeout: 0 };
+  /** The values that the model proxy keeps for its callers. */
+  readonly remembered = { bytes: 0, forgotten: { size: 0, age: 0 } };
   heldBytes = 0;
   openConnections = 0;
   refusedConnections = 0;

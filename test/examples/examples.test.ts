@@ -11,10 +11,15 @@ import { SECRET_PIECE, startDashboard } from "../support/dashboard.js";
 const daemon = useDaemon();
 const example = (name: string) => run(process.execPath, [`examples/${name}`, daemon().grpc], { cwd: ROOT });
 
-test("the token relay hides a key that is split across deltas", async () => {
-  const events = (await example("token-relay.js")).stdout.trim().split("\n\n");
-  const deltas = events.map((event) => JSON.parse(event.slice("data: ".length)).delta);
-  expect(deltas.join("")).toBe("Set the key to sk-proj-*** and retry.");
+test("the model proxy hides a password from the model on both turns, and gives it to the tool", async () => {
+  const { stdout } = await example("model-proxy.js");
+  expect(stdout.replace(/_[\da-f]{12}/g, "").split("\n")).toEqual([
+    "the model reads: Log in. DB_PASSWORD=REDACTED_CREDENTIAL",
+    'the tool gets:   {"password":"wren5520x"}',
+    "the model reads: Last time, REDACTED_CREDENTIAL worked.",
+    'the tool gets:   {"password":"wren5520x"}',
+    "",
+  ]);
 });
 
 test("the logger hides secrets in fields, bindings, messages and stacks", async () => {

@@ -63,7 +63,7 @@ test("in a browser, typing echoes, colours show, and no secret arrives", async (
   await page.keyboard.type("node examples/dashboard/job.js | grep --color=always 'p_Z'\n");
   await eventually(async () => expect(await screen("shell")).toMatch(/release tag with ghp_\*\*\*\s+shop\$/));
   await page.keyboard.type("ls --color examples\n");
-  await shows("shell", "token-relay.js");
+  await shows("shell", "pino-logger.js");
   expect(await colourOf("shell", "python")).toBe("rgb(114, 159, 207)");
 
   await eventually(async () => expect(await page.locator("#pages .status").innerText()).toBe("done"));

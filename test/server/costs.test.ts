@@ -78,7 +78,9 @@ test.each(["sidecar/sidecar.yaml", "service/deployment.yaml"])(
     const manifest = readFileSync(`k8s/${file}`, "utf8");
     const workers = Number(/SCRUBD_WORKERS, value: "(\d+)"/.exec(manifest)[1]);
     const [, amount, unit] = /limits: .*memory: (\d+)([MG])i/.exec(manifest);
-    const { maxOldGenerationSizeMb, maxYoungGenerationSizeMb } = heapLimits(maxJobBytesOf(DEFAULT_LIMITS));
+    const { maxOldGenerationSizeMb, maxYoungGenerationSizeMb } = heapLimits(
+      maxJobBytesOf({ ...DEFAULT_LIMITS, upstreamMaxBytes: 0 }),
+    );
     const restMiB = 256;
     expect(workers * (maxOldGenerationSizeMb + maxYoungGenerationSizeMb) + restMiB).toBeLessThan(
       amount * { M: 1, G: 1024 }[unit],

@@ -1,7 +1,8 @@
 import { type Command, Option } from "commander";
 import { DEFAULT_LIMITS } from "../../limits.js";
+import { leastBudget } from "../../service/budget.js";
 import type { Settings } from "./daemon.js";
-import { address, count, fileMode, oneOf, seconds, size, upstreamUrl, yesOrNo } from "./values.js";
+import { address, count, fileMode, namedUpstreams, oneOf, seconds, size, upstreamUrl, yesOrNo } from "./values.js";
 
 type Flag = [usage: string, help: string, parse?: (text: string) => unknown, byDefault?: string | number];
 
@@ -18,6 +19,15 @@ const FLAGS: Record<string, Flag[]> = {
     ["--workers <n>", "worker threads (default: the CPU quota less one; at most 4 with no quota)", count(1, 256)],
     ["--inline-bytes <size>", "smaller jobs run on the gRPC thread; 0 sends all to the pool", size(0), "16KiB"],
     ["--log-level <level>", "debug, info, warn or error", oneOf(["debug", "info", "warn", "error"]), "info"],
+  ],
+  "Model proxy:": [
+    ["--upstream <name=url>", "serve this model API under /NAME/ on --api; repeatable", namedUpstreams],
+    ["--upstream-profile <name>", "the profile for its requests and replies", String, "secrets"],
+    ["--upstream-replies <what>", "restore placeholders in replies, or sanitize replies", oneOf(["restore", "sanitize"]), "restore"],
+    ["--upstream-ca <file>", "trust these CAs for upstreams, in place of Node's"],
+    ["--upstream-max-bytes <size>", "largest request, whole reply or event", size(1024, 2 ** 28), "64MiB"],
+    ["--upstream-memory-bytes <size>", "for remembered values; a caller gets an eighth at most", size(2 ** 16), "32MiB"],
+    ["--upstream-memory-seconds <s>", "forget a value this long after it was last seen", seconds(1), 86_400],
   ],
   "Access:": [
     ["--socket-mode <octal>", "permissions of a unix socket", fileMode, "660"],
@@ -57,6 +67,7 @@ const EXAMPLES = `
 Examples:
   scrubd serve
   scrubd serve --api 127.0.0.1:50080
+  scrubd serve --api 127.0.0.1:50080 --upstream openai=https://api.openai.com
   scrubd serve --grpc unix:/run/scrubd/grpc.sock --policy policy.yaml
   scrubd serve --grpc 0.0.0.0:50051 --tls-cert tls.crt --tls-key tls.key`;
 
@@ -74,6 +85,13 @@ export function addServeCommand(program: Command): void {
     for (const flag of flags) command.addOption(optionOf(flag).helpGroup(group));
   }
   command.action(async (settings: Settings) => {
+    if (settings.upstream === undefined) command.setOptionValue("upstreamMaxBytes", 0);
+    // The default budget grows to admit the largest request to a model.
+    if (command.getOptionValueSource("maxBufferedBytes") === "default")
+      command.setOptionValue(
+        "maxBufferedBytes",
+        Math.max(settings.maxBufferedBytes, leastBudget(settings.upstreamMaxBytes)),
+      );
     const { serve } = await import("./run.js");
     // Threads and listeners are still there, also after a failed start. This runs once the error has been printed.
     await serve(settings).finally(() => setImmediate(() => process.exit()));

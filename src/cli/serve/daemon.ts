@@ -10,6 +10,7 @@ import { Tally } from "../../service/tally.js";
 import { GrpcServer, type GrpcSettings } from "../../transport/grpc/server.js";
 import { createProbeServer } from "../../transport/http/probes.js";
 import { type Address, listen } from "../../transport/listen.js";
+import type { ModelSettings } from "../../transport/models/route.js";
 import type { OtlpSettings } from "../../transport/otlp/relay.js";
 import { type TlsSettings, watchTls } from "../../transport/tls.js";
 
@@ -17,7 +18,12 @@ import { type TlsSettings, watchTls } from "../../transport/tls.js";
 const FLUSH_MS = 1000;
 
 /** The flags of `scrubd serve`, parsed. Their help text says what each means. */
-export interface Settings extends Omit<ServiceSettings, "workers">, GrpcSettings, TlsSettings, OtlpSettings {
+export interface Settings
+  extends Omit<ServiceSettings, "workers">,
+    GrpcSettings,
+    TlsSettings,
+    OtlpSettings,
+    ModelSettings {
   readonly grpc: Address;
   readonly api?: Address;
   readonly http: Address;

@@ -20,6 +20,7 @@ async function checkSettings(settings: Settings): Promise<void> {
   if (maxBufferedBytes < leastBudget(maxMessageBytes)) {
     throw invalid(`--max-buffered-bytes must be at least ${leastBudget(maxMessageBytes)} for this --max-message-bytes`);
   }
+  if (settings.upstream && !settings.api) throw invalid("--upstream needs --api, the address to serve it on");
   if (tlsCert !== undefined || settings.allowPlaintext) return;
   for (const flag of ["grpc", "api"] as const) {
     const address = settings[flag];

@@ -63,3 +63,17 @@ export function upstreamUrl(text: string): string {
   if (url && /^https?:$/.test(url.protocol) && url.href === url.origin + url.pathname) return url.href;
   throw new InvalidArgumentError("Expected an http:// or https:// URL with no user, query or fragment.");
 }
+
+/** `NAME=URL`, or several with commas or blanks between them, as a variable needs. Commander passes the earlier ones. */
+export function namedUpstreams(text: string, earlier?: ReadonlyMap<string, string>): Map<string, string> {
+  const upstreams = new Map(earlier);
+  for (const each of text.trim().split(/[\s,]+/)) {
+    const [, name, url] = /^([\w-]+)=(.*)$/.exec(each) ?? [];
+    if (name === undefined) throw new InvalidArgumentError("Expected NAME=URL, with letters, digits, - or _ in NAME.");
+    // `/v1/` has the daemon's own paths, and `otlp` labels the telemetry relay's metrics.
+    if (upstreams.has(name) || name === "v1" || name === "otlp")
+      throw new InvalidArgumentError(`The name ${name} is taken.`);
+    upstreams.set(name, upstreamUrl(url));
+  }
+  return upstreams;
+}

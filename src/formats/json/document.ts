@@ -24,6 +24,7 @@ export const JSON_DOCUMENT: FormatReader<undefined> = {
       const fault = lexDocument(bytes, tokens, maxJsonDepth);
       if (fault) throw errorOfFault(bytes, fault, maxJsonDepth);
       const document = { bytes, tokens };
+      call.keep?.(document);
       withCaps(call, document, sink, (inner) => hideAlone(call, document, inner));
     });
     return bytes.length;

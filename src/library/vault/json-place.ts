@@ -128,6 +128,8 @@ export class JsonLinesPlace {
 export type AnyJsonPlace = JsonPlace | JsonLinesPlace;
 
 export function jsonPlaceOf(format: string): AnyJsonPlace | undefined {
+  // As the text of a string is read: it is JSON if it opens as an object or a list does, and for as long as it looks it.
+  if (format === "text-or-json") return new JsonPlace(false, 2);
   return format === "json" ? new JsonPlace(true) : format === "jsonl" ? new JsonLinesPlace() : undefined;
 }
 

@@ -43,7 +43,7 @@ export class Restorer {
   #unread = "";
 
   /** With `takesBytes`, the pieces are byte strings. */
-  constructor(values: HiddenValues, format: "text" | "json" | "jsonl", takesBytes = false) {
+  constructor(values: HiddenValues, format: "text" | "text-or-json" | "json" | "jsonl", takesBytes = false) {
     this.#values = values;
     this.#place = jsonPlaceOf(format);
     this.#isLines = format === "jsonl";

@@ -15,7 +15,7 @@ const UNKNOWN_ENCODING = {
 } as const;
 
 /** In lower case, without parameters such as the charset. Empty if there is none. */
-export function mediaTypeOf({ headers }: IncomingMessage): string {
+export function mediaTypeOf({ headers }: Pick<IncomingMessage, "headers">): string {
   const type = headers["content-type"] ?? "";
   const end = type.indexOf(";");
   return (end < 0 ? type : type.slice(0, end)).trim().toLowerCase();

@@ -2,7 +2,7 @@
 import type { ServerResponse } from "node:http";
 import { freeMessage, noteGarbage, OWN_BUFFER_BYTES } from "../../pool/buffers.js";
 import { largestMessage } from "../../service/budget.js";
-import { DEADLINE_PASSED, MAX_TIMER_MS, type Method, type Refusal } from "../../service/call.js";
+import { type Call, DEADLINE_PASSED, MAX_TIMER_MS, type Method, type Peer, type Refusal } from "../../service/call.js";
 import type { Service } from "../../service/service.js";
 import { bodyLengthOf } from "./body.js";
 import { HttpCall } from "./http-call.js";
@@ -12,7 +12,7 @@ const UNASKED_BYTES = 64 * 1024;
 const NOTHING: Buffer = Buffer.alloc(0);
 
 /** What a route wants of one request. Either `answer` or `refuse` is called, once, unless the caller leaves first. */
-export interface WholeRequest {
+export interface WholeRequest extends Pick<Peer, "resident"> {
   readonly method: Method;
   /** Plain data for the method's handler. */
   readonly params: unknown;
@@ -21,7 +21,7 @@ export interface WholeRequest {
   /** How long the call may take until it is answered. */
   readonly timeoutMs?: number;
   /** It must end the response, now or later. */
-  answer(replies: Uint8Array[]): void;
+  answer(replies: Uint8Array[], call: Call): void;
   refuse(refusal: Refusal): void;
 }
 
@@ -43,6 +43,7 @@ function limitOf({ settings }: Service, { limit }: WholeRequest): BodyLimit {
 
 class WholeCall extends HttpCall {
   readonly params: unknown;
+  readonly resident: Peer["resident"];
   readonly #wanted: WholeRequest;
   readonly #limit: BodyLimit;
   readonly #length: number | undefined;
@@ -56,6 +57,7 @@ class WholeCall extends HttpCall {
   constructor(service: Service, response: ServerResponse, wanted: WholeRequest) {
     super(response);
     this.params = wanted.params;
+    this.resident = wanted.resident;
     this.#wanted = wanted;
     this.#limit = limitOf(service, wanted);
     this.#length = bodyLengthOf(this.request);
@@ -87,7 +89,7 @@ class WholeCall extends HttpCall {
     this.#buffer = NOTHING;
     this.#replies = [];
     if (refusal) this.#wanted.refuse(refusal);
-    else this.#wanted.answer(replies);
+    else this.#wanted.answer(replies, this.call);
   }
 
   protected received(chunk: Buffer): void {

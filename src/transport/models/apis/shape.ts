@@ -1,0 +1,39 @@
+// What the proxy knows of a provider's API, as data. The paths are those of ../paths.ts, and follow the SDKs' types.
+import type { HttpRefusal } from "../../http/respond.js";
+
+/** What no path names is sanitized as JSON. */
+export type OpaqueRole =
+  /** A string or a number that must stay byte for byte: an id, a setting, an image, a signature, or what a signature covers. */
+  | "kept"
+  /** A JSON Schema. Its structure stays, and its descriptions and examples are sanitized. */
+  | "schema"
+  /** An attached file in base64, which is sanitized if it is text. */
+  | "file";
+
+/** What no path names is not restored. */
+export type ReplyRole =
+  /** Text or arguments that are whole. All that is inside is restored. */
+  | "whole"
+  /** Deltas. Reasoning is never restored, since it may be signed. */
+  | "text"
+  | "arguments"
+  | "reasoning"
+  /** An object after which no more deltas come for its indexes. With no index, that is all. */
+  | "end"
+  /** The text once more, token by token, where no rule can read it. */
+  | "logprobs";
+
+type Paths<Role extends string> = Partial<Record<Role, readonly string[]>>;
+
+export interface Shape {
+  /** Tests the request's path. */
+  readonly route: RegExp;
+  readonly request: Paths<OpaqueRole>;
+  /** Of a whole reply and of a stream's events alike. */
+  readonly reply: Paths<ReplyRole>;
+  /** What sanitizing a reply must leave alone. */
+  readonly opaqueInReply: Paths<OpaqueRole>;
+  /** The members around a delta that an event made for held-back text must repeat, besides those at its top. */
+  readonly repeated: readonly string[];
+  errorOf(status: number, refusal: HttpRefusal): object;
+}

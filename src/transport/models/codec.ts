@@ -1,0 +1,58 @@
+// The proxy's work that runs on the pool: hiding in a request, and sanitizing a reply but for its deltas.
+import { lexDocument } from "../../formats/json/lexer.js";
+import { withTokens } from "../../formats/json/tokens.js";
+import type { Profile } from "../../formats/profile.js";
+import { sanitize } from "../../formats/sanitize.js";
+import type { Method } from "../../service/call.js";
+import { defineCodec, type Operations } from "../../service/operations.js";
+import { APIS, type ApiName } from "./apis/apis.js";
+import { hideRequest, NO_VALUES, type Values } from "./hide.js";
+import { type Sanitize, sanitizeAround } from "./opaque.js";
+
+export interface Params {
+  readonly api: ApiName;
+  readonly profile: string;
+}
+
+const UNCAPPED = { maxStringLength: Infinity, maxListItems: Infinity };
+
+/** A profile's caps are for one document in a prompt. Here they would cut the history and its images. */
+function profileOf(operations: Operations, name: string): Profile {
+  const profile = operations.select(name);
+  return { ...profile, maxTextBytes: Infinity, json: { ...profile.json, ...UNCAPPED } };
+}
+
+/** A large message is freed after its job. */
+function apart(output: Uint8Array, message: Uint8Array): Uint8Array {
+  return output.buffer === message.buffer ? Buffer.from(output) : output;
+}
+
+export const codec = defineCodec<Params>(import.meta.url, {
+  /** Gives the body to send, and its values as JSON. */
+  ModelRequest([message], operations, { api, profile }) {
+    const { limits, placeholderKey, resident = NO_VALUES } = operations;
+    const hider = { profile: profileOf(operations, profile), limits, placeholderKey };
+    const { body, values, counts } = hideRequest(hider, APIS[api], message, resident as Values);
+    for (const each of counts) operations.addMatches(each);
+    return [apart(body, message), Buffer.from(JSON.stringify([...values]))];
+  },
+
+  /** Each message is a whole reply or the data of an event. */
+  ModelReply(messages, operations, { api, profile }) {
+    const selected = profileOf(operations, profile);
+    const hide: Sanitize = (input, options) => {
+      const { output, counts } = sanitize(selected, input, { ...options, limits: operations.limits, findings: false });
+      if (counts) operations.addMatches(counts);
+      return output;
+    };
+    return messages.map((message) => {
+      const isJson = withTokens((tokens) => lexDocument(message, tokens) === undefined);
+      return apart(
+        isJson ? sanitizeAround(APIS[api].opaqueInReply, message, hide) : hide(message, { format: "text" }),
+        message,
+      );
+    });
+  },
+});
+
+export const MODEL_REQUEST: Method = { name: "ModelRequest", codec, framingBytes: 0, isStream: false };

@@ -1,0 +1,182 @@
+// Follows the deltas of a reply from event to event. Each text that they spell, such as one choice's content or one
+// tool call's arguments, is a *channel*, and has a filter of its own.
+//
+// What a filter holds back goes out with the channel's next delta. If the channel ends first, it goes out in an event
+// of its own, made in the likeness of the last, just before the event that ends it.
+import type { Document } from "../../formats/json/values.js";
+import type { Api } from "./apis/apis.js";
+import type { ReplyRole } from "./apis/shape.js";
+import { membersOf, type Step, stringAt, visitPaths, writtenAt } from "./paths.js";
+import { type Changes, spliced, written } from "./splice.js";
+
+export type DeltaRole = Extract<ReplyRole, "text" | "arguments" | "reasoning">;
+
+/** Takes a text's next piece, and gives what is decided. */
+export type Filter = (piece: string, last: boolean) => string;
+
+/** Restores or sanitizes. */
+export interface Rewriter {
+  /** Nothing leaves such deltas alone. */
+  filterOf(role: DeltaRole): Filter | undefined;
+  /** Gives what to write for a value that is no delta, both one character a byte. */
+  rewrite(role: "whole" | "logprobs", json: string): string;
+}
+
+/** A server-sent event, or a whole reply. */
+export interface ReplyEvent {
+  readonly name?: string;
+  readonly data: Uint8Array;
+}
+
+interface Channel {
+  /** The indexes that lead to it. */
+  readonly scope: string;
+  readonly filter: Filter;
+  /** Its latest delta, and where that stands. */
+  event: ReplyEvent;
+  keys: readonly Step["key"][];
+}
+
+/** A place in an event that a path names. */
+interface Mark {
+  readonly role: ReplyRole;
+  readonly token: number;
+  readonly trail: readonly Step[];
+  /** An end takes effect after all that is inside it. */
+  readonly offset: number;
+}
+
+/** The members that tell an event's block, or a list's item, from the others. */
+const EVENT_INDEXES = ["index", "output_index", "content_index", "summary_index"];
+const ITEM_INDEXES = ["index", "jsonPath"];
+
+function scopeOf(document: Document, trail: readonly Step[]): string {
+  let scope = "";
+  const top = membersOf(document, 0);
+  for (const key of EVENT_INDEXES) {
+    const index = top.get(key);
+    if (index !== undefined) scope += `${key}=${writtenAt(document, index)}/`;
+  }
+  for (const { key, token, isIndexed } of trail) {
+    if (!isIndexed) continue;
+    const members = membersOf(document, token);
+    const index = ITEM_INDEXES.map((name) => members.get(name)).find((member) => member !== undefined);
+    scope += `${index === undefined ? key : writtenAt(document, index)}/`;
+  }
+  return scope;
+}
+
+/** The value with `text` at the end of `keys`, and without whatever else a client would add to its message again. */
+function likeness(
+  value: unknown,
+  keys: Channel["keys"],
+  text: string,
+  repeated: readonly string[],
+  depth = 0,
+): unknown {
+  if (depth === keys.length) return text;
+  const key = keys[depth];
+  const inner = likeness((value as Record<string, unknown>)[key], keys, text, repeated, depth + 1);
+  if (Array.isArray(value)) return [inner];
+  const members = Object.entries(value as object).flatMap(([name, member]) => {
+    if (name === key) return [[name, inner]];
+    if (Array.isArray(member)) return depth === 0 ? [[name, []]] : [];
+    return member === null || (typeof member !== "object" && (depth === 0 || repeated.includes(name)))
+      ? [[name, member]]
+      : [];
+  });
+  return Object.fromEntries(members);
+}
+
+export class Deltas {
+  readonly #api: Api;
+  readonly #rewriter: Rewriter;
+  readonly #channels = new Map<string, Channel>();
+
+  constructor(api: Api, rewriter: Rewriter) {
+    this.#api = api;
+    this.#rewriter = rewriter;
+  }
+
+  /** Gives any events that must come before this one, and then its own data. */
+  read(event: ReplyEvent, last = false): { before: ReplyEvent[]; data: Uint8Array } {
+    const before: ReplyEvent[] = [];
+    const data = spliced(event.data, (document, changes) =>
+      before.push(...this.#change(event, document, changes, last)),
+    );
+    return { before, data };
+  }
+
+  /** Gives the events for all that is still held back. */
+  end(): ReplyEvent[] {
+    return this.#close("").map(([channel, rest]) => this.#eventOf(channel, rest));
+  }
+
+  #change(event: ReplyEvent, document: Document, changes: Changes, last: boolean): ReplyEvent[] {
+    const before: ReplyEvent[] = [];
+    const pieces: { token: number; input: string; output: string }[] = [];
+    const latest = new Map<Channel, (typeof pieces)[number]>();
+    const close = (scope: string): void => {
+      for (const [channel, rest] of this.#close(scope)) {
+        const piece = latest.get(channel);
+        if (piece) piece.output += rest;
+        else before.push(this.#eventOf(channel, rest));
+      }
+    };
+    for (const { role, token, trail } of this.#marksOf(document)) {
+      if (role === "end") {
+        close(scopeOf(document, trail));
+      } else if (role === "whole" || role === "logprobs") {
+        const json = writtenAt(document, token);
+        const rewritten = this.#rewriter.rewrite(role, json);
+        if (rewritten !== json) changes.set(token, rewritten);
+      } else if (document.tokens.isString(token)) {
+        const channel = this.#channelOf(role, scopeOf(document, trail), event, trail);
+        if (!channel) continue;
+        const input = stringAt(document, token);
+        const piece = { token, input, output: channel.filter(input, false) };
+        pieces.push(piece);
+        latest.set(channel, piece);
+      }
+    }
+    if (last) close("");
+    for (const { token, input, output } of pieces) if (output !== input) changes.set(token, written(output));
+    return before;
+  }
+
+  #marksOf(document: Document): Mark[] {
+    const marks: Mark[] = [];
+    visitPaths(document, this.#api.reply, (role, token, trail) => {
+      const offset = role === "end" ? document.tokens.end(token) : document.tokens.start(token);
+      marks.push({ role, token, trail: [...trail], offset });
+    });
+    return marks.sort((one, other) => one.offset - other.offset);
+  }
+
+  #channelOf(role: DeltaRole, scope: string, event: ReplyEvent, trail: readonly Step[]): Channel | undefined {
+    const keys = trail.map(({ key }) => key);
+    const id = `${scope} ${role} ${keys.at(-1)}`;
+    const filter = this.#channels.get(id)?.filter ?? this.#rewriter.filterOf(role);
+    if (!filter) return undefined;
+    const channel = Object.assign(this.#channels.get(id) ?? { scope, filter }, { event, keys });
+    this.#channels.set(id, channel);
+    return channel;
+  }
+
+  /** Ends the channels within a scope, and gives those that held text back. */
+  #close(scope: string): [Channel, rest: string][] {
+    const rests: [Channel, string][] = [];
+    for (const [id, channel] of this.#channels) {
+      if (!channel.scope.startsWith(scope)) continue;
+      this.#channels.delete(id);
+      const rest = channel.filter("", true);
+      if (rest !== "") rests.push([channel, rest]);
+    }
+    return rests;
+  }
+
+  #eventOf({ event, keys }: Channel, rest: string): ReplyEvent {
+    const value = likeness(JSON.parse(new TextDecoder().decode(event.data)), keys, rest, this.#api.repeated);
+    return { name: event.name, data: Buffer.from(JSON.stringify(value)) };
+  }
+}

@@ -1,0 +1,83 @@
+// Puts placeholders in a request. A value that is hidden anywhere in it, or that its caller is remembered to have, is a
+// known value, and so is hidden wherever else it stands.
+import type { Profile } from "../../formats/profile.js";
+import { sanitize } from "../../formats/sanitize.js";
+import { type Hidden, hiddenIn, textOf } from "../../library/vault/hidden.js";
+import type { Limits } from "../../limits.js";
+import { digitsOf } from "../../redact/placeholder.js";
+import { KnownList, MIN_KNOWN_BYTES } from "../../search/known/known-values.js";
+import type { Api } from "./apis/apis.js";
+import { sanitizeAround } from "./opaque.js";
+
+/** By placeholder. Plain data. */
+export type Values = ReadonlyMap<string, Hidden>;
+
+export interface Hider {
+  readonly profile: Profile;
+  readonly limits: Limits;
+  readonly placeholderKey: Uint8Array;
+}
+
+export interface HiddenRequest {
+  /** May be the input itself. */
+  readonly body: Uint8Array;
+  /** Only those that the request itself holds. */
+  readonly values: Values;
+  readonly counts: ReadonlyMap<string, number>[];
+}
+
+/** What is looked for, and the placeholders that were given before, by their digits. */
+interface Sought {
+  readonly texts: ReadonlySet<string>;
+  readonly known: KnownList;
+  readonly placeholders: ReadonlyMap<string, string>;
+}
+
+/** To hide a password such as `postgres` wherever it stands would garble the prompt, and give the password away. */
+const PLAIN_WORD = /^(?!.*[b-df-hj-np-tv-xz]{5})(?:\p{Lu}?\p{Ll}{1,10}|\p{Lu}{1,11})$/u;
+/** The job's memory bounds them. A lower limit would refuse a file of many addresses. */
+const ANY_NUMBER = { maxKnownValues: Infinity };
+export const NO_VALUES: Values = new Map();
+
+/** By this thread's copy of what is remembered, so that it is compiled once for many requests. */
+const soughtByValues = new WeakMap<Values, Sought>();
+
+/** Of a list or an object that was hidden whole, any string may come back alone. */
+function textsOf({ value, isJson }: Hidden): string[] {
+  const texts = [textOf(value)];
+  if (isJson) JSON.parse(texts[0], (_, member) => typeof member === "string" && texts.push(member));
+  return texts
+    .map((text) => text.trim())
+    .filter((text) => Buffer.byteLength(text) >= MIN_KNOWN_BYTES && !PLAIN_WORD.test(text));
+}
+
+function soughtOf(values: Values): Sought {
+  const texts = new Set([...values.values()].flatMap(textsOf));
+  const placeholders = new Map([...values.keys()].map((placeholder) => [digitsOf(placeholder), placeholder]));
+  return { texts, known: new KnownList(ANY_NUMBER, [...texts]), placeholders };
+}
+
+function hideOnce({ profile, ...settings }: Hider, api: Api, input: Uint8Array, sought: Sought): HiddenRequest {
+  const values = new Map<string, Hidden>();
+  const counts: ReadonlyMap<string, number>[] = [];
+  const earlierPlaceholder = (digits: string): string | undefined => sought.placeholders.get(digits);
+  const body = sanitizeAround(api.request, input, (bytes, options) => {
+    const result = sanitize(profile, bytes, { ...settings, ...options, known: sought.known, earlierPlaceholder });
+    hiddenIn(bytes, result.findings, options.format, values);
+    if (result.counts) counts.push(result.counts);
+    return result.output;
+  });
+  return { body, values, counts };
+}
+
+/**
+ * A request with new values is read again from its original bytes, and not from the first output, where a rule may have
+ * taken half of a value. So what is sent is the same whether they were remembered or not.
+ */
+export function hideRequest(hider: Hider, api: Api, input: Uint8Array, remembered: Values): HiddenRequest {
+  const sought = soughtByValues.get(remembered) ?? soughtOf(remembered);
+  soughtByValues.set(remembered, sought);
+  const first = hideOnce(hider, api, input, sought);
+  const isNew = [...first.values.values()].flatMap(textsOf).some((text) => !sought.texts.has(text));
+  return isNew ? hideOnce(hider, api, input, soughtOf(new Map([...remembered, ...first.values]))) : first;
+}

@@ -1,0 +1,152 @@
+// One request through the proxy: hidden on the pool, sent upstream, and answered.
+import type { ServerResponse } from "node:http";
+import { ScrubdError } from "../../errors.js";
+import { failureOf } from "../../pool/job.js";
+import type { Call } from "../../service/call.js";
+import type { Service } from "../../service/service.js";
+import type { UpstreamTally } from "../../service/tally.js";
+import { type HttpRefusal, respond, statusOf } from "../http/respond.js";
+import { callWithBody } from "../http/whole-call.js";
+import type { Upstream, UpstreamReply } from "../upstream.js";
+import { apiNameOf, errorShapeOf } from "./apis/apis.js";
+import { MODEL_REQUEST, type Params } from "./codec.js";
+import { NO_VALUES, type Values } from "./hide.js";
+import { ANONYMOUS, callerOf, type Memory } from "./memory.js";
+import { type Rewriting, sendReply } from "./reply.js";
+import { type ReplyRewriter, restoring, sanitizing } from "./rewriters.js";
+
+export interface RelaySettings {
+  readonly upstreamProfile: string;
+  readonly upstreamReplies: "restore" | "sanitize";
+  readonly upstreamMaxBytes: number;
+}
+
+/** What all the requests to one upstream share. */
+export interface Target {
+  readonly service: Service;
+  readonly settings: RelaySettings;
+  readonly memory: Memory;
+  readonly name: string;
+  readonly upstream: Upstream;
+}
+
+const BAD_GATEWAY = 502;
+/** Servers differ in what they decode, and in what parts a path for them. */
+const DOT_SEGMENT = /(?:\/|\\|%(?:25)*(?:2f|5c))(?:\.|%(?:25)*2e){2}(?:$|[/\\;#%])/i;
+const LEAVES_BASE: HttpRefusal = { code: "INVALID_ARGUMENT", message: "the path must not have a .. in it" };
+
+/** By the statuses that the providers' clients retry. */
+function outcomeOf(status: number): keyof UpstreamTally["requests"] {
+  if (status < 300) return "accepted";
+  return status === 408 || status === 409 || status === 429 || status >= 500 ? "retryable" : "rejected";
+}
+
+export class Relay {
+  readonly #target: Target;
+  readonly #response: ServerResponse;
+  readonly #params: Params;
+  readonly #caller: string;
+  readonly #hangUp = new AbortController();
+
+  /** `path` is what follows the upstream's name. */
+  constructor(target: Target, response: ServerResponse, path: string, query: string) {
+    const { service, settings, memory } = target;
+    this.#target = target;
+    this.#response = response;
+    this.#params = { api: apiNameOf(path), profile: settings.upstreamProfile };
+    this.#caller = callerOf(response.req.headers, query);
+    if (DOT_SEGMENT.test(path)) {
+      this.#refuse(LEAVES_BASE);
+      return;
+    }
+    response.on("close", () => response.writableFinished || this.#hangUp.abort());
+    callWithBody(service, response, {
+      method: MODEL_REQUEST,
+      params: this.#params,
+      limit: { bytes: settings.upstreamMaxBytes, flag: "--upstream-max-bytes" },
+      resident: () => memory.valuesOf(this.#caller),
+      refuse: (refusal) => this.#refuse(refusal),
+      answer: ([body, values], call) => {
+        const hidden = new Map(JSON.parse(new TextDecoder().decode(values))) as Values;
+        this.#forward(call, query === "" ? path : `${path}?${query}`, body, hidden).catch((error) => this.#fail(error));
+      },
+    });
+  }
+
+  async #forward(call: Call, path: string, body: Uint8Array, values: Values): Promise<void> {
+    const { service, settings, memory } = this.#target;
+    const reply = await this.#request(path, body);
+    // A reply may stream for minutes, and its request is no longer kept.
+    service.budget.release(call, call.chargedBytes);
+    // A key that the upstream refuses gets no share of the memory.
+    if (reply.status < 300) memory.remember(this.#caller, values);
+    const charge = (bytes: number): void => {
+      if (this.#response.destroyed || !service.budget.allowsGrowth(call, bytes))
+        throw new ScrubdError("UNAVAILABLE", "the daemon has no room for the reply (--max-buffered-bytes)");
+      service.budget.charge(call, bytes);
+    };
+    const isSanitizing = settings.upstreamReplies === "sanitize";
+    const rewriter = isSanitizing ? sanitizing(service, this.#params) : this.#restorer(values);
+    const rewriting: Rewriting | undefined = rewriter && {
+      api: this.#params.api,
+      rewriter,
+      isSanitizing,
+      maxBytes: settings.upstreamMaxBytes,
+      charge,
+    };
+    await sendReply(this.#response, reply, rewriting);
+  }
+
+  async #request(path: string, body: Uint8Array): Promise<UpstreamReply> {
+    const { service, upstream, name } = this.#target;
+    const { method = "GET", headers } = this.#response.req;
+    const { requests, duration } = service.tally.ofUpstream(name);
+    const { signal } = this.#hangUp;
+    const started = performance.now();
+    try {
+      const reply = await upstream.request({
+        method,
+        path,
+        headers: { ...headers, "accept-encoding": "identity" },
+        body: body.length > 0 ? body : undefined,
+        signal,
+      });
+      // One that is refused unread is ended through the signal, and must not throw for that.
+      reply.body.on("error", () => {});
+      requests[outcomeOf(reply.status)]++;
+      duration.observe((performance.now() - started) / 1000);
+      return reply;
+    } catch (error) {
+      requests[signal.aborted ? "cancelled" : "unreachable"]++;
+      throw error;
+    }
+  }
+
+  /** Nothing if there is no value to restore. */
+  #restorer(values: Values): ReplyRewriter | undefined {
+    const { memory } = this.#target;
+    const caller = this.#caller;
+    const remembered = (caller !== ANONYMOUS && memory.valuesOf(caller)?.value) || NO_VALUES;
+    if (values.size + remembered.size === 0) return undefined;
+    return restoring([values, remembered], (placeholder, hidden) =>
+      memory.remember(caller, [[placeholder, hidden]], true),
+    );
+  }
+
+  #fail(error: unknown): void {
+    if (this.#hangUp.signal.aborted) return;
+    this.#hangUp.abort();
+    const { code, message, stack } = failureOf(error);
+    this.#target.service.log.warn({ upstream: this.#target.name, error: message, stack }, "could not relay a reply");
+    // A stream that breaks off must not look whole.
+    if (this.#response.headersSent) this.#response.destroy();
+    else this.#refuse({ code, message, status: code === "INTERNAL" ? undefined : BAD_GATEWAY });
+  }
+
+  #refuse(refusal: HttpRefusal): void {
+    const status = statusOf(refusal);
+    const errorOf = errorShapeOf(this.#params.api, this.#response.req.headers);
+    const body = JSON.stringify(errorOf(status, { ...refusal, message: `scrubd: ${refusal.message}` }));
+    respond(this.#response, status, { "content-type": "application/json" }, body);
+  }
+}
