@@ -35,7 +35,6 @@ import { VALIDATORS } from "./validators.js";
 export const HISTORY_BYTES = CONTEXT_BYTES + MAX_LEAD_IN_BYTES;
 /** How much of a rule's fixed opening text a silence may release. */
 const OPENING_RELEASE_BYTES = 4;
-const CONTEXT_ENDS = Buffer.from(`:="' `);
 
 /** What one call, or one step of a stream, looks for. */
 export interface Search {
@@ -298,29 +297,4 @@ export function releasable(ruleSet: RuleSet, finder: Finder, tape: Tape): number
   for (const [, { hold }] of readings) end = Math.min(end, hold);
   for (let match = 0; deferred && match < deferred.length; match += ROW) end = Math.min(end, startOf(deferred, match));
   return end;
-}
-
-/**
- * Where the value starts in the earliest candidate of `minBytes` that more than its own characters speak for: it is the
- * start of a known value, or it comes after a rule's opening text or context and `looksSecret`.
- */
-export function suspectFrom(
-  { rules }: RuleSet,
-  { runs, known }: Finder,
-  tape: Tape,
-  minBytes: number,
-  looksSecret: (offset: number) => boolean,
-): number {
-  const { bytes, base, length } = tape;
-  const latest = endOf(tape) - minBytes;
-  let from = Math.min(endOf(tape), ...known.map(({ scan }) => scan.hold).filter((hold) => hold <= latest));
-  for (const { rule, holdBack } of runs) {
-    const { hold, earliest } = holdBack;
-    if (hold > latest || rules[rule].isCue) continue;
-    const opened = base + fixedOpeningEnd(rules[rule].program, bytes, hold - base, length, OPENING_RELEASE_BYTES);
-    // Some rules read a few characters before a value only to see where its word starts.
-    const hasContext = earliest < hold - 2 && CONTEXT_ENDS.includes(bytes[hold - 1 - base]);
-    if ((hasContext || opened > hold + 1) && looksSecret(opened)) from = Math.min(from, opened);
-  }
-  return from;
 }

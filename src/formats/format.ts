@@ -28,7 +28,7 @@ export interface Events {
   readonly typed?: Uint8Array;
   /** What was typed earlier is too old to be echoed now. */
   readonly forgetTyped?: boolean;
-  /** The program has gone quiet. */
+  /** The program has gone quiet. A second one with no output between says that it has stayed so for long. */
   readonly silence?: boolean;
   /** The input has ended. */
   readonly last?: boolean;

@@ -83,11 +83,6 @@ export function openSplice(offset: number): Splice {
   };
 }
 
-/** Whether the rest of a span is being dropped as it comes. */
-export function isDropping({ growing, leader }: Splice): boolean {
-  return growing && leader === WRITTEN;
-}
-
 /**
  * Hides the matches that start before the hold, since no other can now start before them. Then it lets the input go up
  * to `sendTo`, which is past the hold only when a live terminal releases more. This uses up the matches.

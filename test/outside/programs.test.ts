@@ -1,4 +1,4 @@
-// Needs Linux, bash, zsh, less and vim. A program's output goes to two emulators, as it is and through a live stream.
+// Needs Linux, bash, zsh, less, vim and python3. A program's output goes to two emulators, as it is and through a live stream.
 // After each key they must agree outside the secrets, and the second must never show 8 characters of one.
 // SEEDS=50 tries more sequences of keys.
 import { createHash } from "node:crypto";
@@ -147,6 +147,14 @@ describe.each(Object.entries(SHELLS))("%s", (_name, shell) => {
     for (const key of "echo next") await press(key);
     await shows("ready42> echo next");
     expect([...leaks]).toEqual([]);
+  });
+});
+
+describe.each([...Object.values(SHELLS), "/usr/bin/python3 -q"])("%s", (command) => {
+  test.each(["default", "pii"])("secrets that are typed key by key, under %s", async (profile) => {
+    const { play, shows } = await run(command, { profile });
+    await play([...`# ${TOKENS[3]} DB_PASSWORD=${PASSWORD} ${KNOWN} done`]);
+    await shows(/# ghp_\*{36} DB_PASSWORD=\*/);
   });
 });
 

@@ -77,13 +77,6 @@ describe("a line editor", () => {
     expect(screen.terminal.buffer.active.getLine(0).getCell(7).isBold()).toBeTruthy();
   });
 
-  test("echoes each keystroke with no wait, and hides what was typed when it is drawn again", () => {
-    const stream = open();
-    stream.say(`${EDITING}$ `);
-    for (const key of TOKEN) expect(stream.step({ typed: Buffer.from(key) }) + stream.print(key)).toBe(key);
-    expect(stream.answer("\x0c", `\x1b[H\x1b[2J$ ${TOKEN}`)).toContain(MASKED);
-  });
-
   test.each([
     ["DB_PASSWORD=wren5520x", "DB_PASSWORD=[REDACTED:credential]"],
     ["Password: ", "Password: "],
@@ -106,7 +99,133 @@ describe("a line editor", () => {
   });
 });
 
+const PASSWORD = "wren5520xQ";
+const KNOWN = "Plum7-otter-9";
+
+describe.each([
+  ["a line editor", EDITING],
+  ["a program that sets no mode", ""],
+])("typing in %s", (_name, mode) => {
+  async function type(line: string, options = {}) {
+    const stream = open({ columns: 30, known: knownOf(KNOWN), ...options });
+    const emulator = openEmulator(30, 8);
+    await emulator.write(stream.say(`${mode}$ `));
+    for (const [at, key] of [...line].entries()) {
+      await emulator.write(stream.step({ typed: Buffer.from(key) }) + stream.print(key));
+      expect(emulator.rows().join("").trimEnd().length).toBe(`$ ${line.slice(0, at + 1)}`.trimEnd().length);
+      expect(leaksIn(emulator.rows(), [TOKEN, PASSWORD, KNOWN])).toEqual([]);
+    }
+    return { stream, emulator, shown: () => emulator.rows().join("").trimEnd().slice(2) };
+  }
+
+  test.each([
+    [`a ${TOKEN} b`, `a ${MASKED} b`],
+    [`over the right margin ${TOKEN}`, `over the right margin ${MASKED}`],
+    [`DB_PASSWORD=${PASSWORD} b`, "DB_PASSWORD=********** b"],
+    [`postgres://app:${PASSWORD}@db b`, "postgres://app:**********@db b"],
+    [`a ${KNOWN} b`, "a ************* b"],
+    ["npm_config is no secret", "npm_config is no secret"],
+    ["curl http://localhost:30000", "curl http://localhost:30000"],
+  ])("echoes each key with no wait, and no piece of a secret: %j", async (line, shown) => {
+    expect((await type(line)).shown()).toBe(shown);
+  });
+
+  test("paints over an address once it is one", async () => {
+    expect((await type("to wren@mail.example b", { profile: pii })).shown()).toBe("to ***************** b");
+  });
+
+  test("shows a word that Enter proves harmless, and remembers one that it does not", async () => {
+    const harmless = await type("cd npm_config");
+    await harmless.emulator.write(harmless.stream.answer("\r", `\r\n${mode && DONE}`));
+    expect(harmless.shown()).toBe("cd npm_config");
+    const { stream } = await type(`DB_PASSWORD=${PASSWORD}`);
+    expect(stream.answer("\r", `\r\n${mode && DONE}${PASSWORD}\r\n`)).toMatch(/\*{10}\r\n$/);
+  });
+});
+
+describe("a program that sets no mode", () => {
+  test.each(["Press any key to continue", "\x1b[1mYour name\x1b[m", "Loading...", "Retrying in 5", "Wählen Sie"])(
+    "has its prompt %j shown after a long silence, or with a key's echo",
+    (prompt) => {
+      const [waiting, typing] = [open({ profile: pii }), open({ profile: pii })];
+      expect(waiting.say(prompt) + waiting.step({ silence: true })).toBe(prompt);
+      expect(typing.say(prompt) + typing.answer("y", "y")).toBe(`${prompt}y`);
+    },
+  );
+
+  test.each([
+    ["", "wren"],
+    ["to=", "wren"],
+    ["Sent to ", "wren.quill"],
+    ["Sent to ", "wren@mail"],
+    ["Card ", "4111"],
+    ["Password: ", "wren"],
+    ["Take ", "Plum"],
+  ])("has no silence release the end of %j%j", (before, held) => {
+    const stream = open({ profile: pii, known: knownOf(KNOWN) });
+    expect(stream.say(before + held) + stream.step({ silence: true })).toBe(before);
+  });
+
+  test("has its history drawn cell for cell, and its next output flow", async () => {
+    const stream = open({ profile: pii });
+    stream.say(">>> ");
+    expect(stream.answer(UP, `password=${PASSWORD}`)).toBe("password=**********");
+    stream.answer(UP, `${"\b".repeat(19)}import collections2`);
+    expect((await stream.rows())[0]).toBe(">>> import collections2");
+    expect(stream.answer("\r", `\r\n${TOKEN}\r\n`)).toBe("\r\nghp_***\r\n");
+  });
+
+  test("keeps a key hidden that it prints while someone types", () => {
+    const stream = open({ columns: 80 });
+    const row = [...expandSamples("{{A64}}")].reverse().join("");
+    stream.say(expandSamples("{{BEGIN}}\r\n{{A64}}\r\n"));
+    expect(stream.answer("\t", row.slice(0, 30)) + stream.answer("\r", `${row.slice(30)}\r\n`)).not.toMatch(/\w{3}/);
+  });
+});
+
 describe("a pause in a secret releases nothing", () => {
+  async function shownAtEachPause(mode: string, before: string, secret: string, after: string, erase = "") {
+    const shown = new Set();
+    for (let cut = 1; cut < secret.length; cut++) {
+      const stream = open({ profile: pii, columns: 100, known: knownOf(KNOWN) });
+      stream.say(mode);
+      stream.answer(UP, before + secret.slice(0, cut) + erase);
+      shown.add((await stream.rows())[0].slice(before.length).replace(/[* ]/g, ""));
+      stream.say(`${secret.slice(cut)}${after}\r\n`);
+      expect((await stream.rows())[0]).toBe(before + secret.replace(/\S/g, "*") + after);
+    }
+    return [...shown];
+  }
+
+  const marked = [
+    ["a ghp_", VALUE, " b"],
+    ["DB_PASSWORD=", PASSWORD, " b"],
+    ["postgres://app:", PASSWORD, "@db"],
+    ['{"password": "', PASSWORD, '"}'],
+  ];
+  describe.each([
+    ["a line editor", EDITING, ""],
+    ["a pager", ALTERNATE, ""],
+    ["a pager, after an erase", ALTERNATE, "\x1b[K"],
+  ])("in the answer of %s", (_name, mode, erase) => {
+    test.each(marked)("after %j", async (before, secret, after) => {
+      expect(await shownAtEachPause(mode, before, secret, after, erase)).toEqual([""]);
+    });
+  });
+
+  test.each([ALTERNATE, `${ALTERNATE}${EDITING}\x1b[?25l`])("where nothing marks it, in a frame: %j", async (mode) => {
+    for (const secret of [KNOWN, "wren.quill@mail.example", "4111 1111 1111 1111"])
+      expect(await shownAtEachPause(mode, "a ", secret, " b")).toEqual([""]);
+  });
+
+  test("and what turns out to be none is shown again", async () => {
+    const stream = open();
+    stream.say(`${EDITING}$ `);
+    expect(stream.answer(UP, "cd npm_conf")).toBe("cd npm_****");
+    stream.say("ig now");
+    expect((await stream.rows())[0]).toBe("$ cd npm_config now");
+  });
+
   test.each([
     ["after Enter in a line editor", [EDITING, "\r", `\r\n${DONE}`]],
     ["after a key in a command that runs", ["", "x", ""]],

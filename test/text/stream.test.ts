@@ -96,7 +96,7 @@ describe("a silence", () => {
 describe("typing", () => {
   test("shows each keystroke at once", () => {
     const stream = open();
-    const keys = [..."sk-abcdefgh pw=é1 "];
+    const keys = [..."sk-abc task-abcdefgh é "];
     expect(keys.map((key) => stream.echo(key))).toEqual(keys);
   });
 

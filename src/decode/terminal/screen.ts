@@ -10,23 +10,26 @@ import { State } from "./codes.js";
 import { TAB_STOP, widthOf } from "./cursor.js";
 import { NEXT_STATES } from "./grammar.js";
 
-/** A cell is a code point, two flags, and the index of its style. A wide character's second cell has code point 0. */
+/** A cell is a code point, three flags, and the index of its style. A wide character's second cell has code point 0. */
 export const CHARACTER = 0x1fffff;
 /** The real terminal shows a mask there. */
 export const MASKED = 1 << 21;
 /** It is the echo of a key. */
 export const TYPED = 1 << 22;
-export const STYLE_SHIFT = 23;
+/** It is masked as a secret, and not just until more is known. */
+export const SECRET = 1 << 23;
+export const STYLE_SHIFT = 24;
 export const NO_SOURCE = -1;
 
 export const MAX_COLUMNS = 1024;
 const MAX_HEIGHT = 256;
-const MAX_STYLES = 256;
+const MAX_STYLES = 128;
 const MAX_STYLE_LENGTH = 128;
 const MAX_SEQUENCE_LENGTH = 64;
 const STEPS_PER_BYTE = 30;
 const STEPS_PER_SEQUENCE = 500;
 const FORM_FEED = 0x0c;
+const [AUTOWRAP, CURSOR_SHOWN, SYNCHRONIZED] = [7, 25, 2026];
 
 export interface Row {
   readonly cells: number[];
@@ -57,6 +60,8 @@ export interface Screen {
   lastPrinted: number;
   /** Whether the cursor has been placed, or something erased, since the last character. */
   parked: boolean;
+  /** The program has hidden the cursor or begun a synchronized update, as many do until a frame is whole. */
+  inFrame: boolean;
   /** Where the word that is being drawn starts in the input. */
   wordFrom: number | undefined;
   state: number;
@@ -88,6 +93,7 @@ export function openScreen(offset: number, columns: number, column: number): Scr
     wraps: true,
     lastPrinted: SPACE,
     parked: false,
+    inFrame: false,
     wordFrom: undefined,
     state: State.Ground,
     sequence: "",
@@ -173,7 +179,7 @@ function print(screen: Screen, codePoint: number, source: number): void {
   if (screen.inserts) insertCells(screen, width);
   const { cells, sources } = cursorRow(screen);
   const old = cells[screen.column] ?? SPACE;
-  const flags = (old & CHARACTER) === codePoint ? old & (MASKED | TYPED) : 0;
+  const flags = (old & CHARACTER) === codePoint ? old & (MASKED | TYPED | SECRET) : 0;
   cells[screen.column] = codePoint | flags | (styleIndex(screen) << STYLE_SHIFT);
   sources[screen.column++] = source;
   if (width === 2) {
@@ -189,6 +195,7 @@ function control(screen: Screen, byte: number): void {
   const column = Math.min(screen.column, columns - 1);
   if (byte < BACKSPACE || byte > CARRIAGE_RETURN) return;
   if (screen.column > 1 && screen.column < columns) screen.wordFrom = undefined;
+  screen.parked ||= byte === BACKSPACE;
   if (byte === BACKSPACE) moveTo(screen, row, column - 1);
   else if (byte === TAB) moveTo(screen, row, column + TAB_STOP - (column % TAB_STOP));
   else if (byte >= LINE_FEED && byte <= FORM_FEED) lineFeed(screen, column);
@@ -296,6 +303,13 @@ const COMMANDS = new Map<string, Command>([
   ["M", reverseLineFeed],
 ]);
 
+function setModes(screen: Screen, modes: readonly number[], set: boolean): void {
+  if (modes.includes(AUTOWRAP)) screen.wraps = set;
+  if (!modes.includes(CURSOR_SHOWN) && !modes.includes(SYNCHRONIZED)) return;
+  screen.inFrame = set === modes.includes(SYNCHRONIZED);
+  screen.parked = true;
+}
+
 function applySequence(screen: Screen): void {
   spend(STEPS_PER_SEQUENCE);
   const [, prefix = "", written = "", final] = CSI.exec(screen.sequence) ?? [];
@@ -309,7 +323,7 @@ function applySequence(screen: Screen): void {
     screen.wordFrom = undefined;
   } else if (name === "[m") setStyle(screen, written);
   else if ((name === "[h" || name === "[l") && parameters.includes(4)) screen.inserts = final === "h";
-  else if ((name === "[?h" || name === "[?l") && parameters.includes(7)) screen.wraps = final === "h";
+  else if (name === "[?h" || name === "[?l") setModes(screen, parameters, final === "h");
   else if (name === "[b") {
     const source = screen.rows[screen.row]?.sources[screen.column - 1] ?? NO_SOURCE;
     spend(count * STEPS_PER_BYTE);

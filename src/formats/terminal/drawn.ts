@@ -3,7 +3,8 @@
 // text that was drawn over before the step ended.
 //
 // These programs draw whole things in answer to a key, and leave the cursor somewhere when they are done. So a silence
-// then ends the text, and nothing stays held. Should the program go on after all, the screen joins the two parts.
+// then sends all, and nothing stays held. Should the program have only paused, what may be a secret's start has gone out
+// masked, and the screen joins it to the rest.
 import { isContinuation, isDigit, SEMICOLON, SPACE } from "../../bytes.js";
 import { ROW } from "../../decode/rows.js";
 import { endOf, type Tape } from "../../decode/tape.js";
@@ -17,11 +18,11 @@ import type { Call, Events } from "../format.js";
 import { openText, readText, releasableInText, type Text } from "../text.js";
 import { type Keyboard, noteDrawing } from "./keyboard.js";
 import { MaskingSink, type Masks, maskNewCells, repaint } from "./masks.js";
-import { recall } from "./recall.js";
+import { recall, wasEdited } from "./recall.js";
 import { judgeScreen, keptLength, type Past } from "./screen-secrets.js";
 
-/** Plain data. */
-export interface Drawn {
+/** A live terminal's state. Plain data. */
+export interface Live {
   /** Scans the bytes. While they are drawn it is not told the width, since the screen joins the rows. */
   text: Text;
   /** The terminal's width, or 0. */
@@ -31,8 +32,17 @@ export interface Drawn {
   readonly masks: Masks;
   readonly past: Past;
   readonly keyboard: Keyboard;
-  readonly screen: Screen;
+  /** Only while the output is drawn. */
+  screen: Screen | undefined;
+  /** Those of the announcing modes that are set. With none, the text goes on from flowing output and back into it. */
+  modes: readonly string[];
+  /** Whether a silence has come since the last output. */
+  silent: boolean;
 }
+
+export type Drawn = Live & { readonly screen: Screen };
+
+export const BRACKETED_PASTE = "2004";
 
 /** With its styles. The screen cannot judge half a word, so the last one waits for a silence. */
 const MAX_HELD_WORD_BYTES = 4096;
@@ -41,15 +51,19 @@ const KEPT_ROWS_ABOVE = 16;
 const STEPS_PER_BYTE = 50;
 
 /** Marks the cells that the cursor has moved on by, if they show the next keystrokes. */
-function takeEcho({ screen, keyboard }: Drawn, row: number, column: number): boolean {
+function takeEcho({ screen, keyboard }: Drawn, fromRow: number, fromColumn: number): boolean {
+  const [row, column] = fromColumn === screen.columns ? [screen.row, 0] : [fromRow, fromColumn];
   const cells = screen.rows[row]?.cells ?? [];
-  const passed = cells.slice(column, screen.column);
+  const forcedWrap = screen.row === row + 1 && screen.column === 0 && cells.length === screen.columns;
+  const passed = cells.slice(column, forcedWrap ? screen.columns : screen.column);
   const shown = String.fromCodePoint(...passed.map((cell) => cell & CHARACTER).filter((character) => character > 0));
   // In vim, `l` moves the cursor over a hidden `l` too.
-  const isNew = screen.row === row && shown !== "" && !passed.some((cell) => cell & MASKED);
-  const echoes = isNew && keyboard.pending.startsWith(shown);
-  for (let at = column; echoes && at < screen.column; at++) cells[at] |= TYPED;
-  if (echoes) keyboard.pending = keyboard.pending.slice(shown.length);
+  const isNew = (screen.row === row || forcedWrap) && shown !== "" && !passed.some((cell) => cell & MASKED);
+  // Keys before it may have been commands.
+  const key = isNew ? keyboard.pending.indexOf(shown) : -1;
+  const echoes = key >= 0;
+  for (let at = column; echoes && at < column + passed.length; at++) cells[at] |= TYPED;
+  if (echoes) keyboard.pending = keyboard.pending.slice(key + shown.length);
   else if (screen.row !== row || screen.column !== column) keyboard.pending = "";
   return echoes;
 }
@@ -66,11 +80,13 @@ function isMaskable({ terminal }: Text, { bytes, base }: Tape, offset: number, m
 }
 
 /** Turns the matches in the bytes into masks, and uses them up. */
-function maskMatches({ profile }: Call, { text, masks, sent }: Drawn, input: Tape, matches: Matches, sink: Sink): void {
+function maskMatches({ profile }: Call, drawn: Drawn, input: Tape, matches: Matches, sink: Sink): void {
+  const { text, masks, sent, modes } = drawn;
   const { bytes, base } = input;
   sortMatches(matches, profile.detectors);
   for (let match = 0; match < matches.length; match += ROW) {
     const [detector, start, end] = [detectorOf(matches, match), startOf(matches, match), endOfMatch(matches, match)];
+    if (modes.length === 0 && wasEdited(input, start, end)) continue;
     const kept = start < base ? 0 : keptLength(profile.detectors[detector], bytes, start - base, end - base);
     const from = Math.max(start, sent, text.splice.done);
     spend(Math.max(end - from, 1) * STEPS_PER_BYTE);
@@ -81,6 +97,15 @@ function maskMatches({ profile }: Call, { text, masks, sent }: Drawn, input: Tap
     if (!isGrowing(matches, match)) sink.found(detector, start, end);
   }
   matches.length = 0;
+}
+
+/**
+ * Only a line editor stops at the end of what it has written: a pager, and a frame, end with a move or an erase. One that
+ * takes no pastes is known by its prompt, which it leaves alone.
+ */
+function editsLine({ screen, keyboard, modes }: Drawn): boolean {
+  const keepsPrompt = screen.rows[screen.row]?.sources[0] < keyboard.answerFrom;
+  return keyboard.answered && !screen.inFrame && (keepsPrompt || modes.length === 0 || modes.includes(BRACKETED_PASTE));
 }
 
 /** How far a text that has not ended can be sent. */
@@ -97,7 +122,7 @@ function decidedTo(call: Call, { text, screen, sent }: Drawn, input: Tape, silen
 
 export function readDrawn(call: Call, drawn: Drawn, input: Tape, events: Events, sink: Sink): void {
   const { silence = false, last = false } = events;
-  const { screen, text, keyboard, masks, sent } = drawn;
+  const { screen, text, keyboard, masks, sent, modes } = drawn;
   const { row, column } = screen;
   const end = endOf(input);
   if (sent === end || (text.readTo === end && !silence && !last)) return;
@@ -105,21 +130,26 @@ export function readDrawn(call: Call, drawn: Drawn, input: Tape, events: Events,
   let echoed = false;
   if (text.readTo < end) {
     draw(screen, input);
-    noteDrawing(keyboard);
+    noteDrawing(keyboard, text.readTo);
     echoed = takeEcho(drawn, row, column) && sent === text.readTo;
   }
   const atRest = screen.state === State.Ground && screen.readTo === end;
   const whole = last || (atRest && (echoed || (silence && (keyboard.answered || screen.parked))));
+  const endsText = last || (whole && modes.length > 0);
   const recallPieces = recall(text, drawn.past.memory, masks, sent);
-  readText(call, text, input, whole, sink, (matches, stride, hold, ended) => {
+  readText(call, text, input, endsText, sink, (matches, stride, hold, ended) => {
     recallPieces(matches, stride, hold, ended);
     maskMatches(call, drawn, stride, matches, sink);
     return hold;
   });
   const sendTo = whole ? end : decidedTo(call, drawn, input, silence);
-  if (whole) drawn.text = openText(end);
+  if (endsText) drawn.text = openText(end);
 
-  const verdict = judgeScreen(call, screen, drawn.past, sent, sendTo);
+  const verdict = judgeScreen(call, screen, drawn.past, {
+    sent,
+    sendTo,
+    midway: !(last || screen.parked || editsLine(drawn)),
+  });
   maskNewCells(screen, verdict, masks, sent, sendTo);
   new MaskingSink(sink, input, masks, sent).maskUpTo(sendTo);
   drawn.sent = sendTo;

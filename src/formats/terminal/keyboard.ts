@@ -1,4 +1,5 @@
 // Tells the echo of what a person typed, and a program's answer to it, from what a program prints by itself.
+import { latin1 } from "../../bytes.js";
 import type { Events } from "../format.js";
 
 /** Plain data. */
@@ -11,20 +12,29 @@ export interface Keyboard {
   recent: boolean;
   /** Whether what was drawn last is the answer to one. */
   answered: boolean;
+  /** Where the latest answer starts in the input. */
+  answerFrom: number;
+  /** The last key is one that a line editor acts on: an arrow, Tab, Backspace, or a chord that sends no signal. */
+  edits: boolean;
+  /** A program has answered as a line editor does, since the last Enter. */
+  editing: boolean;
 }
 
 /** More keystrokes than this with no echo are not being echoed. */
 const MAX_PENDING = 64;
-/** An echo may come wrapped in a few styles, and in nothing else. */
+/** An echo may come wrapped in a few styles, and with the space and CR that force a wrap. */
 const MAX_ECHO_BYTES = 256;
-const STYLES = /\x1b\[[0-9;?]{0,24}[mKhl]/g;
+const STYLES = /\x1b\[[0-9;?]{0,24}[mKhl]| \r$/g;
 const ONE_CHARACTER = /^\P{C}$/u;
+const EDITING_KEY = /^(?:\x1b(?:[[O][\d;]*[A-DFH~]|[a-z\x7f])|[\x01\x02\x05-\t\v\f\x0e-\x19\x7f])$/;
+const MOVES_BACK = /\x08|\x1b\[\d*[ADG]/;
+const CARET = 0x5e;
 const ENTER = /[\r\n]$/;
 
 const decoder = new TextDecoder();
 
 export function openKeyboard(): Keyboard {
-  return { pending: "", asked: false, recent: false, answered: false };
+  return { pending: "", asked: false, recent: false, answered: false, answerFrom: 0, edits: false, editing: false };
 }
 
 /** A paste is many characters, and its echo is output like any other. */
@@ -34,9 +44,21 @@ export function noteKeys(keyboard: Keyboard, { typed, forgetTyped }: Events): vo
   const text = decoder.decode(typed);
   keyboard.pending = ONE_CHARACTER.test(text) ? (keyboard.pending + text).slice(-MAX_PENDING) : "";
   keyboard.asked = keyboard.recent = !ENTER.test(text);
+  keyboard.edits = EDITING_KEY.test(text);
+  keyboard.editing &&= keyboard.asked;
 }
 
-export function noteDrawing(keyboard: Keyboard): void {
+/** Whether the chunk comes from a line editor that sets no mode. With no such editor, the terminal echoes Up as `^[[A`. */
+export function isEditing(keyboard: Keyboard, chunk: Uint8Array): boolean {
+  if (!keyboard.asked && !keyboard.recent) return false;
+  keyboard.editing ||=
+    (keyboard.asked && keyboard.edits && chunk[0] !== CARET) ||
+    MOVES_BACK.test(latin1(chunk, 0, Math.min(chunk.length, MAX_ECHO_BYTES)));
+  return keyboard.editing;
+}
+
+export function noteDrawing(keyboard: Keyboard, from: number): void {
+  if (keyboard.asked) keyboard.answerFrom = from;
   keyboard.answered = keyboard.asked || keyboard.recent;
   keyboard.asked = false;
 }

@@ -5,33 +5,33 @@
 //   cell for cell, and judged by what the screen then shows: see drawn.ts.
 //
 // A change of kind ends the text, so that a shell's prompt is never taken for the rest of a value.
+// A program that sets no mode may still prompt, and have its line edited: see prompt-line.ts.
 import { DELETE, ESC, findByte, latin1, SPACE } from "../../bytes.js";
 import { borrowRows, returnRows } from "../../decode/rows.js";
-import { endOf, sliceOf, type Tape, upTo } from "../../decode/tape.js";
+import { endOf, type Tape, upTo } from "../../decode/tape.js";
 import { pieceAt } from "../../decode/terminal/pieces.js";
-import { openScreen, type Screen } from "../../decode/terminal/screen.js";
+import { openScreen } from "../../decode/terminal/screen.js";
 import { HISTORY_BYTES } from "../../detect/finder.js";
 import { spend } from "../../meter.js";
-import { isDropping } from "../../redact/splice.js";
 import type { Sink } from "../../redact/writer.js";
 import type { Call, Events, FormatReader } from "../format.js";
 import { hideText, keepTextFrom, openText, readText, releasableInText, scanText, type Text } from "../text.js";
-import { type Drawn, readDrawn } from "./drawn.js";
-import { echoIn, noteKeys, openKeyboard } from "./keyboard.js";
+import { BRACKETED_PASTE, type Drawn, type Live, readDrawn } from "./drawn.js";
+import { noteKeys, openKeyboard } from "./keyboard.js";
 import { MaskingSink } from "./masks.js";
 import { openMemory } from "./memory.js";
+import { closeLine, endsInPrompt, followKeys, KEPT_LINE_BYTES } from "./prompt-line.js";
 import { recall } from "./recall.js";
 
-/** Plain data. */
-export interface Live extends Omit<Drawn, "screen"> {
-  /** Only while the output is drawn. */
-  screen: Screen | undefined;
-  /** Those of the announcing modes that are set. */
-  modes: readonly string[];
+/** A sequence that changes the kind of output, and the modes after it. */
+interface Change {
+  readonly start: number;
+  readonly end: number;
+  readonly modes: readonly string[];
 }
 
 /** Bracketed paste, and the cursor keys' application mode, which is all that `less -X` sets. */
-const EDITING_MODES = ["2004", "1"];
+const EDITING_MODES = [BRACKETED_PASTE, "1"];
 const ALTERNATE_SCREEN_MODES = ["1049", "1047", "47"];
 /** A private mode is set or reset, or the whole terminal is reset. */
 const SETS_MODES = /\x1b(?:\[\?([\d;]{1,32})([hl])|c)/g;
@@ -51,6 +51,7 @@ export function openLive(text: Text): Live {
     keyboard: openKeyboard(),
     screen: undefined,
     modes: [],
+    silent: false,
   };
 }
 
@@ -60,7 +61,7 @@ function kindOf(modes: readonly string[]): "flowing" | "editing" | "alternate" {
 }
 
 /** Follows the modes through the unread input. If the kind of output changes, it stops and returns where. */
-function findChange(live: Live, input: Tape): { start: number; end: number } | undefined {
+function findChange(live: Live, input: Tape): Change | undefined {
   const { bytes, base, length } = input;
   const from = findByte(bytes, ESC, Math.max(live.text.readTo - MAX_SETS_MODES_BYTES - base, 0), length);
   const kind = kindOf(live.modes);
@@ -69,24 +70,17 @@ function findChange(live: Live, input: Tape): { start: number; end: number } | u
     const start = base + from + index;
     if (start + sequence.length <= live.text.readTo) continue;
     const named = listed?.split(";") ?? live.modes;
-    live.modes = [...EDITING_MODES, ...ALTERNATE_SCREEN_MODES].filter((mode) =>
+    const modes = [...EDITING_MODES, ...ALTERNATE_SCREEN_MODES].filter((mode) =>
       named.includes(mode) ? final === "h" : live.modes.includes(mode),
     );
-    if (kindOf(live.modes) !== kind) return { start, end: start + sequence.length };
+    if (kindOf(modes) !== kind) return { start, end: start + sequence.length, modes };
+    live.modes = modes;
   }
   return undefined;
 }
 
-/** Whether the unread input is all echo, with no held or hidden byte just before it. */
-function takeEcho({ text, keyboard }: Live, input: Tape): boolean {
-  const echo = echoIn(keyboard.pending, sliceOf(input, text.readTo, endOf(input)));
-  keyboard.pending = echo === undefined ? "" : keyboard.pending.slice(echo.length);
-  return Boolean(echo) && text.splice.done === text.readTo && !isDropping(text.splice);
-}
-
 function readFlowing(call: Call, live: Live, input: Tape, { silence, last = false }: Events, sink: Sink): void {
   const { text } = live;
-  if (live.keyboard.pending !== "" && takeEcho(live, input)) live.sent = text.splice.done = endOf(input);
   const masking = new MaskingSink(sink, input, live.masks, live.sent);
   readText(call, text, input, last, masking, recall(text, live.past.memory, live.masks, live.sent));
   if (silence && !last) {
@@ -100,6 +94,13 @@ function readFlowing(call: Call, live: Live, input: Tape, { silence, last = fals
 }
 
 function read(call: Call, live: Live, input: Tape, events: Events, sink: Sink): void {
+  const hasOutput = live.text.readTo < endOf(input);
+  if (hasOutput && live.modes.length === 0) followKeys(call, live, input, sink);
+  if (!hasOutput && events.silence && live.silent && endsInPrompt(call, live, input)) {
+    if (live.screen) live.keyboard.answered = true;
+    else live.text.splice.done = endOf(input);
+  }
+  live.silent = events.silence || (live.silent && !hasOutput);
   if (live.screen) readDrawn(call, live as Drawn, input, events, sink);
   else readFlowing(call, live, input, events, sink);
 }
@@ -114,13 +115,16 @@ function heldWordFrom({ text, sent }: Live, { bytes, base }: Tape, offset: numbe
   return from;
 }
 
-/** The input ends with the sequence at `start` that changes the kind of output. This ends the text and begins the next. */
-function changeKind(call: Call, live: Live, input: Tape, start: number, sink: Sink): void {
+/** The input ends with the change. This ends the text and begins the next. */
+function changeKind(call: Call, live: Live, input: Tape, { start, modes }: Change, sink: Sink): void {
   const end = endOf(input);
-  const beginsEditing = !live.screen && kindOf(live.modes) === "editing";
-  if (beginsEditing && start > live.text.readTo) read(call, live, upTo(input, start), {}, sink);
+  // The last chance to paint over a line.
+  if (start > live.text.readTo) read(call, live, upTo(input, start), {}, sink);
+  if (live.screen && live.modes.length === 0) closeLine(call, live, upTo(input, live.text.readTo), sink);
+  const beginsEditing = !live.screen && kindOf(modes) === "editing";
   const wordFrom = beginsEditing ? heldWordFrom(live, input, start) : start;
   read(call, live, input, { last: true }, sink);
+  live.modes = modes;
 
   const { text, screen, columns } = live;
   const column = screen?.column ?? text.terminal?.unwrapped?.decoded.cursor.column ?? 0;
@@ -135,9 +139,9 @@ function changeKind(call: Call, live: Live, input: Tape, start: number, sink: Si
 
 function resize(live: Live, columns: number): void {
   const { screen } = live;
-  if (!screen) live.text.columns = columns;
-  else if (columns === live.columns) screen.height = 0;
-  else {
+  if (live.modes.length === 0) live.text.columns = columns;
+  if (screen && columns === live.columns) screen.height = 0;
+  else if (screen) {
     // Terminals differ in what they make of the old rows, and the program is about to draw them again.
     const { state, sequence, style } = screen;
     const above = [...screen.above, ...screen.rows];
@@ -155,7 +159,7 @@ export const LIVE: FormatReader<Live> = {
     for (;;) {
       const stride = upTo(input, Math.min(live.text.readTo + STRIDE_BYTES, endOf(input)));
       const change = findChange(live, stride);
-      if (change) changeKind(call, live, upTo(input, change.end), change.start, sink);
+      if (change) changeKind(call, live, upTo(input, change.end), change, sink);
       else read(call, live, stride, stride === input ? events : {}, sink);
       if (!change && stride === input) break;
     }
@@ -163,5 +167,5 @@ export const LIVE: FormatReader<Live> = {
     return live.sent;
   },
 
-  keepFrom: ({ text, sent }) => Math.min(keepTextFrom(text), sent),
+  keepFrom: ({ text, sent }) => Math.min(keepTextFrom(text), sent - KEPT_LINE_BYTES - 1),
 };

@@ -3,7 +3,7 @@
 import { SPACE } from "../../bytes.js";
 import type { Tape } from "../../decode/tape.js";
 import { widthOf } from "../../decode/terminal/cursor.js";
-import { CHARACTER, characterAt, MASKED, type Screen, STYLE_SHIFT, TYPED } from "../../decode/terminal/screen.js";
+import { CHARACTER, characterAt, MASKED, type Screen, SECRET, STYLE_SHIFT } from "../../decode/terminal/screen.js";
 import { spend } from "../../meter.js";
 import type { Sink } from "../../redact/writer.js";
 import { placeOf } from "./page.js";
@@ -66,16 +66,17 @@ export function maskNewCells(screen: Screen, verdict: Verdict, masks: Masks, sen
       const [source, place] = [sources[column], placeOf(row, column)];
       if (source < sent || source >= sendTo) continue;
       if (masks.has(source)) verdict.secret.add(place);
-      const masked = wantsMask(verdict, cells[column], place);
-      cells[column] = masked ? cells[column] | MASKED : cells[column] & ~MASKED;
-      if (masked) masks.add(source);
+      cells[column] = flagged(verdict, cells[column], place);
+      if (cells[column] & MASKED) masks.add(source);
       else masks.delete(source);
     }
   }
 }
 
-function wantsMask({ secret, kept }: Verdict, cell: number, place: number): boolean {
-  return secret.has(place) && !kept.has(place) && !(cell & TYPED) && (cell & CHARACTER) > SPACE;
+/** The cell as the verdict wants it. */
+function flagged({ secret, suspect, kept }: Verdict, cell: number, place: number): number {
+  const flags = secret.has(place) ? MASKED | SECRET : suspect.has(place) ? MASKED | (cell & SECRET) : 0;
+  return (cell & ~(MASKED | SECRET)) | (flags === 0 || kept.has(place) || (cell & CHARACTER) <= SPACE ? 0 : flags);
 }
 
 function move(distance: number, forward: string, back: string): string {
@@ -100,13 +101,14 @@ export function repaint(screen: Screen, verdict: Verdict, onlyCursorRow: boolean
   };
   for (const [index, { cells }] of screen.rows.entries()) {
     for (let at = 0; at < cells.length && (!onlyCursorRow || index === screen.row); at++) {
-      const masked = wantsMask(verdict, cells[at], placeOf(screen.above.length + index, at));
-      if (masked === ((cells[at] & MASKED) !== 0)) continue;
+      const wasMasked = cells[at] & MASKED;
+      cells[at] = flagged(verdict, cells[at], placeOf(screen.above.length + index, at));
+      const masked = cells[at] & MASKED;
+      if (masked === wasMasked) continue;
       const codePoint = cells[at] & CHARACTER;
       goTo(index, at, screen.styles[cells[at] >>> STYLE_SHIFT]);
       output += masked ? MASKS_BY_WIDTH[widthOf(codePoint)] : String.fromCodePoint(codePoint);
       column += widthOf(codePoint);
-      cells[at] ^= MASKED;
     }
   }
   if (output !== "") goTo(screen.row, screen.column, screen.style);

@@ -74,6 +74,12 @@ export function findPieces(
   if (memory.length > 0) eachSlot(memory, text, from, to, (slot, end) => memory.ends[slot] > 0 && found(end));
 }
 
+/** For a text that is too short to have a piece. */
+export function isRemembered({ bytes, length }: Memory, text: string): boolean {
+  spend(length);
+  return Buffer.from(bytes.buffer, bytes.byteOffset, length).includes(text, 0, "latin1");
+}
+
 function add(memory: Memory, lines: Uint8Array): void {
   const from = memory.length;
   memory.bytes.set(lines, from);

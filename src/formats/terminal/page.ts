@@ -1,5 +1,5 @@
 // A *page* is a screen read as text, from the rows that have scrolled off it to its last.
-import { LINE_FEED, SPACE } from "../../bytes.js";
+import { isAlphanumeric, LINE_FEED, SPACE } from "../../bytes.js";
 import { CHARACTER, MAX_COLUMNS, NO_SOURCE, type Row, type Screen, STYLE_SHIFT } from "../../decode/terminal/screen.js";
 import { spend } from "../../meter.js";
 
@@ -8,8 +8,10 @@ export interface Page {
   readonly bytes: Uint8Array;
   /** For each byte, the place of its cell, or NOWHERE for a line break. */
   readonly places: readonly number[];
-  /** Where the text may have been cut short: at the margin, before a pager's `>` there, and at the cursor. */
+  /** Where the margin may have cut the text short, or a pager's `>` there. */
   readonly cuts: readonly number[];
+  /** Where the text would go on if the program has only paused, unless the cursor has been put inside a word. */
+  readonly pen: number | undefined;
 }
 
 export const NOWHERE = -1;
@@ -18,7 +20,7 @@ const STEPS_PER_CELL = 20;
 const LINE_NUMBER = /^ *\d+ /;
 const MAX_GUTTER_COLUMNS = 10;
 const STANDOUT = "\x1b[7m";
-const [COLON, CHOP_MARK] = Buffer.from(":>");
+const [COLON, CHOP_MARK, ...SEARCH_PROMPTS] = Buffer.from(":>/?");
 
 export function placeOf(row: number, column: number): number {
   return row * MAX_COLUMNS + column;
@@ -46,9 +48,10 @@ function isFull(row: Row, columns: number): boolean {
 }
 
 /** A pager's prompt stands right under its last row, however that ended. */
-function isPrompt({ styles, columns }: Screen, above: Row, row: Row): boolean {
+function isPrompt({ styles, columns, height, rows }: Screen, above: Row, row: Row): boolean {
   const standsOut = (cell = 0): boolean => styles[cell >>> STYLE_SHIFT].endsWith(STANDOUT);
-  return characterIn(row, 0) === COLON || (standsOut(row.cells[0]) && !standsOut(above.cells[columns - 1]));
+  const searches = rows[height - 1] === row && SEARCH_PROMPTS.includes(characterIn(row, 0));
+  return characterIn(row, 0) === COLON || searches || (standsOut(row.cells[0]) && !standsOut(above.cells[columns - 1]));
 }
 
 /**
@@ -58,8 +61,10 @@ function isPrompt({ styles, columns }: Screen, above: Row, row: Row): boolean {
 export function pageOf(screen: Screen, joinsFullRows: boolean): Page {
   const { columns } = screen;
   const rows = [...screen.above, ...screen.rows];
+  while (rows.length <= screen.above.length + screen.row) rows.push({ cells: [], sources: [] });
   const [bytes, places, cuts]: number[][] = [[], [], []];
-  let [first, gutter] = [0, ""];
+  let [first, gutter, goesOn] = [0, "", false];
+  let pen: number | undefined;
   for (const [index, row] of rows.entries()) {
     const next = rows[index + 1];
     const full = isFull(row, columns);
@@ -68,8 +73,12 @@ export function pageOf(screen: Screen, joinsFullRows: boolean): Page {
     const joins =
       wrapped ||
       (joinsFullRows && full && next !== undefined && !(index + 2 === rows.length && isPrompt(screen, row, next)));
+    const cursor = index === screen.above.length + screen.row ? screen.column : -1;
     let end = row.cells.length;
-    while (!joins && end > first && characterIn(row, end - 1) === SPACE) end--;
+    while (!joins && end > Math.max(first, cursor) && characterIn(row, end - 1) === SPACE) end--;
+    // Blanks at the start of a row that goes on from another only force the wrap.
+    if (cursor >= 0 && goesOn && row.cells.slice(first, cursor).every((cell) => (cell & CHARACTER) === SPACE))
+      pen = bytes.length;
     spend(end * STEPS_PER_CELL);
     for (let column = first; column < end; column++) {
       const character = characterIn(row, column);
@@ -77,16 +86,17 @@ export function pageOf(screen: Screen, joinsFullRows: boolean): Page {
       if (character < 0x80) bytes.push(character);
       else bytes.push(...Buffer.from(String.fromCodePoint(character)));
       while (places.length < bytes.length) places.push(placeOf(index, column));
+      if (column + 1 === cursor && !(screen.parked && isAlphanumeric(characterIn(row, cursor)))) pen ??= bytes.length;
     }
     if (full && !wrapped) cuts.push(bytes.length - (characterIn(row, columns - 1) === CHOP_MARK ? 1 : 0));
-    else if (index === screen.above.length + screen.row && end === screen.column) cuts.push(bytes.length);
 
     if (joins && first === 0) gutter = LINE_NUMBER.exec(headOf(row))?.[0] ?? "";
     const head = joins ? headOf(next).slice(0, gutter.length) : "";
     first = head === gutter || head.trim() === "" ? head.length : 0;
+    goesOn = joins;
     if (joins) continue;
     bytes.push(LINE_FEED);
     places.push(NOWHERE);
   }
-  return { rows, bytes: Buffer.from(bytes), places, cuts };
+  return { rows, bytes: Buffer.from(bytes), places, cuts, pen };
 }

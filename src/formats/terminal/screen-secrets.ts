@@ -1,15 +1,16 @@
 // Says which cells of a screen are secret. The detectors read it as text, whatever order it was drawn in. What they
 // cannot know from the screen alone comes from what it has shown before.
-import { isAlphanumeric, LINE_FEED, latin1, SPACE } from "../../bytes.js";
+import { isAlphanumeric, LINE_FEED, latin1 } from "../../bytes.js";
 import { newRows, ROW } from "../../decode/rows.js";
-import { tapeOf } from "../../decode/tape.js";
-import { MASKED, MAX_COLUMNS, type Screen, TYPED } from "../../decode/terminal/screen.js";
+import { type Tape, tapeOf } from "../../decode/tape.js";
+import { MASKED, MAX_COLUMNS, type Screen, SECRET, TYPED } from "../../decode/terminal/screen.js";
 import type { Detector } from "../../detect/detection.js";
-import { HISTORY_BYTES, type Search, suspectFrom } from "../../detect/finder.js";
-import { openScan, scanTape } from "../../detect/scan.js";
+import { HISTORY_BYTES, type Search } from "../../detect/finder.js";
+import { openScan, releasableIn, type Scan, scanTape } from "../../detect/scan.js";
 import { detectorOf, endOfMatch, isGrowing, keepMatches, type Matches, startOf } from "../../search/matches.js";
-import { findPieces, isDistinctive, type Memory, PIECE_BYTES, remember } from "./memory.js";
-import { cellAt, NOWHERE, type Page, pageOf, sourceAt } from "./page.js";
+import { findPieces, isDistinctive, isRemembered, type Memory, PIECE_BYTES, remember } from "./memory.js";
+import { cellAt, NOWHERE, type Page, pageOf, placeOf, sourceAt } from "./page.js";
+import { suspectFrom } from "./suspects.js";
 
 /** What a live terminal knows from earlier output. Plain data. */
 export interface Past {
@@ -20,9 +21,11 @@ export interface Past {
   cutShort: boolean;
 }
 
-/** Both hold places. */
+/** All hold places. */
 export interface Verdict {
   readonly secret: Set<number>;
+  /** Masked until the program goes on, and shown again if they then are no secret. */
+  readonly suspect: Set<number>;
   /** The cells of a prefix that its marker shows too, such as `ghp_`. */
   readonly kept: Set<number>;
 }
@@ -32,8 +35,19 @@ interface Judging extends Verdict {
   readonly search: Search;
   /** The cells that come from the input before this offset are on the real screen after this step. */
   readonly sendTo: number;
+  readonly overwritten: readonly [from: number, to: number];
 }
 
+/** The input before `sent` is on the real screen, and that before `sendTo` is about to be. */
+export interface Step {
+  readonly sent: number;
+  readonly sendTo: number;
+  /** The program has not finished what it is drawing. */
+  readonly midway: boolean;
+}
+
+/** With a prefix such as `ghp_`, one more would make a piece. */
+const MIN_SUSPECT_BYTES = 4;
 const MAX_LEAD_BYTES = 512;
 /** So many masks in a row are what is left of a secret, and fewer a beginning that two commands share. */
 const MIN_REMNANT_CELLS = 4;
@@ -43,6 +57,8 @@ const OTHER_TEXT = Buffer.from(".\n.\n");
 /** A word that opens a row or follows its number, has both cases of letter, and is no name in camel case. */
 const RANDOM_ROW_START =
   /(?<=^ {0,9}(?:\d{1,9} )?)(?![a-z]*(?:[A-Z][a-z]+)*\d*(?!\w))(?=\w*[a-z][A-Z\d])(?=\w*[A-Z])[A-Za-z\d]{8,}[\w+/-]*/gm;
+const LAST_WORD = /\w[\w+/-]*$/;
+const ROW_START = /(?:^|\n) *(?:\d+ )?$/;
 const TOKEN_REST = /^[\w+/-]*/;
 
 /** How much of a match's start its marker repeats. */
@@ -56,12 +72,30 @@ function addPlaces(set: Set<number>, { places }: Page, from: number, to: number)
   for (let at = from; at < to; at++) if (places[at] !== NOWHERE) set.add(places[at]);
 }
 
-/** What is half drawn or half typed may yet turn out to be no secret, and is not remembered. */
-function hideRange({ secret, memory, sendTo }: Judging, page: Page, from: number, to: number): void {
-  addPlaces(secret, page, from, to);
+/** What is half typed or half overwritten may yet turn out to be no secret. Returns whether the range is one for good. */
+function maskRange({ secret, suspect, overwritten }: Judging, page: Page, from: number, to: number): boolean {
+  const isOverwritten = page.places[to - 1] >= overwritten[0] && page.places[from] < overwritten[1];
+  const isSettled = !isOverwritten && !(to === page.pen && isTypedTo(page, to));
+  addPlaces(isSettled ? secret : suspect, page, from, to);
+  return isSettled;
+}
+
+/** Also remembers it, once it is settled and sent. */
+function hideRange(judging: Judging, page: Page, from: number, to: number): void {
   const last = page.places[to - 1];
-  if (last === NOWHERE || (sourceAt(page, last) < sendTo && !(cellAt(page, last) & TYPED)))
-    remember(memory, page.bytes, from, to);
+  if (maskRange(judging, page, from, to) && (last === NOWHERE || sourceAt(page, last) < judging.sendTo))
+    remember(judging.memory, page.bytes, from, to);
+}
+
+/** The places from the cursor to the row's end, if the program is still writing over what was there. */
+function overwrittenIn({ above, row, column, parked, inFrame }: Screen): [number, number] {
+  const index = above.length + row;
+  return parked && !inFrame ? [0, 0] : [placeOf(index, column), placeOf(index + 1, 0)];
+}
+
+function isTypedTo(page: Page, end: number): boolean {
+  const place = page.places[end - 1] ?? NOWHERE;
+  return place !== NOWHERE && (cellAt(page, place) & TYPED) !== 0;
 }
 
 /** Also returns where the first match starts that a reader was still inside when the text ended. */
@@ -112,25 +146,55 @@ function hideAfterLead(judging: Judging, page: Page, lead: Uint8Array, sent: num
   }
 }
 
+/** Reads a range of the page as if more were to come. */
+function scanPart(search: Search, { bytes }: Page, from: number, to: number): [Scan, Tape] {
+  const [scan, tape] = [openScan(from), tapeOf(bytes.subarray(from, to), from)];
+  scanTape(search, scan, tape, false, newRows());
+  return [scan, tape];
+}
+
 /** A secret that is cut short may be too short for its rule, or lack the end that the rule wants. */
-function hideCutCandidate({ search, secret }: Judging, page: Page, cut: number): void {
+function hideAtMargin({ search, secret }: Judging, page: Page, cut: number): void {
   const { bytes, places } = page;
   if (cut < PIECE_BYTES || secret.has(places[cut - 1])) return;
   const from = Math.max(bytes.lastIndexOf(LINE_FEED, cut - 1) + 1, cut - HISTORY_BYTES);
-  const [scan, tape] = [openScan(0), tapeOf(bytes.subarray(from, cut))];
-  scanTape(search, scan, tape, false, newRows());
-  const looksSecret = (at: number): boolean => !tape.bytes.includes(SPACE, at) && isDistinctive(bytes, from + at, cut);
-  const start = from + suspectFrom(search.profile.rules, scan.finder, tape, PIECE_BYTES, looksSecret);
-  addPlaces(secret, page, start, cut);
+  const [{ finder }, tape] = scanPart(search, page, from, cut);
+  const start = suspectFrom(search, finder, tape, MIN_SUSPECT_BYTES);
+  if (cut - start >= PIECE_BYTES || isDistinctive(bytes, start, cut)) addPlaces(secret, page, start, cut);
+}
+
+/** Where the word at the pen starts, if it may be the next row of a key, or a secret that is drawn again. */
+function resumedFrom({ lead, memory }: Past, { bytes }: Page, from: number, pen: number): number {
+  const before = latin1(bytes, from, pen);
+  const word = LAST_WORD.exec(before)?.[0] ?? "";
+  const opensRow = ROW_START.test(before.slice(0, -word.length));
+  const isKnown = (opensRow || word.length >= MIN_SUSPECT_BYTES) && isRemembered(memory, word);
+  return isKnown || (opensRow && lead) ? pen - word.length : pen;
+}
+
+/** What a person types shows for a few characters. What a program has left midway shows only as far as it is decided. */
+function hideAtPen({ search, suspect }: Judging, past: Past, page: Page, pen: number, midway: boolean): void {
+  const from = Math.max(pen - HISTORY_BYTES, 0);
+  const [scan, tape] = scanPart(search, page, from, pen);
+  const typed = isTypedTo(page, pen);
+  const starts = [suspectFrom(search, scan.finder, tape, typed ? MIN_SUSPECT_BYTES : 1)];
+  if (midway && !typed) {
+    const undecided = releasableIn(search.profile, scan, tape);
+    // The last letters of most words, and most signs, begin some secret by chance.
+    const opensWord = isAlphanumeric(page.bytes[undecided]) && !isAlphanumeric(page.bytes[undecided - 1]);
+    if (opensWord || pen - undecided >= MIN_SUSPECT_BYTES) starts.push(undecided);
+    starts.push(resumedFrom(past, page, from, pen));
+  }
+  addPlaces(suspect, page, Math.min(...starts), pen);
 }
 
 function endsAtMargin({ secret }: Judging, { places }: Page, cut: number, columns: number): boolean {
   return secret.has(places[cut - 1]) && !secret.has(places[cut]) && places[cut - 1] % MAX_COLUMNS >= columns - 2;
 }
 
-function hideRandomRowStarts({ secret }: Judging, page: Page): void {
+function hideRandomRowStarts(judging: Judging, page: Page): void {
   for (const { 0: word, index } of latin1(page.bytes, 0, page.bytes.length).matchAll(RANDOM_ROW_START))
-    addPlaces(secret, page, index, index + word.length);
+    maskRange(judging, page, index, index + word.length);
 }
 
 /** A secret that was edited, or scrolled further into view, goes on for as long as its word does. */
@@ -159,7 +223,7 @@ function hideRemnants(judging: Judging, page: Page): void {
   const { bytes, places } = page;
   const known = new Uint8Array(bytes.length);
   findPieces(judging.memory, bytes, 0, bytes.length, (end) => known.fill(1, end - PIECE_BYTES, end));
-  const isMasked = (at: number): boolean => places[at] !== NOWHERE && (cellAt(page, places[at]) & MASKED) !== 0;
+  const isMasked = (at: number): boolean => places[at] !== NOWHERE && (cellAt(page, places[at]) & SECRET) !== 0;
   const masked = rangesWhere(page, isMasked).filter(([from, to]) => to - from >= MIN_REMNANT_CELLS);
   for (const [from, to] of [...rangesWhere(page, (at) => known[at] === 1), ...masked]) {
     if (judging.secret.has(places[from]) && judging.secret.has(places[to - 1]))
@@ -169,18 +233,19 @@ function hideRemnants(judging: Judging, page: Page): void {
   }
 }
 
-/** The input before `sent` is on the real screen, and that before `sendTo` is about to be. */
-export function judgeScreen(search: Search, screen: Screen, past: Past, sent: number, sendTo: number): Verdict {
-  const judging = { memory: past.memory, search, sendTo, secret: new Set<number>(), kept: new Set<number>() };
+export function judgeScreen(search: Search, screen: Screen, past: Past, { sent, sendTo, midway }: Step): Verdict {
+  const [secret, suspect, kept] = [new Set<number>(), new Set<number>(), new Set<number>()];
+  const judging = { memory: past.memory, search, sendTo, overwritten: overwrittenIn(screen), secret, suspect, kept };
   const [apart, joined] = [pageOf(screen, false), pageOf(screen, true)];
   const pages = apart.bytes.length === joined.bytes.length ? [joined] : [apart, joined];
   for (const page of pages) past.lead = hideMatches(judging, page) ?? past.lead;
   if (past.lead) hideAfterLead(judging, joined, past.lead, sent);
   hideRemnants(judging, joined);
   for (const cut of joined.cuts) {
-    hideCutCandidate(judging, joined, cut);
+    if (cut !== joined.pen) hideAtMargin(judging, joined, cut);
     past.cutShort ||= endsAtMargin(judging, joined, cut, screen.columns);
   }
+  if (joined.pen) hideAtPen(judging, past, joined, joined.pen, midway);
   if (past.cutShort) hideRandomRowStarts(judging, joined);
   return judging;
 }
