@@ -17,6 +17,7 @@ const DESCRIPTIONS: readonly Description[] = [
     needs: oneOf(String.raw`type \$ref (?:any|one|all)Of description tokenUrl`),
     keywords: oneOf(String.raw`type [$]\w+ x-.* (?:any|one|all)Of not title description format pattern items properties
       (?:additional|pattern)Properties required (?:min|max)(?:imum|Length|Items|Properties) uniqueItems nullable deprecated
+      exclusiveM(?:in|ax)imum multipleOf prefixItems propertyNames propertyOrdering
       (?:read|write)Only content(?:Encoding|MediaType) default const enum examples? externalDocs
       name in scheme bearerFormat flows scopes (?:authorization|token|refresh|openIdConnect)Url`),
   },

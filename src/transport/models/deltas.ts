@@ -16,8 +16,8 @@ export type Filter = (piece: string, last: boolean) => string;
 
 /** Restores or sanitizes. */
 export interface Rewriter {
-  /** Nothing leaves such deltas alone. */
-  filterOf(role: DeltaRole): Filter | undefined;
+  /** Nothing leaves such deltas alone. They have a `name` if they are the value of one argument. */
+  filterOf(role: DeltaRole, name?: string): Filter | undefined;
   /** Gives what to write for a value that is no delta, both one character a byte. */
   rewrite(role: "whole" | "logprobs", json: string): string;
 }
@@ -49,6 +49,8 @@ interface Mark {
 /** The members that tell an event's block, or a list's item, from the others. */
 const EVENT_INDEXES = ["index", "output_index", "content_index", "summary_index"];
 const ITEM_INDEXES = ["index", "jsonPath"];
+/** The last key of a `jsonPath` such as `"$.db.password"` or `"$.tokens[0]"`. */
+const NAME_IN_SCOPE = /([A-Za-z_][\w-]{0,63})[^A-Za-z_/]*"\/$/;
 
 function scopeOf(document: Document, trail: readonly Step[]): string {
   let scope = "";
@@ -156,7 +158,7 @@ export class Deltas {
   #channelOf(role: DeltaRole, scope: string, event: ReplyEvent, trail: readonly Step[]): Channel | undefined {
     const keys = trail.map(({ key }) => key);
     const id = `${scope} ${role} ${keys.at(-1)}`;
-    const filter = this.#channels.get(id)?.filter ?? this.#rewriter.filterOf(role);
+    const filter = this.#channels.get(id)?.filter ?? this.#rewriter.filterOf(role, NAME_IN_SCOPE.exec(scope)?.[1]);
     if (!filter) return undefined;
     const channel = Object.assign(this.#channels.get(id) ?? { scope, filter }, { event, keys });
     this.#channels.set(id, channel);

@@ -3,18 +3,42 @@ import { ScrubdError } from "../../errors.js";
 import { GrowingJson } from "../../formats/json/growing.js";
 import { callOf } from "../../formats/sanitize.js";
 import { PieceDecoder, PieceEncoder } from "../../library/strings.js";
-import type { Hidden } from "../../library/vault/hidden.js";
+import { type Hidden, spellingOf } from "../../library/vault/hidden.js";
+import { escapedFor } from "../../library/vault/json-place.js";
 import { type HiddenValues, Restorer } from "../../library/vault/restore.js";
 import { selectProfile } from "../../policy/policy.js";
 import type { JobInput, Report } from "../../service/operations.js";
 import type { Service } from "../../service/service.js";
 import { codec, type Params } from "./codec.js";
-import type { Rewriter } from "./deltas.js";
+import type { Filter, Rewriter } from "./deltas.js";
 import type { Values } from "./hide.js";
 
 export interface ReplyRewriter extends Rewriter {
   /** Goes over whole replies or events, before their deltas are read. */
   prepare?(messages: Uint8Array[]): Promise<Uint8Array[]>;
+}
+
+/** Several lines as JSON spells them, as in a key file that a tool has shown behind line numbers. */
+const SPELT_LINES = /^(?:(?:[^"\\\0-\x1f]|\\[r/])*\\n){2,}[^"\\\0-\x1f]*$/;
+/** A string of a JSON file, in a string of a tool's arguments. */
+const IN_JSON_FILE = 2;
+
+/** Such a value has the file's escapes already, and must not get them again when the model writes the file back. */
+function forJsonFiles(hidden: Hidden): Hidden {
+  if (!SPELT_LINES.test(hidden.value)) return hidden;
+  return { ...hidden, spellings: { [IN_JSON_FILE]: spellingOf(hidden, IN_JSON_FILE - 1), ...hidden.spellings } };
+}
+
+/** Shows the filter its text as `{"name":"text"}`. */
+function underName(name: string, filter: Filter): Filter {
+  const [opening, closing] = [`{"${name}":"`, '"}'];
+  let unsent = opening.length - filter(opening, false).length;
+  return (piece, last) => {
+    const output = filter(escapedFor(1, piece) + (last ? closing : ""), last);
+    const inside = output.slice(unsent, last ? -closing.length : undefined);
+    unsent = Math.max(unsent - output.length, 0);
+    return JSON.parse(`"${inside}"`);
+  };
 }
 
 /** Looks a placeholder up in each of `sources`. `onRestored` hears of it before its value goes out. */
@@ -24,7 +48,7 @@ export function restoring(sources: Values[], onRestored: (placeholder: string, h
     get(placeholder) {
       const hidden = sources.find((source) => source.has(placeholder))?.get(placeholder);
       if (hidden) onRestored(placeholder, hidden);
-      return hidden;
+      return hidden && forJsonFiles(hidden);
     },
   };
   return {
@@ -61,12 +85,13 @@ export function sanitizing({ pool, policies, tally }: Service, params: Params): 
           },
         });
       }),
-    filterOf() {
+    filterOf(_role, name) {
       const [text, encoder, decoder] = [new GrowingJson(call, count), new PieceEncoder(), new PieceDecoder()];
-      return (piece, last) => {
+      const filter: Filter = (piece, last) => {
         const bytes = last ? Buffer.concat([encoder.encode(piece), encoder.end()]) : encoder.encode(piece);
         return decoder.decode(text.read(bytes, last), last);
       };
+      return name === undefined ? filter : underName(name, filter);
     },
     rewrite: (role, json) => (role === "whole" ? json : json.startsWith("[") ? "[]" : "null"),
   };

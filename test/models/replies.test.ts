@@ -1,0 +1,301 @@
+// What the caller gets of a reply's text.
+import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
+import { describe, expect, test, vi } from "vitest";
+import { cutter, eventStreamOf, PROVIDERS, SIGNATURE } from "./providers.js";
+import {
+  ENV_FILE,
+  eventsIn,
+  newKey,
+  PASSWORD,
+  PRIVATE_KEY,
+  placeholdersOf,
+  sendEvents,
+  sendJson,
+  startProxy,
+  TOKEN,
+  TRACES,
+} from "./support.js";
+
+const restoring = await startProxy();
+const sanitizing = await startProxy(["--upstream-replies", "sanitize"]);
+const PATHS = {
+  chat: "/v1/chat/completions",
+  responses: "/v1/responses",
+  messages: "/v1/messages",
+  gemini: "/v1/models/m:streamGenerateContent",
+};
+const ASK = { input: ENV_FILE };
+const [password, token, key] = placeholdersOf((await restoring.send("/", ASK)).sent);
+
+const chunk = (index, delta, finish_reason: string | null = null) => ({
+  id: "c",
+  choices: [{ index, delta, finish_reason }],
+});
+const calling = (index, piece) => ({ tool_calls: [{ index, function: { arguments: piece } }] });
+const streamed = async (proxy, path, events) =>
+  (await proxy.send(path, ASK, (response) => sendEvents(response, events))).text;
+const deltasOf = (text, index) =>
+  eventsIn(text).flatMap(({ choices }) => choices.filter((choice) => choice.index === index).map(({ delta }) => delta));
+const contentOf = (text, index = 0) =>
+  deltasOf(text, index)
+    .map(({ content = "" }) => content)
+    .join("");
+const argumentsOf = (text, call) =>
+  deltasOf(text, 0).flatMap(({ tool_calls = [] }) =>
+    tool_calls.filter(({ index }) => index === call).map((each) => each.function.arguments),
+  );
+
+/** The lists' items, taking turns. */
+const interleaved = (...lists) =>
+  Array.from({ length: Math.max(...lists.map(({ length }) => length)) }, (_, at) =>
+    lists.flatMap((list) => list[at] ?? []),
+  ).flat();
+
+describe("restoring", () => {
+  test.each([1, 2, 7, 40])("choices and tool calls are kept apart, in deltas of up to %i", async (longest) => {
+    const cut = cutter(longest, longest);
+    const events = interleaved(
+      cut(`a ${password}`).map((content) => chunk(0, { content })),
+      cut(`{"b": "${password}"}`).map((content) => chunk(1, { content })),
+      cut(`{"key": "${key}"}`).map((piece) => chunk(0, calling(0, piece))),
+      cut(`{"t": ["${token}${password}"]}`).map((piece) => chunk(0, calling(1, piece))),
+    );
+    const text = await streamed(restoring, PATHS.chat, events);
+    expect([contentOf(text, 0), JSON.parse(contentOf(text, 1))]).toEqual([`a ${PASSWORD}`, { b: PASSWORD }]);
+    expect([0, 1].map((call) => JSON.parse(argumentsOf(text, call).join("")))).toEqual([
+      { key: PRIVATE_KEY },
+      { t: [TOKEN + PASSWORD] },
+    ]);
+  });
+
+  test("only a possible start of a placeholder waits, and the headers do not", async () => {
+    const upstream = new Promise<never>((resolve) => {
+      restoring.answer = (response) =>
+        resolve(response.writeHead(200, { "content-type": "text/event-stream" }) as never);
+    });
+    const replying = fetch(restoring.url + PATHS.chat, { method: "POST", body: JSON.stringify(ASK) });
+    const response: { flushHeaders; write; end } = await upstream;
+    response.flushHeaders();
+    const reader = ((await replying).body as ReadableStream).getReader();
+    const step = async (content) => {
+      response.write(eventStreamOf([chunk(0, { content })]));
+      return contentOf(Buffer.from((await reader.read()).value).toString());
+    };
+    expect([
+      await step("a RE"),
+      await step("AD "),
+      await step(token.slice(0, -1)),
+      await step(token.slice(-1)),
+    ]).toEqual(["a ", "READ ", "", TOKEN]);
+    response.end();
+  });
+
+  test("what was held back goes out before the event that ends it, or inside that if it has a delta", async () => {
+    const events = [
+      chunk(0, { role: "assistant", content: "PR" }),
+      chunk(1, { content: "RE" }),
+      chunk(0, {}, "stop"),
+      chunk(1, { content: "D" }, "stop"),
+      chunk(2, { content: "R" }),
+      "[DONE]",
+    ];
+    expect(await streamed(restoring, PATHS.chat, events)).toBe(
+      eventStreamOf([
+        chunk(0, { role: "assistant", content: "P" }),
+        chunk(1, { content: "" }),
+        chunk(0, { content: "R" }),
+        chunk(0, {}, "stop"),
+        chunk(1, { content: "RED" }, "stop"),
+        chunk(2, { content: "" }),
+        chunk(2, { content: "R" }),
+        "[DONE]",
+      ]),
+    );
+  });
+
+  test.each(Object.keys(PATHS))(
+    "%s: reasoning keeps its placeholder, and every other copy is restored",
+    async (name) => {
+      const turnWith = (value) => ({
+        reasoning: `think ${password}`,
+        text: `say ${value}`,
+        call: { id: "c", name: "n", input: { value } },
+      });
+      const provider = PROVIDERS[name];
+      const uncut = (text) => [text];
+      expect(await streamed(restoring, PATHS[name], provider.events(turnWith(password), uncut))).toBe(
+        eventStreamOf(provider.events(turnWith(PASSWORD), uncut)),
+      );
+      const { text } = await restoring.send(PATHS[name], ASK, (response) =>
+        sendJson(response, provider.whole(turnWith(password))),
+      );
+      expect(text).toBe(JSON.stringify(provider.whole(turnWith(PASSWORD))));
+    },
+  );
+
+  test("unknown events, comments, ids, errors and foreign placeholders pass as they are", async () => {
+    const foreign = {
+      type: "content_block_delta",
+      index: 0,
+      delta: { type: "text_delta", text: "REDACTED_X_0123456789ab." },
+    };
+    const events = `: alive\n\nevent: new\nid: 7\ndata: {"a":\ndata:  "${token} ä"}\n\ndata: no JSON\n\n${eventStreamOf([foreign, { type: "error", error: { message: token } }])}{"error": 1}\n`;
+    expect(await streamed(restoring, PATHS.messages, events)).toBe(events);
+  });
+
+  test("big numbers and spacing stay, and a number comes back as one", async () => {
+    const replyWith = (pin) =>
+      `{"content": [{"type": "tool_use", "input": {"id": 18446744073709551557,\n "pin": ${pin}}}]}`;
+    const { text } = await restoring.send(PATHS.messages, { input: { password: 55207788 } }, (response, { body }) =>
+      sendJson(response, replyWith(`"${placeholdersOf(body)}"`)),
+    );
+    expect(text).toBe(replyWith(55207788));
+  });
+
+  test.each([
+    ["alone", (file) => file],
+    ["behind line numbers", (file) => `1\t${file}`],
+  ])("a JSON file that was read %s is written back as it was", async (_, shown) => {
+    const file = JSON.stringify({ type: "service_account", private_key: `${PRIVATE_KEY}\n` });
+    const { text } = await restoring.send(PATHS.chat, { input: shown(file) }, (response, { body }) => {
+      const content = JSON.parse(body).input.replace(/^1\t/, "");
+      sendEvents(
+        response,
+        cutter(1, 5)(JSON.stringify({ content })).map((piece) => chunk(0, calling(0, piece))),
+      );
+    });
+    expect(restoring.seen[0].body).not.toMatch(TRACES);
+    expect(JSON.parse(argumentsOf(text, 0).join("")).content).toBe(file);
+  });
+
+  test("Gemini's stream as one list, and its arguments in parts", async () => {
+    const listOf = (...parts) => parts.map((part) => ({ candidates: [{ content: { parts: [part] } }] }));
+    const argument = (stringValue, willContinue?) => ({
+      functionCall: { partialArgs: [{ jsonPath: "$.a", stringValue, willContinue }], willContinue: true },
+    });
+    const [start, rest] = [password.slice(0, 12), password.slice(12)];
+    const list = listOf({ text: start }, { text: `${rest} R` }, argument(start, true), argument(rest));
+    const { text } = await restoring.send(PATHS.gemini, ASK, (response) => sendJson(response, list));
+    expect(JSON.parse(text)).toEqual(
+      listOf({ text: "" }, { text: `${PASSWORD} R` }, argument("", true), argument(PASSWORD)),
+    );
+  });
+
+  test("a stored response is restored on a GET, and so is all of another API's reply", async () => {
+    const headers = newKey();
+    const other = await restoring.send(
+      "/api/chat",
+      ASK,
+      (response) => sendJson(response, { any: [password] }),
+      headers,
+    );
+    const stored = await restoring.send(
+      `${PATHS.responses}/resp_1`,
+      undefined,
+      (response) => sendJson(response, { output_text: token }),
+      headers,
+    );
+    expect([JSON.parse(other.text), JSON.parse(stored.text)]).toEqual([{ any: [PASSWORD] }, { output_text: TOKEN }]);
+  });
+
+  test.each([
+    ["gzip", gzipSync],
+    ["deflate", deflateSync],
+    ["br", brotliCompressSync],
+  ])("a reply in %s is read", async (encoding, compress) => {
+    for (const [type, bodyWith] of [
+      ["application/json", (content) => JSON.stringify({ choices: [{ message: { content } }] })],
+      ["text/event-stream; charset=utf-8", (content) => eventStreamOf([chunk(0, { content })])],
+    ] as const) {
+      const { text } = await restoring.send(PATHS.chat, ASK, (response) =>
+        response.writeHead(200, { "content-type": type, "content-encoding": encoding }).end(compress(bodyWith(token))),
+      );
+      expect(text).toBe(bodyWith(TOKEN));
+    }
+  });
+});
+
+describe("sanitizing", () => {
+  test.each(Object.keys(PATHS))("%s: nothing is restored, and no copy of a secret is left", async (name) => {
+    const turnWith = (value) => ({
+      reasoning: `think ${value}`,
+      text: `say ${value} ${password}`,
+      call: { id: "c", name: "n", input: { value } },
+    });
+    const provider = PROVIDERS[name];
+    const { text } = await sanitizing.send(PATHS[name], ASK, (response) =>
+      sendJson(response, provider.whole(turnWith(TOKEN))),
+    );
+    expect(text).toBe(JSON.stringify(provider.whole(turnWith("ghp_***"))));
+    const events = await streamed(sanitizing, PATHS[name], provider.events(turnWith(TOKEN), cutter(3, 6)));
+    const pieces = [
+      ...events.matchAll(
+        /"(?:text|delta|content|thinking|reasoning_content|arguments|partial_json)":"((?:[^"\\]|\\.)*)"/g,
+      ),
+    ]
+      .map(([, piece]) => piece)
+      .join("");
+    expect(pieces).toContain("say ghp_*** REDACTED_");
+    expect(pieces + events).not.toContain(TOKEN.slice(4, 10));
+    if (name !== "chat") expect(events).toContain(SIGNATURE);
+  });
+
+  test("arguments go out as they come", async () => {
+    const pieces = ['{"text": "one ', "two ", `${TOKEN} `, 'three"', "}"];
+    const text = await streamed(
+      sanitizing,
+      PATHS.chat,
+      pieces.map((piece) => chunk(0, calling(0, piece))),
+    );
+    const sent = argumentsOf(text, 0);
+    expect([sent.join(""), sent.slice(0, 3).join("")]).toEqual([
+      '{"text": "one two ghp_*** three"}',
+      expect.stringContaining("ghp_***"),
+    ]);
+  });
+
+  test("an argument that Gemini streams by its path is judged by its name", async () => {
+    const events = ["wren5", "520x"].map((stringValue, at) => ({
+      candidates: [
+        {
+          content: {
+            parts: [
+              {
+                functionCall: {
+                  partialArgs: [{ jsonPath: "$.db.password", stringValue, willContinue: at === 0 }],
+                  willContinue: true,
+                },
+              },
+            ],
+          },
+        },
+      ],
+    }));
+    const values = eventsIn(await streamed(sanitizing, PATHS.gemini, events)).map(
+      ({ candidates }) => candidates[0].content.parts[0].functionCall.partialArgs[0].stringValue,
+    );
+    expect(values.join("")).toBe("[REDACTED:credential]");
+  });
+
+  test("log probabilities, unknown events and comments give nothing away", async () => {
+    const logprobs = { content: [{ token: "ghp_" }, { token: TOKEN.slice(4) }] };
+    const eventsWith = (value, logprobs) =>
+      `${eventStreamOf([{ choices: [{ index: 0, logprobs }] }, { type: "new", value }, value])}: ${value}\n\n`;
+    expect(await streamed(sanitizing, PATHS.chat, eventsWith(TOKEN, logprobs))).toBe(eventsWith("ghp_***", null));
+  });
+
+  test.each([
+    ["/v1/other", { "content-type": "text/event-stream" }, 502],
+    [PATHS.chat, { "content-type": "application/x-ndjson" }, 502],
+    [PATHS.chat, {}, 502],
+    [PATHS.chat, { "content-type": "application/json", "content-encoding": "zstd" }, 502],
+    [PATHS.chat, { "content-type": "application/json", "content-encoding": "gzip" }, 502],
+    ["/v1/audio/speech", { "content-type": "audio/mpeg" }, 200],
+  ])("a reply to %s with %j gets %i", async (path, headers, wanted) => {
+    const { status, text } = await sanitizing.send(path, ASK, (response) =>
+      response.writeHead(200, headers).end(TOKEN),
+    );
+    expect([status, text.includes(TOKEN)]).toEqual([wanted, wanted === 200]);
+    await vi.waitFor(async () => expect(await sanitizing.daemon.metric("scrubd_buffered_bytes")).toBe(0));
+  });
+});

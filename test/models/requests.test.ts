@@ -1,0 +1,274 @@
+// What the upstream is sent.
+import { randomBytes } from "node:crypto";
+import { gzipSync } from "node:zlib";
+import { describe, expect, test } from "vitest";
+import { SIGNATURE } from "./providers.js";
+import {
+  ENV_FILE,
+  newKey,
+  PASSWORD,
+  PRIVATE_KEY,
+  placeholdersOf,
+  sendJson,
+  startProxy,
+  TOKEN,
+  TRACES,
+} from "./support.js";
+
+const proxy = await startProxy();
+const [CHAT, RESPONSES, MESSAGES, GEMINI] = [
+  "/v1/chat/completions",
+  "/v1/responses",
+  "/v1/messages",
+  "/v1beta/models/m:generateContent",
+];
+const saying = (...texts) => ({ messages: texts.map((content) => ({ role: "user", content })) });
+const inBlock = (block) => saying([block]);
+const inPart = (part) => ({ contents: [{ role: "user", parts: [part] }] });
+const base64 = (text) => Buffer.from(text).toString("base64");
+const textsOf = ({ sent }) =>
+  JSON.parse(sent).messages.map(({ content }) => content.replace(/REDACTED_\w+_[\da-f]{12}/g, "#"));
+const echo = (text) => (response) => sendJson(response, { choices: [{ message: { content: text } }] });
+const replyOf = ({ text }) => JSON.parse(text).choices[0].message.content;
+
+describe("what a shape calls opaque", () => {
+  const SIGNED_URL = `https://files.example/a.png?token=${TOKEN}`;
+
+  test.each([
+    [
+      CHAT,
+      {
+        messages: [
+          { role: "tool", tool_call_id: TOKEN },
+          { tool_calls: [{ id: TOKEN }], audio: { id: TOKEN } },
+        ],
+      },
+    ],
+    [CHAT, inBlock({ type: "image_url", image_url: { url: SIGNED_URL } })],
+    [CHAT, inBlock({ type: "input_audio", input_audio: { data: SIGNATURE } })],
+    [CHAT, inBlock({ type: "file", file: { file_data: `data:application/pdf;base64,${SIGNATURE}`, file_id: TOKEN } })],
+    [CHAT, inBlock({ type: "file", file: { file_data: base64(`%PDF-1.7 ${TOKEN}`) } })],
+    [
+      RESPONSES,
+      { input: [{ type: "reasoning", id: TOKEN, encrypted_content: SIGNATURE, summary: [{ text: TOKEN }] }] },
+    ],
+    [
+      RESPONSES,
+      {
+        input: [
+          { type: "function_call_output", call_id: TOKEN, output: [{ type: "input_image", image_url: SIGNED_URL }] },
+        ],
+      },
+    ],
+    [
+      RESPONSES,
+      {
+        previous_response_id: TOKEN,
+        tools: [{ type: "mcp", authorization: TOKEN, headers: { Authorization: `Bearer ${TOKEN}` } }],
+      },
+    ],
+    [MESSAGES, inBlock({ thinking: `I made up ${TOKEN}`, signature: SIGNATURE, type: "thinking" })],
+    [MESSAGES, inBlock({ type: "redacted_thinking", data: SIGNATURE })],
+    [
+      MESSAGES,
+      inBlock({
+        type: "tool_result",
+        tool_use_id: TOKEN,
+        content: [{ type: "image", source: { type: "base64", data: SIGNATURE } }],
+      }),
+    ],
+    [
+      `${MESSAGES}/batches`,
+      { requests: [{ params: inBlock({ type: "document", source: { type: "url", url: SIGNED_URL } }) }] },
+    ],
+    [MESSAGES, { mcp_servers: [{ url: SIGNED_URL, authorization_token: TOKEN }] }],
+    [GEMINI, inPart({ text: TOKEN, thought: true, thoughtSignature: SIGNATURE })],
+    [GEMINI, inPart({ inline_data: { mime_type: "IMAGE/png", data: SIGNATURE } })],
+    [
+      GEMINI,
+      inPart({ functionResponse: { id: TOKEN, parts: [{ inlineData: { data: SIGNATURE, mimeType: "audio/wav" } }] } }),
+    ],
+  ])("stays on %s, and only there: %j", async (path, request) => {
+    const body = JSON.stringify(request, null, 1);
+    expect((await proxy.send(path, body)).sent).toBe(body);
+    expect((await proxy.send("/v1/other", body)).sent).toContain("REDACTED_");
+  });
+
+  const lookalike = {
+    ...Object.fromEntries(
+      ["id", "data", "signature", "thinking", "encrypted_content", "file_id", "image_url"].map((key) => [key, TOKEN]),
+    ),
+    type: "thinking",
+    source: { type: "base64", data: TOKEN },
+    inlineData: { mimeType: "image/png", data: TOKEN },
+  };
+  test.each([
+    [CHAT, { messages: [{ tool_calls: [{ function: { arguments: JSON.stringify(lookalike) } }] }] }],
+    [CHAT, saying(JSON.stringify([{ type: "image_url", image_url: { url: TOKEN } }]), [lookalike])],
+    [CHAT, { "messages.0.tool_call_id": TOKEN, messages: { "*": { tool_call_id: TOKEN } }, model: { name: TOKEN } }],
+    [
+      RESPONSES,
+      { input: [JSON.stringify([lookalike]), [lookalike]].map((output) => ({ type: "function_call_output", output })) },
+    ],
+    [RESPONSES, { input: JSON.stringify([lookalike]) }],
+    [RESPONSES, { input: [{ type: "reasoning", encrypted_content: null, summary: [{ text: TOKEN }] }] }],
+    [MESSAGES, saying(JSON.stringify([lookalike]))],
+    [MESSAGES, inBlock({ type: "tool_use", input: { ...lookalike, content: [lookalike] } })],
+    [MESSAGES, inBlock({ type: "tool_result", content: [lookalike] })],
+    [MESSAGES, inBlock({ type: "thinking", thinking: TOKEN, signature: "" })],
+    [MESSAGES, inBlock({ type: "document", source: { type: "text", data: ENV_FILE } })],
+    [
+      GEMINI,
+      inPart({
+        functionCall: { args: lookalike },
+        functionResponse: { response: { ...lookalike, parts: [lookalike] } },
+      }),
+    ],
+    [GEMINI, inPart({ text: TOKEN, thoughtSignature: "c2ln" })],
+  ])("is no shelter on %s for %j", async (path, request) => {
+    const { sent } = await proxy.send(path, request);
+    expect(sent).toContain("REDACTED_");
+    expect(sent).not.toMatch(TRACES);
+  });
+
+  test("a schema keeps its shape, and loses the secret in a description", async () => {
+    const schemaWith = (token) => ({
+      type: "object",
+      required: ["password", "x509cert"],
+      properties: {
+        password: { type: "STRING", description: `The password, not ${token}` },
+        cookie: { type: "object", properties: { a: { type: "string" } }, propertyOrdering: ["a"] },
+        client_secret: { type: "integer", exclusiveMinimum: 0, description: "From the console" },
+        secret: { type: "string", maxLength: "64" },
+        api_key: { anyOf: [{ type: "string", default: token }, { type: "null" }] },
+        type: { const: token },
+      },
+    });
+    for (const [path, toolOf] of [
+      [CHAT, (parameters) => ({ function: { parameters } })],
+      [RESPONSES, (parameters) => ({ parameters })],
+      [MESSAGES, (input_schema) => ({ input_schema })],
+      [GEMINI, (parameters) => ({ functionDeclarations: [{ parameters }] })],
+    ] as const) {
+      const { sent } = await proxy.send(path, { tools: [toolOf(schemaWith(TOKEN))] });
+      expect(JSON.parse(sent)).toEqual({ tools: [toolOf(schemaWith(placeholdersOf(sent)[0]))] });
+    }
+  });
+
+  test.each([
+    [CHAT, (data) => inBlock({ type: "file", file: { file_data: `data:text/plain;base64,${data}` } })],
+    [RESPONSES, (file_data) => ({ input: [{ content: [{ type: "input_file", file_data }] }] })],
+    [GEMINI, (data) => inPart({ inlineData: { mimeType: "application/octet-stream", data } })],
+  ])("a text file in base64 is sanitized inside, on %s", async (path, requestOf) => {
+    const { sent } = await proxy.send(path, { ...requestOf(base64("DB_PASSWORD=wren5520x\n")), note: "wren5520x" });
+    const [note] = placeholdersOf(sent);
+    expect(JSON.parse(sent)).toEqual({ ...requestOf(base64(`DB_PASSWORD=${note}\n`)), note });
+  });
+});
+
+describe("a value that is hidden anywhere", () => {
+  test("is hidden everywhere, before it too, and in other spellings", async () => {
+    const reply = await proxy.send(
+      CHAT,
+      saying(`try ${PASSWORD}.`, ENV_FILE, `?p=${encodeURIComponent(PASSWORD)}`, JSON.stringify({ a: PASSWORD })),
+    );
+    expect(textsOf(reply)).toEqual(["try #.", "DB_PASSWORD='#'\nGITHUB_TOKEN=#\n#\n", "?p=#", '{"a":"#"}']);
+  });
+
+  test.each([
+    ["a bearer token, without its scheme", "Authorization: Bearer wren5520x", "wren5520x", "#"],
+    ["a member of an object that went whole", '{"password": {"old": "wren5520x"}}', "wren5520x", "#"],
+    ["one of which a rule would take half", 'password: "wren 5520 x!y"', "PGPASSWORD=wren 5520 x!y", "PGPASSWORD=#"],
+    ["letters that are no word", "password: qzxkvbtw", "qzxkvbtw", "#"],
+    ["but no plain short word", '{"password": "sunshine"}', "in the sunshine", "in the sunshine"],
+  ])("%s", async (_, named, bare, wanted) => {
+    const [first, second] = textsOf(await proxy.send(CHAT, saying(named, bare)));
+    expect([first.includes("#"), second]).toEqual([true, wanted]);
+  });
+
+  test("leaves the settings alone", async () => {
+    const { sent } = await proxy.send(CHAT, { ...saying('{"password": 100000}'), max_tokens: 100000 });
+    expect(JSON.parse(sent).max_tokens).toBe(100000);
+    expect(sent).toContain("REDACTED_");
+  });
+
+  test("also among thousands", async () => {
+    const values = Array.from({ length: 3000 }, () => `w${randomBytes(8).toString("hex")}`);
+    const reply = await proxy.send(
+      CHAT,
+      saying(values.join(" "), values.map((value) => `password=${value}\n`).join("")),
+    );
+    expect(textsOf(reply)[0]).toBe(values.map(() => "#").join(" "));
+  });
+});
+
+test("the same history gives the same bytes, whatever is remembered and whichever rule comes first", async () => {
+  const key = newKey();
+  const history = saying(
+    `it is ${PASSWORD}`,
+    ENV_FILE,
+    "postgres://app:wren5520x@db/x",
+    `{"key": ${JSON.stringify(PRIVATE_KEY)}}`,
+  );
+  const first = await proxy.send(CHAT, history, undefined, key);
+  const restored = await proxy.send(CHAT, history, echo(placeholdersOf(first.sent).join()), key);
+  expect([restored.sent, placeholdersOf(restored.text)]).toEqual([first.sent, []]);
+  const longer = await proxy.send(CHAT, { note: "DB_PASSWORD=wren5520x", ...history }, undefined, key);
+  expect(JSON.parse(longer.sent).messages).toEqual(JSON.parse(first.sent).messages);
+  expect((await proxy.send(CHAT, history)).sent).toBe(first.sent);
+});
+
+describe("memory", () => {
+  const learn = async (headers, value, query = "") =>
+    placeholdersOf((await proxy.send(CHAT + query, saying(`password=${value}`), undefined, headers)).sent)[0];
+
+  test.each([
+    [{ authorization: "bearer k1" }, ""],
+    [{ "x-api-key": "k1" }, ""],
+    [{ "api-key": "k1" }, ""],
+    [{ "x-goog-api-key": "k1" }, ""],
+    [{}, "?key=k1"],
+    [{}, "?access_token=k1"],
+  ])("is kept for the key in %j%s, and for no other caller", async (headers, query) => {
+    const value = `w${randomBytes(6).toString("hex")}`;
+    const placeholder = await learn(headers, value, query);
+    const own = await proxy.send(CHAT, saying(value), undefined, { authorization: "Bearer k1" });
+    expect(placeholdersOf(own.sent)).toEqual([placeholder]);
+    expect(replyOf(await proxy.send(CHAT + query, saying("go on"), echo(placeholder), headers))).toBe(value);
+    for (const other of [{ "x-api-key": "k2" }, { authorization: "Bearer k1", "x-api-key": "k2" }, {}])
+      expect(replyOf(await proxy.send(CHAT, saying(placeholder, ENV_FILE), echo(placeholder), other))).toBe(
+        placeholder,
+      );
+  });
+
+  test("of callers with no credential hides, and restores only what the request has", async () => {
+    const placeholder = await learn({}, "heron7731q");
+    expect(replyOf(await proxy.send(CHAT, saying(placeholder), echo(placeholder), { authorization: "Bearer" }))).toBe(
+      placeholder,
+    );
+    const reply = await proxy.send(CHAT, saying("was it heron7731q"), echo(placeholder), {});
+    expect([textsOf(reply), replyOf(reply)]).toEqual([["was it #"], "heron7731q"]);
+  });
+
+  test("is not spent on a key that the upstream refuses", async () => {
+    const before = await proxy.daemon.metric("scrubd_remembered_bytes");
+    await proxy.send(CHAT, saying(ENV_FILE), (response) => sendJson(response, {}, 401));
+    expect(await proxy.daemon.metric("scrubd_remembered_bytes")).toBe(before);
+  });
+});
+
+test("all else stays byte for byte, and a gzipped body is read", async () => {
+  const bodyWith = (token) => `\ufeff{ "seed": 18446744073709551557, "n": 2.50,\r\n "input": ["\\u00e4 ${token}"] }`;
+  const { sent } = await proxy.send("/v1/embeddings", gzipSync(bodyWith(TOKEN)), undefined, {
+    "content-encoding": "gzip",
+  });
+  expect(sent).toBe(bodyWith(placeholdersOf(sent)[0]));
+  expect(proxy.seen[0].headers).not.toHaveProperty("content-encoding");
+});
+
+test("a request may be as large as its stated limit", async () => {
+  const image = { type: "image", source: { type: "base64", data: randomBytes(47 * 2 ** 20).toString("base64") } };
+  const { sent } = await proxy.send(MESSAGES, saying([image], ENV_FILE));
+  expect(JSON.parse(sent).messages[0].content[0].source.data === image.source.data).toBe(true);
+  expect(placeholdersOf(sent.slice(-1000))).toHaveLength(3);
+});
