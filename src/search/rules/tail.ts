@@ -70,25 +70,30 @@ export class TailTable {
   private clear(): void {
     this.next = new Uint16Array(64 << 8).fill(UNKNOWN);
     this.numbers = new Map([["", NOTHING]]);
-    const all = this.rules.map(({ program }, rule) => ({
-      rule,
-      nodes: [program.start],
-      freeBytes: program.hides === "group" ? NOT_YET : 0,
-    }));
     const nothing = stateOf([], Neighbour.Other, false);
-    const roots = Array.from({ length: IN_WORD }, (_, before) => stateOf(all, before, false));
-    const inWord = all.filter(({ rule }) => !this.rules[rule].wordStart);
-    this.states = [nothing, nothing, ...roots, stateOf(inWord, Neighbour.Word, false)];
+    const roots = Array.from({ length: IN_WORD }, (_, before) => stateOf([], before, false));
+    this.states = [nothing, nothing, ...roots, stateOf([], Neighbour.Word, false)];
+  }
+
+  /** The matches that may begin with the byte, before they have read it. */
+  private beginnings(byte: number, startsWord: boolean): Progress[] {
+    const character = String.fromCharCode(byte);
+    const begun: Progress[] = [];
+    spend(this.rules.length * RULE_STEPS);
+    for (let rule = 0; rule < this.rules.length; rule++) {
+      const { program, wordStart, firstBytes } = this.rules[rule];
+      if ((startsWord || !wordStart) && firstBytes.includes(character))
+        begun.push({ rule, nodes: [program.start], freeBytes: program.hides === "group" ? NOT_YET : 0 });
+    }
+    return begun;
   }
 
   private explore(from: number, place: number, byte: number): number {
     const { progress, before } = this.states[from];
     const neighbour = neighbourOf(byte);
     const holds = assertionsBetween(before, neighbour);
-    spend(progress.length * RULE_STEPS);
-    const next = progress
+    const next = (place === 0 ? this.beginnings(byte, from !== FIRST_ROOT + IN_WORD) : progress)
       .filter(({ rule }) => place < openingBytesOf(this.rules[rule]))
-      .filter(({ rule }) => place > 0 || this.rules[rule].firstBytes.includes(String.fromCharCode(byte)))
       .flatMap((each) => this.step(each, place, byte, holds));
     const key = next
       .map(({ rule, nodes, freeBytes }) => `${place} ${neighbour} ${rule} ${freeBytes} ${nodes}`)
