@@ -1,4 +1,4 @@
-// The tree that --out writes. Each file is written in a staging folder and then renamed, so none is ever half there.
+// The tree that --out writes. It is made in a staging folder and then moved into place, so no file is ever half there.
 import {
   closeSync,
   existsSync,
@@ -14,10 +14,9 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { threadId } from "node:worker_threads";
 import { ScrubdError } from "../../errors.js";
 import { isScrubdError, systemError } from "../outcome.js";
-import { isWithin, type Listing, nameOf, type Root, STDIN } from "./inputs.js";
+import { type Input, isWithin, type Listing, nameOf, type Root, STDIN } from "./inputs.js";
 
 const PERMISSIONS = 0o777;
 const OWNER_PERMISSIONS = 0o700;
@@ -69,27 +68,44 @@ export function startCopy(out: string, roots: readonly Root[], { folders, links 
   return writing(out, () => {
     const folder = realPathOf(resolve(out));
     checkApart(folder, roots);
-    mkdirSync(dirname(folder), { recursive: true });
-    for (const { copy, mode } of folders[0]?.copy === "" ? folders : [{ copy: "", mode: PERMISSIONS }, ...folders]) {
+    const [root = { mode: PERMISSIONS }] = folders.filter(({ copy }) => copy === "");
+    for (const { copy } of [{ copy: "" }, ...folders]) {
       const path = join(folder, copy);
-      const present = lstatSync(path, { throwIfNoEntry: false });
-      if (!present) mkdirSync(path, (mode & PERMISSIONS) | OWNER_PERMISSIONS);
-      else if (!present.isDirectory()) refuse(`has a file or link in the place of the folder ${nameOf(path)}`);
+      if (lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === false)
+        refuse(`has a file or link in the place of the folder ${nameOf(path)}`);
     }
-    for (const { copy, target } of links) {
-      rmSync(join(folder, copy), { force: true });
-      symlinkSync(target, join(folder, copy));
-    }
-    return { folder, staging: mkdtempSync(join(folder, ".scrubd-")) };
+    mkdirSync(dirname(folder), { recursive: true });
+    makeFolder(folder, root.mode);
+    const staging = mkdtempSync(join(folder, ".scrubd-"));
+    for (const { copy, mode } of folders) makeFolder(join(staging, copy), mode);
+    for (const { copy, target } of links) symlinkSync(target, join(staging, copy));
+    return { folder, staging };
   });
 }
 
-export function endCopy({ staging }: Copy): void {
-  rmSync(staging, { recursive: true, force: true, maxRetries: 3 });
+function makeFolder(path: string, mode: number): void {
+  mkdirSync(path, { mode: (mode & PERMISSIONS) | OWNER_PERMISSIONS, recursive: true });
 }
 
-/** Each thread has a folder of its own, since a file system makes one file at a time in a folder. */
-let ownFile: string | undefined;
+/** A folder that is not there yet takes one rename, however much it holds. */
+function moveInto(from: string, to: string): void {
+  for (const entry of readdirSync(from, { withFileTypes: true })) {
+    const [source, target] = [join(from, entry.name), join(to, entry.name)];
+    if (entry.isDirectory() && lstatSync(target, { throwIfNoEntry: false })?.isDirectory()) moveInto(source, target);
+    else writing(target, () => renameSync(source, target));
+  }
+}
+
+/** Moves the tree into place, but for the inputs that may not be whole. A second call does nothing. */
+export function endCopy({ folder, staging }: Copy, unfinished: readonly Input[]): void {
+  if (!existsSync(staging)) return;
+  try {
+    for (const { copy } of unfinished) rmSync(join(staging, copy), { force: true });
+    writing(folder, () => moveInto(staging, folder));
+  } finally {
+    rmSync(staging, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
 
 export async function writeCopy(
   { folder, staging }: Copy,
@@ -97,12 +113,7 @@ export async function writeCopy(
   mode: number,
   chunks: AsyncIterable<Uint8Array>,
 ): Promise<void> {
-  const path = folder + sep + copy;
-  const staged = writing(path, () => {
-    if (!ownFile) mkdirSync(join(staging, String(threadId)));
-    ownFile ??= join(staging, String(threadId), "file");
-    return ownFile;
-  });
+  const [path, staged] = [folder + sep + copy, staging + sep + copy];
   const descriptor = writing(path, () => openSync(staged, "wx", mode & PERMISSIONS));
   try {
     for await (const chunk of chunks) if (chunk.length > 0) writing(path, () => writeFileSync(descriptor, chunk));
@@ -112,5 +123,4 @@ export async function writeCopy(
   } finally {
     writing(path, () => closeSync(descriptor));
   }
-  writing(path, () => renameSync(staged, path));
 }

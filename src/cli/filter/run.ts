@@ -28,7 +28,7 @@ export async function runFilter(paths: readonly string[], flags: FilterFlags): P
     const plan = { flags, inputs: listing.inputs, known, copy, ownFiles: ownFiles(flags), readBytes };
     return await new Run(plan, backend, findings, roots).finish(listing.leftOut);
   } finally {
-    if (copy) endCopy(copy);
+    if (copy) endCopy(copy, listing.inputs);
     // A read may still be waiting on a quiet pipe, which would keep the process alive.
     if (listing.inputs.some(({ path, kind }) => path === STDIN && kind === "pipe")) process.stdin.destroy();
   }
@@ -81,11 +81,12 @@ class Run {
 
   async finish(leftOut: readonly string[]): Promise<number> {
     const { flags, copy, inputs } = this.#plan;
+    const finishCopy = (): void => copy && endCopy(copy, inputs.slice(this.#crew.done));
     const interrupt = async (signal: NodeJS.Signals): Promise<void> => {
       await this.#crew.stop();
       this.#progress?.stop();
       this.#findings.close();
-      if (copy) endCopy(copy);
+      finishCopy();
       process.kill(process.pid, signal);
     };
     if (flags.summary || copy) for (const signal of SIGNALS) process.once(signal, interrupt);
@@ -100,6 +101,7 @@ class Run {
       if (!isClosedPipe(error)) throw outputError(error);
     } finally {
       this.#progress?.stop();
+      finishCopy();
       for (const signal of SIGNALS) process.off(signal, interrupt);
     }
     if (this.#leftOut > 0 && inputs.length + leftOut.length > 1)
