@@ -1,6 +1,6 @@
 // The face of the pipeline: format, decode, find, judge, merge, replace, encode.
 import { NO_BYTES } from "../bytes.js";
-import { append, endOf, shrink, type Tape, tapeOf } from "../decode/tape.js";
+import { append, endOf, reserve, shrink, type Tape, tapeOf } from "../decode/tape.js";
 import { scannerOf } from "../detect/finder.js";
 import { ScrubdError } from "../errors.js";
 import type { Limits } from "../limits.js";
@@ -61,6 +61,8 @@ export interface StreamStep extends Events {
   /** All of the stream's own values so far. */
   readonly known?: KnownList;
   readonly earlierPlaceholder?: EarlierPlaceholder;
+  /** The caller has done with the earlier outputs, and will have with this one before `data` changes. That saves copies. */
+  readonly reusesMemory?: boolean;
 }
 
 const READERS: Readonly<Record<Format, FormatReader<unknown>>> = {
@@ -172,7 +174,7 @@ function keepFrom(state: StreamState): number {
 
 /** Changes `state`, and returns what can be sent now. The state keeps no reference to the memory of `data`. */
 export function advanceStream(profile: Profile, state: StreamState, step: StreamStep): Sanitized {
-  const { data, known, columns, typed, forgetTyped, silence, last } = step;
+  const { data, known, columns, typed, forgetTyped, silence, last, reusesMemory } = step;
   if (step.live && !state.live && state.format === "text") {
     // It may send the start of a value before the rest has come.
     if (state.placeholders) throw new ScrubdError("INVALID_ARGUMENT", "a live terminal cannot have placeholders");
@@ -184,7 +186,11 @@ export function advanceStream(profile: Profile, state: StreamState, step: Stream
   const { input } = state;
   const reader = readerOf(state);
   if (profile.trial) state.trial ??= { reader: READERS[state.format].open(state.columns), decidedTo: 0 };
-  if (data) append(input, keepFrom(state), data);
+  if (data && reusesMemory && last && endOf(input) === 0) Object.assign(input, tapeOf(data));
+  else if (data) {
+    if (reusesMemory) reserve(input, keepFrom(state), data.length);
+    append(input, keepFrom(state), data);
+  }
   const writer = new Writer(input, state.sentTo, profile.detectors, state.findings && !state.placeholders);
   const own = withPlaceholders(
     callOf(profile, state.limits, known?.compiled),
@@ -197,7 +203,7 @@ export function advanceStream(profile: Profile, state: StreamState, step: Stream
     const call = callOf(profile, state.limits, known?.compiled, profile.trial);
     sanitized = withTrial(sanitized, READERS[state.format], call, state.trial, input, step, state.findings);
   }
-  if (!last) shrink(input, keepFrom(state));
+  if (!last && !reusesMemory) shrink(input, keepFrom(state));
   return sanitized;
 }
 

@@ -27,6 +27,8 @@ export interface DocumentOptions extends KnownOptions {
 
 export interface StreamOptions extends DocumentOptions {
   readonly format: Exclude<Format, "json">;
+  /** Whether the chunk that came last is known to end the input. A short file then takes one step. */
+  readonly isLast?: () => boolean;
 }
 
 export interface LiveOptions extends StreamOptions {

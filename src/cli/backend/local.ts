@@ -1,5 +1,5 @@
 import type { Profile } from "../../formats/profile.js";
-import { advanceStream, openStream, type StreamStep, sanitizeInParts } from "../../formats/sanitize.js";
+import { advanceStream, openStream, sanitizeInParts } from "../../formats/sanitize.js";
 import { SanitizerStream } from "../../library/sanitizer-stream.js";
 import { DEFAULT_LIMITS } from "../../limits.js";
 import { KnownList } from "../../search/known/known-values.js";
@@ -30,16 +30,20 @@ export function localBackend(profile: Profile, flags: BackendFlags): Backend {
     },
 
     async *sanitizeChunks(chunks, options) {
-      const { format, onRedacted } = options;
+      const { format, onRedacted, isLast } = options;
       const state = openStream({ format, limits, findings: onRedacted !== undefined });
       const known = listOf(options);
-      const advance = (step: StreamStep): Uint8Array => {
-        const sanitized = advanceStream(profile, state, { ...step, known });
+      const advance = (data: Uint8Array | undefined, last: boolean): Uint8Array => {
+        const sanitized = advanceStream(profile, state, { data, last, known, reusesMemory: true });
         onRedacted?.(sanitized);
         return sanitized.output;
       };
-      for await (const data of chunks) yield advance({ data });
-      yield advance({ last: true });
+      for await (const data of chunks) {
+        const last = isLast?.() ?? false;
+        yield advance(data, last);
+        if (last) return;
+      }
+      yield advance(undefined, true);
     },
 
     createStream({ terminal, onRedacted, secrets, secretWords, ...options }) {

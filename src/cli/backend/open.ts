@@ -30,7 +30,7 @@ async function remoteBackend({ server, profile, tls, tlsCa, tlsCert, tlsKey }: B
       onRedacted?.(inspection);
       return [inspection.output];
     },
-    sanitizeChunks: (chunks, options) => through(chunks, createStream(options)),
+    sanitizeChunks: (chunks, { isLast: _, ...options }) => through(chunks, createStream(options)),
     createStream,
   };
 }

@@ -21,6 +21,8 @@ export class Reader {
   readonly stats: Stats | undefined;
   /** Known once the first chunk has been read. */
   compressed = false;
+  /** Whether the file ended with the chunk that was read last. */
+  #ended = false;
   readonly #input: Input;
   #descriptor: number | undefined;
 
@@ -69,6 +71,11 @@ export class Reader {
     }
   }
 
+  /** Whether the chunk of text that came last is known to be the last. */
+  get isAtEnd(): boolean {
+    return this.#ended && !this.compressed;
+  }
+
   close(): void {
     if (this.#descriptor) closeSync(this.#descriptor);
     this.#descriptor = undefined;
@@ -83,12 +90,17 @@ export class Reader {
       }
     }
     // After a failure, gunzip may still ask for more. By then the descriptor and the buffer are the next file's.
-    while (this.#descriptor !== undefined) {
-      const length = readSync(this.#descriptor, buffer, 0, CHUNK_BYTES, null);
+    while (this.#descriptor !== undefined && !this.#ended) {
+      let length = 0;
+      while (length < CHUNK_BYTES && !this.#ended) {
+        const read = readSync(this.#descriptor, buffer, length, CHUNK_BYTES - length, null);
+        this.#ended = read === 0;
+        length += read;
+      }
       if (length === 0) return;
       onRead(length);
-      yield buffer.subarray(0, length);
       if (performance.now() > turnEndsAt) turnEndsAt = await setImmediate(performance.now() + TURN_MS);
+      yield buffer.subarray(0, length);
     }
   }
 }

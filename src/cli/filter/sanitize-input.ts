@@ -80,8 +80,8 @@ async function* sanitized(
   const locates = flags.check || flags.report !== undefined;
   // A single stream with a stray NUL is still a log. Among many files, such a one is more likely an image.
   const refusesBinary = kind === "entry" || (path !== STDIN && (flags.check || flags.out !== undefined));
-  let chunks: Chunks = reader.text(refusesBinary, (bytes) => Atomics.add(readBytes, 0, BigInt(bytes)));
-  let format = flags.format ?? formatOfFile(path);
+  const chunks: Chunks = reader.text(refusesBinary, (bytes) => Atomics.add(readBytes, 0, BigInt(bytes)));
+  const format = flags.format ?? formatOfFile(path);
   let locator = locates ? new Locator() : undefined;
   const tellFound = (redacted: Redacted): void => {
     if (redacted.redactions + redacted.findings.length > 0) tell({ found: foundIn(path, redacted, locator) });
@@ -98,10 +98,10 @@ async function* sanitized(
       tell({ note: `${nameOf(path)}: sanitized as text: ${error.message}` });
     });
     if (output) return yield* output;
-    format = "text";
-    chunks = slicesOf(document);
-  } else if (locator) chunks = seenBy(locator, chunks);
-  yield* backend.sanitizeChunks(chunks, { ...options, format });
+    return yield* backend.sanitizeChunks(slicesOf(document), { ...options, format: "text" });
+  }
+  const isLast = (): boolean => reader.isAtEnd;
+  yield* backend.sanitizeChunks(locator ? seenBy(locator, chunks) : chunks, { ...options, format, isLast });
 }
 
 function* slicesOf(bytes: Uint8Array): Generator<Uint8Array> {
