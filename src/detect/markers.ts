@@ -15,7 +15,8 @@ export function insideMarker(
 ): boolean | undefined {
   let verdict: boolean | undefined = false;
   for (let at = start - base; at >= 0 && base + at >= end - markers.maxBytes && markers.bytes[bytes[at]]; at--) {
-    if (!markers.openings[bytes[at]]) continue;
+    // A match may open with the `Bearer ` before a placeholder.
+    if (!markers.openings[bytes[at]] && at < start - base) continue;
     const dfa = cache.dfaOf(markers.program);
     const markerEnd = matchEnd(dfa, dfa.anchoredRow(Neighbour.Other), bytes, at, length, last, end - base);
     if (markerEnd === UNDECIDED) verdict = undefined;

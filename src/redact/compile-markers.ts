@@ -2,7 +2,6 @@ import type { Action, Markers } from "../detect/detection.js";
 import { flagsOf, unionOf } from "../regex/byte-set.js";
 import { compileTest } from "../regex/compile.js";
 import { quote } from "../regex/parse.js";
-import { blurredWindow } from "../regex/windows.js";
 import { DIGITS_PATTERN, labelOf, PLACEHOLDER_DIGITS, PLACEHOLDER_OPENING } from "./placeholder.js";
 import { MASK, MASK_TAIL_CLASS, PSEUDONYM_DIGITS } from "./replace.js";
 
@@ -10,10 +9,12 @@ import { MASK, MASK_TAIL_CLASS, PSEUDONYM_DIGITS } from "./replace.js";
 export interface MarkerShape {
   readonly pattern: string;
   readonly maxBytes: number;
+  /** Its first byte. A `Bearer ` before a placeholder does not count, since what follows is a marker by itself. */
+  readonly opening: number | undefined;
 }
 
 export function fixedShape(text: string): MarkerShape {
-  return { pattern: quote(text), maxBytes: Buffer.byteLength(text) };
+  return { pattern: quote(text), maxBytes: Buffer.byteLength(text), opening: Buffer.from(text)[0] };
 }
 
 export function shapeOf({ id, action }: { readonly id: string; readonly action: Action }): MarkerShape {
@@ -22,9 +23,10 @@ export function shapeOf({ id, action }: { readonly id: string; readonly action: 
     return {
       pattern: `${quote(MASK)}${MASK_TAIL_CLASS}{0,${action.keepLast}}`,
       maxBytes: MASK.length + action.keepLast,
+      opening: MASK.charCodeAt(0),
     };
-  const { pattern, maxBytes } = fixedShape(`[${id}:`);
-  return { pattern: `${pattern}[0-9a-f]{${PSEUDONYM_DIGITS}}\\]`, maxBytes: maxBytes + PSEUDONYM_DIGITS + 1 };
+  const { pattern, maxBytes, opening } = fixedShape(`[${id}:`);
+  return { pattern: `${pattern}[0-9a-f]{${PSEUDONYM_DIGITS}}\\]`, maxBytes: maxBytes + PSEUDONYM_DIGITS + 1, opening };
 }
 
 /** Only the labels of these ids count, so that no other text can pass as part of a placeholder. */
@@ -34,6 +36,7 @@ export function placeholderShape(ids: readonly string[]): MarkerShape {
   return {
     pattern: `(?:(?i:Bearer|Basic|Token) )?${PLACEHOLDER_OPENING}(?:${labels.join("|")})_${DIGITS_PATTERN}`,
     maxBytes: `Bearer ${PLACEHOLDER_OPENING}_`.length + longest + PLACEHOLDER_DIGITS,
+    opening: PLACEHOLDER_OPENING.charCodeAt(0),
   };
 }
 
@@ -41,10 +44,12 @@ export function compileMarkers(shapes: readonly MarkerShape[]): Markers {
   // In falling order, a marker comes before each one that is a prefix of it.
   const patterns = [...new Set(shapes.map(({ pattern }) => pattern))].sort().reverse();
   const program = compileTest(patterns.filter((pattern) => pattern !== "").join("|"));
+  const openings = new Uint8Array(256);
+  for (const { opening } of shapes) if (opening !== undefined) openings[opening] = 1;
   return {
     program,
     bytes: flagsOf(unionOf(program.sets)),
-    openings: flagsOf(blurredWindow(program, [program.start], 1)[0]),
+    openings,
     maxBytes: Math.max(...shapes.map(({ maxBytes }) => maxBytes)),
   };
 }

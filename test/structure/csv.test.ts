@@ -63,6 +63,7 @@ test.each([
   ["a sensitive title beside values", "api_key,value\n‹wren›,12\n"],
   ["a first value that reads as a name", "db.password,‹mysecret›\ns3.bucket,logs\nOAUTH2_URL,x\n"],
   ["a key and its id", "name,key_id,region\nDB_PASSWORD,Zq7w9Kp22,eu\n"],
+  ["a first value that reads as a title", "db.role,owner\ndb.password,‹wren›\n"],
   ["counts", "method,count\npassword,12345\ntoken,977\n"],
   ["a list of secrets' owners", "name,owner\nDB_PASSWORD,alice\n"],
   ["a schema", "column,type,null\npassword,varchar,no\napi_key,text,yes\n"],

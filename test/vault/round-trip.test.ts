@@ -111,7 +111,7 @@ test.each(Object.entries(INPUTS))("%s that is cut anywhere, on each way, comes b
     expect(String(vault.restore(whole, { format }))).toBe(text);
     expect(String(await joined(vault.restore(cut(whole, back), { format })))).toBe(text);
   });
-  await fc.assert(property, { seed: Number(process.env.VSEED ?? 19), numRuns: Number(process.env.VRUNS ?? 300) });
+  await fc.assert(property, { seed: 19, numRuns: 300 });
 });
 
 test("a value that moves is escaped as its new place needs", async () => {

@@ -1,3 +1,4 @@
+import { createHmac } from "node:crypto";
 import { Readable } from "node:stream";
 import { text as textOf } from "node:stream/consumers";
 import { inspect } from "node:util";
@@ -34,7 +35,6 @@ describe.each([
   });
 
   test("the digits are those of HMAC-SHA-256 under the vault's key", async () => {
-    const { createHmac } = await import("node:crypto");
     const digits = createHmac("sha256", KEY).update(`text:${TOKEN}`).digest("hex").slice(0, 12);
     expect(await face().sanitize(TOKEN, { vault: createVault({ key: KEY }) })).toBe(
       `REDACTED_GITHUB_PERSONAL_TOKEN_${digits}`,
@@ -185,6 +185,15 @@ test("a value too long to hold gets its plain marker", async () => {
   const small = await createSanitizer({ profile: "secrets", limits: { maxUndecidedBytes: 1024 } });
   const hidden = small.sanitizeObject({ password: "Zq7w".repeat(300) }, { vault: createVault() });
   expect(hidden).toEqual({ password: "[REDACTED:credential]" });
+});
+
+test("a line too long to hold as a record comes back", async () => {
+  const small = await createSanitizer({ profile: "secrets", limits: { maxMessageBytes: 64 } });
+  const vault = createVault();
+  const line = `${json({ pad: "x".repeat(80), password: 1234567, secret: { a: 'q"r' }, api_key: 'a"b\\c9Zq' })}\n`;
+  const output = small.sanitize(line, { format: "jsonl", vault });
+  expect(output.match(PLACEHOLDERS)).toHaveLength(3);
+  expect(vault.restore(output, { format: "jsonl" })).toBe(line);
 });
 
 describe("text shaped like a placeholder", () => {

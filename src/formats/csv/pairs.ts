@@ -41,7 +41,7 @@ const BARE_KEY_TITLE = /^(?:(?:config|env|param(?:eter)?|property|setting)[ _.-]
 const VALUE_TITLE = /(?:^|[ _.-])(?:values?|val|wert|valeur|valore?|waarde)$|[a-z]Value$|^default$/i;
 /** Beside such a title, `password` is what a row is about. */
 const ABOUT_TITLE =
-  /(?:^|[ _.-])(?:count|total|sum|percent|type|kind|description|comment|notes?|meaning|label|owner|user(?:name)?|status|required|date|created|updated|expires|at|by|id)$/i;
+  /(?:^|[ _.-])(?:count|total|sum|percent|type|kind|description|comment|notes?|meaning|label|owner|status|required|date|created|updated|expires|at|by|id)$/i;
 const NAME = /^[A-Za-z_/][\w./:-]*(?: [A-Za-z]+){0,3}$/;
 /** A word in any one style of letter case, or a short code: `timeout`, `apiKey`, `OAUTH2`, `s3`, `k8s`. */
 const WORD = /^(?:[A-Z]?[a-z]+(?:[A-Z][a-z]{2,})*|[A-Z]+|[A-Za-z]?\d{1,2}[A-Za-z]?|)$/;
@@ -119,7 +119,10 @@ export function pairsOf(
     const mayBeValue = isTwoColumns && (mayGoOn ? !ABOUT_TITLE.test(next) : !TITLE.test(next));
     if (isValue || mayBeValue) own[column + 1] = { ...UNNAMED, name };
   }
-  if (isTwoColumns && values.length === 0 && !ABOUT_TITLE.test(titles[1])) values.push(1);
+  if (isTwoColumns && values.length === 0) {
+    const opensWithSetting = SETTING_STYLES.some((style) => style.test(titles[0]));
+    if (opensWithSetting || !ABOUT_TITLE.test(titles[1])) values.push(1);
+  }
   return { pairs: { titles, columns, names, values, spared }, own };
 }
 
