@@ -144,9 +144,21 @@ export function sourceEnd(decoded: Decoded, offset: number): number {
   return numbers[seam] === offset ? numbers[seam + PREVIOUS_END] : numbers[seam + NEXT_START] + offset - numbers[seam];
 }
 
+/** For gaps that come in order from an offset of the source on: the decoded offset of the one that ends at `end`. */
+export function walkSeams(decoded: Decoded, from: number): (end: number) => number {
+  const { numbers } = decoded.seams;
+  let seam = seamAt(decoded, from, NEXT_START);
+  return (end) => {
+    while (numbers[seam + NEXT_START] < end) seam += ROW;
+    return numbers[seam];
+  };
+}
+
 /** Whether some of the source was left out just before the decoded byte at the offset. */
 export function followsGap(decoded: Decoded, offset: number): boolean {
-  return sourceEnd(decoded, offset) < sourceStart(decoded, offset);
+  const seam = seamAt(decoded, offset);
+  const { numbers } = decoded.seams;
+  return numbers[seam] === offset && numbers[seam + PREVIOUS_END] < numbers[seam + NEXT_START];
 }
 
 /** The decoded offset for one of the source. From inside a gap or an escape, it is no further on than their end. */

@@ -179,7 +179,8 @@ export function scanView(search: Search, view: View, last: boolean, found: Match
   returnRows(own);
 }
 
-function mapBack(view: View, own: Matches, found: Matches): View["growing"] {
+/** Adds the view's own matches to `found`, in the offsets of its source. */
+export function mapBack(view: View, own: Matches, found: Matches): View["growing"] {
   const growing: [number, number][] = [];
   for (let match = 0; match < own.length; match += ROW) {
     const offset = startOf(own, match);

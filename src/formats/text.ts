@@ -1,27 +1,20 @@
-// Text is one field, and plain text is terminal output that has had no ESC yet. The other formats scan their fields here too.
-import { ESC, findByte } from "../bytes.js";
+// Text is one field, and plain text is terminal output that has had no ESC lately. The other formats scan their fields here too.
+import { ESC, findByte, LINE_FEED } from "../bytes.js";
 import { borrowRows, returnRows } from "../decode/rows.js";
-import { endOf, type Tape, tapeOf, upTo } from "../decode/tape.js";
+import { endOf, sliceOf, type Tape, tapeOf, upTo } from "../decode/tape.js";
 import { addUndecided, type Finder, HISTORY_BYTES } from "../detect/finder.js";
-import {
-  addUndecidedIn,
-  holdOf,
-  isScanIdle,
-  keepFromOf,
-  openScan,
-  releasableIn,
-  type Scan,
-  scanTape,
-} from "../detect/scan.js";
+import { holdOf, isScanIdle, keepFromOf, openScan, releasableIn, type Scan, scanTape } from "../detect/scan.js";
 import { hide, openSplice, type Splice } from "../redact/splice.js";
 import type { Sink } from "../redact/writer.js";
 import { type Matches, moveMatches } from "../search/matches.js";
 import type { Call, FormatReader } from "./format.js";
 import { layoutOf } from "./terminal/layout.js";
 import {
+  addUndecidedInTerminal,
   enlargeTerminal,
   expireBefore,
   forgetBefore,
+  isPlainAgain,
   isTerminalIdle,
   openTerminal,
   pieceLists,
@@ -35,7 +28,7 @@ import {
 
 /** Plain data. */
 export interface Text {
-  /** Reads the input itself until there is a terminal, and its visible view from then on. */
+  /** Reads the input itself or its visible view while there is a terminal. */
   readonly scan: Scan;
   readonly splice: Splice;
   readTo: number;
@@ -85,7 +78,21 @@ function hasSequence({ bytes, base }: Tape, from: number, to: number): boolean {
 function watchForTerminal(call: Call, text: Text, input: Tape, end: number): void {
   if (!text.terminal && (text.columns > 0 || hasSequence(input, text.readTo, end)))
     text.terminal = openTerminal(input, text.readTo, text.scan, call.maxUndecided);
-  if (text.terminal && text.columns > 0) setColumns(text.terminal, input, text.columns, text.firstColumn);
+  if (text.terminal && text.columns > 0) setColumns(text.terminal, text.columns, text.firstColumn);
+}
+
+function closeTerminal(text: Text, terminal: Terminal): void {
+  const { needsRuns } = text.scan.finder;
+  shrinkTerminal(terminal);
+  text.terminal = undefined;
+  Object.assign(text.scan, openScan(text.readTo - 1));
+  text.scan.finder.needsRuns = needsRuns;
+}
+
+/** Where a stride must end for the terminal to be closed after it. */
+function lastLineEnd(input: Tape, from: number, to: number): number {
+  const at = sliceOf(input, from, to).lastIndexOf(LINE_FEED);
+  return at < 0 ? to : from + at + 1;
 }
 
 function scanStride(call: Call, text: Text, input: Tape, last: boolean, matches: Matches): number {
@@ -114,7 +121,7 @@ export function scanRecordText(
 ): void {
   scanText(call, text, input, last, matches);
   moveMatches(text.splice.waiting, matches);
-  if (text.terminal) for (const view of viewsOf(text.terminal)) addUndecidedIn(call.profile, view, matches, start);
+  if (text.terminal) addUndecidedInTerminal(call.profile, text.terminal, matches, start);
   else addUndecided(call.profile, text.scan.finder, endOf(input), matches, start);
 }
 
@@ -153,13 +160,17 @@ export function readText(call: Call, text: Text, input: Tape, last: boolean, sin
   do {
     const from = text.readTo;
     let to = Math.min(from + STRIDE_BYTES, end);
+    if (text.terminal && isPlainAgain(text.terminal)) closeTerminal(text, text.terminal);
     watchForTerminal(call, text, input, to);
     if (text.terminal) {
       // At fixed offsets, so that where the chunks end makes no difference.
       if (from % interval === 0 && from < end && text.splice.done < from - interval)
         expireBefore(call.profile, text.terminal, from - interval);
       to = Math.min(to, from + interval - (from % interval));
-      if (to - from >= LARGE_STRIDE_BYTES) enlargeTerminal(text.terminal, hasSequence(input, from, to));
+      if (to - from >= LARGE_STRIDE_BYTES) {
+        enlargeTerminal(text.terminal);
+        if (text.columns === 0 && !hasSequence(input, from, to)) to = lastLineEnd(input, from, to);
+      }
     }
     const stride = upTo(input, to);
     const hold = scanStride(call, text, stride, last && to === end, matches);

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { JSON_PROPERTIES } from "../support/json-properties.js";
 import { anySplitAsUnary, matchesAsRe2, storedOrNot } from "../support/pattern-properties.js";
 import { damageIsPlaced, rulesReadAsWritten } from "../support/policy-properties.js";
-import { anyEscapesAtAnySplit, secretGoneFromScreen } from "../support/terminal-properties.js";
+import { anyEscapesAtAnySplit, rareEscapesAtAnySplit, secretGoneFromScreen } from "../support/terminal-properties.js";
 
 const properties = {
   matchesAsRe2,
@@ -12,6 +12,7 @@ const properties = {
   storedOrNot,
   secretGoneFromScreen,
   anyEscapesAtAnySplit,
+  rareEscapesAtAnySplit,
   ...JSON_PROPERTIES,
   rulesReadAsWritten,
   damageIsPlaced,

@@ -133,6 +133,25 @@ const FRAGMENTS = [
 const noise = fc.array(fc.constantFrom(...FRAGMENTS), { maxLength: 40, size: "max" }).map((parts) => parts.join(""));
 const known = knownOf("plum-otter");
 
+const PLAIN_LINES = ["ok\n".repeat(900), "ok\r\n".repeat(2500), "a b\n".repeat(400), " \n".repeat(1200)];
+const rareNoise = fc
+  .array(fc.tuple(fc.array(fc.constantFrom(...FRAGMENTS), { maxLength: 8 }), fc.constantFrom(...PLAIN_LINES)), {
+    maxLength: 4,
+  })
+  .map((parts) => parts.flat(2).join(""));
+
+/** Only a long chunk has stretches that a view passes over, and goes back to the plain scan. */
+export const rareEscapesAtAnySplit = fc.property(
+  rareNoise,
+  noise,
+  fc.constantFrom(0, 0, 7, 12),
+  (lines, end, columns) => {
+    const [input, options] = [lines + end, { ...OPTIONS, columns, known }];
+    const whole = unary(profile, input, options);
+    for (const size of [499, 9001]) assert.deepEqual(streamed(profile, input, [size], options), whole);
+  },
+);
+
 export const anyEscapesAtAnySplit = fc.property(
   noise,
   sizes,

@@ -1,11 +1,12 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { advanceStream, openStream } from "../../src/formats/sanitize.js";
 import { loadProfile } from "../../src/policy/load.js";
 import { expandSamples } from "../../src/policy/samples.js";
 import { expectOutput, readCases } from "../support/cases.js";
 import { limitedTo, OPTIONS, profileOf, scrub, streamed, unary } from "../support/engine.js";
 import { openEmulator } from "../support/screens.js";
-import { anyEscapesAtAnySplit, secretGoneFromScreen } from "../support/terminal-properties.js";
+import { anyEscapesAtAnySplit, rareEscapesAtAnySplit, secretGoneFromScreen } from "../support/terminal-properties.js";
 
 const builtIn = await loadProfile("agent");
 
@@ -49,6 +50,24 @@ test("whatever xterm.js draws as an unbroken token is hidden as one", async () =
 
 test("any mix of sequences gives the unary result at any split", () => {
   fc.assert(anyEscapesAtAnySplit, { seed: 6, numRuns: 1500 });
+});
+
+test("so do sequences and wraps that lie far apart", () => {
+  fc.assert(rareEscapesAtAnySplit, { seed: 7, numRuns: 200 });
+});
+
+test("a wrapped value is hidden far below the line that makes it a secret", () => {
+  const value = expandSamples("{{A36}}");
+  const input = `kind: Secret\r\ndata:\r\n${"  a: YWJj\r\n".repeat(300)}  b: ${value.slice(0, 15)}\r\n${value.slice(15)}\r\n`;
+  expect(scrub(builtIn, input, { ...OPTIONS, columns: 20 })).not.toContain(value.slice(-8));
+});
+
+test("a stream is plain again once its sequences have stopped, and reads the next as the first", () => {
+  const state = openStream(OPTIONS);
+  const print = (text) => Buffer.from(advanceStream(builtIn, state, { data: Buffer.from(text) }).output).toString();
+  for (const chunk of ["\x1b[0m", `${"all is well\n".repeat(1000)}a sk-ab`]) print(chunk);
+  expect(state.reader).toMatchObject({ terminal: undefined });
+  expect(print("c\x1b[1mdefgh\n")).toBe("sk-***\x1b[1m\n");
 });
 
 const profile = profileOf([

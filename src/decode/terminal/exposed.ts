@@ -6,11 +6,11 @@
 //
 // The byte that ends a string reads as a line break, so that a match in a title ends with it.
 import { ESC, isBlank, LINE_FEED, SPACE } from "../../bytes.js";
-import { beginAt, copyTo, type Decoded, prepare, skipTo, sourceStart } from "../decoded.js";
+import { copyTo, type Decoded, prepare, skipTo, sourceStart } from "../decoded.js";
 import { ROW } from "../rows.js";
 import { endOf, type Tape } from "../tape.js";
 import { Kind } from "./codes.js";
-import { kindOf, type Pieces, pieceAfter, pieceAt, pieceEnd, pieceStart } from "./pieces.js";
+import { kindOf, type Pieces, pieceAfter, pieceAt, pieceEnd, pieceStart, skipStyles } from "./pieces.js";
 
 /** Plain data. */
 export interface Exposed extends Decoded {
@@ -23,8 +23,6 @@ export interface Exposed extends Decoded {
 export const NO_WORD = -1;
 /** Longer than any style, even with two full colours. */
 const MAX_STYLE_BYTES = 64;
-/** More than a scan looks back, even for the start of a line with an escape. */
-const KEPT_PLAIN_BYTES = 1024;
 
 function hasBlank(bytes: Uint8Array, from: number, to: number): boolean {
   for (let at = from; at < to; at++) if (isBlank(bytes[at])) return true;
@@ -41,8 +39,9 @@ export function decodeExposed(exposed: Exposed, input: Tape, last: boolean): voi
   // Little is left out, so copying is put off. The line breaks are written once their bytes are there.
   const breaks: number[] = [];
   for (let piece = pieceAfter(pieces, judgedTo); piece < pieces.length; piece += ROW) {
+    if (wordFrom === NO_WORD) piece = skipStyles(pieces, piece);
+    if (piece === pieces.length) break;
     const kind = kindOf(pieces, piece);
-    if (kind === Style && wordFrom === NO_WORD) continue;
     const start = pieceStart(pieces, piece);
     const after = pieceEnd(pieces, piece);
     if (wordFrom !== NO_WORD && hasBlank(bytes, judgedTo - base, start - base)) wordFrom = NO_WORD;
@@ -65,16 +64,6 @@ export function decodeExposed(exposed: Exposed, input: Tape, last: boolean): voi
   exposed.wordFrom = wordFrom === NO_WORD || hasBlank(bytes, judgedTo - base, end - base) ? NO_WORD : wordFrom;
   copyTo(exposed, input, end);
   for (const at of breaks) exposed.tape.bytes[at] = LINE_FEED;
-}
-
-/** Reads on through input that has no sequence, and keeps only its end. */
-export function skipExposed(exposed: Exposed, input: Tape): void {
-  const { bytes, base, length } = input;
-  const end = endOf(input);
-  if (exposed.wordFrom !== NO_WORD && hasBlank(bytes, exposed.readTo - base, length)) exposed.wordFrom = NO_WORD;
-  if (end - exposed.readTo > KEPT_PLAIN_BYTES) beginAt(exposed, input, end - KEPT_PLAIN_BYTES);
-  prepare(exposed, input);
-  copyTo(exposed, input, end);
 }
 
 /** Matches start only inside sequences. A cut can fall anywhere, so each byte is a word start, but for those of a payload. */

@@ -1,5 +1,6 @@
 // A *piece* is an escape sequence, or a part of one: a string has an introducer, a payload and a terminator.
-import { firstOver, type Rows } from "../rows.js";
+import { firstOver, ROW, type Rows } from "../rows.js";
+import { Kind } from "./codes.js";
 
 /** Each is a kind, and a range of the input. */
 export type Pieces = Rows;
@@ -19,6 +20,16 @@ export function pieceEnd({ numbers }: Pieces, piece: number): number {
 /** The first piece that ends after the offset. */
 export function pieceAfter(pieces: Pieces, offset: number): number {
   return firstOver(pieces, 2, offset);
+}
+
+/** The first piece from this one on that is no style. Nearly all are. */
+export function skipStyles({ numbers, length }: Pieces, from: number): number {
+  // V8 loads an imported constant at each use.
+  const style = Kind.Style;
+  const row = ROW;
+  let piece = from;
+  while (piece < length && numbers[piece] === style) piece += row;
+  return piece;
 }
 
 /** The piece that holds the offset, if any. */

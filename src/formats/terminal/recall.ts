@@ -20,9 +20,11 @@ export function wasEdited({ bytes, base }: Tape, start: number, end: number): bo
 export function recall(text: Text, memory: Memory, masks: Masks, sent: number): Revise {
   let { readTo } = text;
   return (matches, input, hold) => {
-    const view = (text.terminal?.unwrapped ?? text.terminal?.visible)?.decoded;
-    const tape = view?.tape ?? input;
-    const indexOf = (offset: number): number => Math.max((view ? decodedOffset(view, offset) : offset) - tape.base, 0);
+    const { visible, unwrapped } = text.terminal ?? {};
+    const views = [visible, unwrapped].flatMap((view) => view?.decoded ?? []);
+    const tape = views.at(-1)?.tape ?? input;
+    const indexOf = (offset: number): number =>
+      Math.max(views.reduce((at, view) => decodedOffset(view, at), offset) - tape.base, 0);
     for (let match = 0; match < matches.length; match += ROW) {
       const [start, end] = [startOf(matches, match), endOfMatch(matches, match)];
       if (!wasEdited(input, start, end)) remember(memory, tape.bytes, indexOf(start), indexOf(end));
@@ -32,7 +34,7 @@ export function recall(text: Text, memory: Memory, masks: Masks, sent: number): 
     findPieces(memory, tape.bytes, Math.max(indexOf(readTo) - PIECE_BYTES + 1, 0), tape.length, (end) => {
       if (end - 1 !== maskedTo && !isDistinctive(tape.bytes, end - PIECE_BYTES, end)) return;
       for (let at = Math.max(end - PIECE_BYTES, maskedTo); at < end; at++) {
-        const offset = view ? sourceStart(view, tape.base + at) : tape.base + at;
+        const offset = views.reduceRight((shown, view) => sourceStart(view, shown), tape.base + at);
         if (tape.bytes[at] > SPACE && tape.bytes[at] < 0x80 && offset >= sent) masks.add(offset);
       }
       maskedTo = end;

@@ -1,4 +1,5 @@
-// Terminal output is scanned in up to three views, and the matches of all are merged.
+// Terminal output is scanned in up to three views, and the matches of all are merged. The visible and the exposed text are
+// decoded from the input, and the unwrapped text from the visible.
 import { SPACE } from "../../bytes.js";
 import {
   beginAt,
@@ -8,31 +9,47 @@ import {
   followsGap,
   newDecoded,
   shrinkDecoded,
+  sourceEnd,
   sourceStart,
 } from "../../decode/decoded.js";
-import { borrowRows, enlargeRows, forgetRows, newRows, ROW, returnRows, shrinkRows } from "../../decode/rows.js";
+import {
+  borrowRows,
+  enlargeRows,
+  firstOver,
+  forgetRows,
+  newRows,
+  ROW,
+  returnRows,
+  shrinkRows,
+} from "../../decode/rows.js";
 import { endOf, type Tape } from "../../decode/tape.js";
 import { Kind, State } from "../../decode/terminal/codes.js";
 import { resizeCursor } from "../../decode/terminal/cursor.js";
-import { decodeExposed, type Exposed, mayStartExposed, NO_WORD, skipExposed } from "../../decode/terminal/exposed.js";
+import { decodeExposed, type Exposed, mayStartExposed, NO_WORD } from "../../decode/terminal/exposed.js";
 import { kindOf, type Pieces, pieceAfter, pieceAt, pieceEnd, pieceStart } from "../../decode/terminal/pieces.js";
 import { decodeUnwrapped, type Unwrapped } from "../../decode/terminal/unwrapped.js";
 import type { Detection } from "../../detect/detection.js";
-import { HISTORY_BYTES, isIdle, openFinder, type Search } from "../../detect/finder.js";
+import { HISTORY_BYTES, type Search } from "../../detect/finder.js";
 import {
+  addUndecidedIn,
   expireIn,
+  holdOf,
   isScanIdle,
   keepFromOf,
+  mapBack,
   openView,
   releasableInSource,
   type Scan,
+  scanTape,
   scanView,
   sourceHoldOf,
   type View,
 } from "../../detect/scan.js";
 import type { Splice } from "../../redact/splice.js";
 import { detectorOf, endOfMatch, isGrowing, keepMatches, type Matches, startOf } from "../../search/matches.js";
+import type { Starts } from "../../search/rules/block.js";
 import { decideSequenceMatches, openSequenceMatches, type SequenceMatches } from "./sequence-matches.js";
+import { isBetweenLines, passStretches, scanUpTo } from "./stretches.js";
 import { BROKEN, decodeVisible, type Visible } from "./visible.js";
 
 /** Plain data. */
@@ -48,6 +65,8 @@ export interface Terminal {
 
 /** The most of a whole sequence that a silence releases, though a value might start in it: `2004h`, but no card number. */
 const SEQUENCE_RELEASE_BYTES = 6;
+/** More than a scan looks back, and enough to pay for opening the views again. */
+const PLAIN_AGAIN_BYTES = 8192;
 
 /** Not with a spread, which gives each result a hidden class of its own in V8, and so slows every decoder's loop. */
 function decodedFrom<Own extends object>(
@@ -72,11 +91,12 @@ export function openTerminal(input: Tape, offset: number, scan: Scan, maxInvisib
   };
 }
 
-export function setColumns(terminal: Terminal, input: Tape, columns: number, firstColumn: number): void {
-  const { readTo, pieces } = terminal.visible.decoded;
+export function setColumns(terminal: Terminal, columns: number, firstColumn: number): void {
+  const { tape } = terminal.visible.decoded;
   const cursor = { columns, column: firstColumn, saved: 0, codePoint: 0, missingBytes: 0 };
+  const cursorAt = endOf(tape);
   terminal.unwrapped ??= openView(
-    decodedFrom(input, readTo, { pieces, cursor, wrapping: 0, filler: undefined, breaks: newRows() }),
+    decodedFrom(tape, cursorAt, { cursor, cursorAt, wrapping: 0, filler: undefined, breaks: newRows() }),
   );
   resizeCursor(terminal.unwrapped.decoded.cursor, columns);
 }
@@ -96,46 +116,76 @@ export function isTerminalIdle(terminal: Terminal): boolean {
   return terminal.visible.decoded.state === State.Ground && viewsOf(terminal).every(isViewIdle);
 }
 
-/** A word starts after each sequence. */
-function scanShown(search: Search, view: View, last: boolean, found: Matches): number {
-  scanView(search, view, last, found, (offset, byText) => byText || followsGap(view.decoded, offset));
-  return sourceHoldOf(view);
+/** Whether the sequences have stopped, and a plain scan could take over at the last byte, a line feed. */
+export function isPlainAgain({ visible, exposed, unwrapped, sequenceMatches }: Terminal): boolean {
+  const { seams, readTo, state } = visible.decoded;
+  return (
+    !unwrapped &&
+    readTo - seams.numbers[seams.length - 1] >= PLAIN_AGAIN_BYTES &&
+    state === State.Ground &&
+    sequenceMatches.waiting.length === 0 &&
+    [visible, exposed].every(({ scan, decoded }) => isBetweenLines(scan, decoded.tape))
+  );
 }
 
-/** Whether no sequence lies in or after any candidate, so that none of them can be a match that starts in one. */
-function isPastSequences({ decoded, scan }: View<Exposed>): boolean {
-  const { runs, postponedFrom, readings, hold, offset } = scan.finder;
-  if (scan.line || postponedFrom < offset || readings.length > 0) return false;
-  const earliest = runs.reduce((from, { holdBack }) => Math.min(from, holdBack.earliest), hold);
-  // Older pieces have been forgotten.
-  if (earliest < offset - HISTORY_BYTES / 2) return false;
-  return pieceAfter(decoded.pieces, sourceStart(decoded, earliest)) === decoded.pieces.length;
+/** Where the hold of the unwrapped text lies in the visible text. A filler waits only behind a candidate. */
+function unwrappedHold(unwrapped: View, visible: View): number {
+  return isScanIdle(unwrapped.scan, unwrapped.decoded.tape) ? endOf(visible.decoded.tape) : sourceHoldOf(unwrapped);
+}
+
+/** Scans the visible and the unwrapped text, and returns the hold. A word starts after each sequence and each join. */
+function scanShown(search: Search, { visible, unwrapped }: Terminal, last: boolean, found: Matches): number {
+  const { decoded, scan } = visible;
+  const shown = borrowRows();
+  const starts: Starts = (offset, byText) => byText || followsGap(decoded, offset);
+  const scanVisible = (ended = false): void => scanTape(search, scan, decoded.tape, ended, shown, starts);
+  if (unwrapped) {
+    const joined = unwrapped.decoded;
+    const { seams, tape } = joined;
+    const startsJoined: Starts = (offset, byText, rule) =>
+      followsGap(joined, offset) || starts(sourceStart(joined, offset), byText, rule);
+    const scanJoined = (ended = false): void => scanView(search, unwrapped, ended, shown, startsJoined);
+    const nextJoin = (offset: number): number => {
+      const seam = firstOver(seams, 0, offset - 1);
+      return seam < seams.length ? seams.numbers[seam] : endOf(tape);
+    };
+    // Away from joins the texts are the same, so one has nothing in progress where the other has not.
+    passStretches(unwrapped, shown, scanJoined, nextJoin, (offset) =>
+      scanUpTo(visible, sourceEnd(joined, offset), shown, scanVisible),
+    );
+    scanJoined(last);
+  }
+  scanVisible(last);
+  if (shown.length > 0 || visible.growing.length > 0) visible.growing = mapBack(visible, shown, found);
+  returnRows(shown);
+  decoded.keepFrom = keepFromOf(scan);
+  if (!unwrapped) return sourceHoldOf(visible);
+  decoded.keepFrom = Math.min(
+    decoded.keepFrom,
+    sourceStart(unwrapped.decoded, Math.max(unwrapped.decoded.keepFrom, unwrapped.decoded.tape.base)),
+  );
+  return sourceStart(decoded, Math.min(holdOf(scan), unwrappedHold(unwrapped, visible)));
 }
 
 /** Finds the matches that start inside a sequence. */
 function scanExposed(search: Search, view: View<Exposed>, input: Tape, last: boolean, inside: Matches): void {
-  const { decoded, scan } = view;
+  const { decoded } = view;
   const { pieces, tape } = decoded;
-  // Plain text between rare sequences is not read twice. A new search for known values looks a little way back.
-  if (endOf(input) - decoded.readTo >= HISTORY_BYTES && isPastSequences(view)) {
-    skipExposed(decoded, input);
-    scan.finder = openFinder(endOf(tape));
-    decoded.keepFrom = keepFromOf(scan);
-    return;
-  }
+  const starts: Starts = (offset, byText) => mayStartExposed(decoded, offset, byText);
+  const scan = (ended = false): void => scanView(search, view, ended, inside, starts);
+  const nextSequence = (offset: number): number => {
+    const piece = pieceAfter(pieces, sourceStart(decoded, offset));
+    return piece < pieces.length ? Math.max(decodedOffset(decoded, pieceStart(pieces, piece)), offset) : endOf(tape);
+  };
   decodeExposed(decoded, input, last);
-  scanView(search, view, last, inside, (offset, byText) => mayStartExposed(decoded, offset, byText));
+  passStretches(view, inside, scan, nextSequence, () => true);
+  scan(last);
   const { knownDetector } = search.profile;
   keepMatches(
     inside,
     0,
     (match) => detectorOf(inside, match) !== knownDetector || pieceAt(pieces, startOf(inside, match)) !== undefined,
   );
-}
-
-/** The filler, if it may yet belong to a match in progress. */
-function heldFiller({ unwrapped }: Terminal): Unwrapped["filler"] {
-  return unwrapped && !isIdle(unwrapped.scan.finder) ? unwrapped.decoded.filler : undefined;
 }
 
 /** Sequences after a growing match are sent whether or not it goes on. But a string would be emptied, and a match merged. */
@@ -166,17 +216,10 @@ export function scanTerminal(
   splice: Splice,
 ): number {
   const { visible, exposed, unwrapped, sequenceMatches } = terminal;
-  const { pieces } = visible.decoded;
+  const { pieces, readTo } = visible.decoded;
   decodeVisible(visible.decoded, input);
-  let visibleHold = scanShown(search, visible, last, found);
-  if (unwrapped) {
-    decodeUnwrapped(unwrapped.decoded, input, last);
-    visibleHold = Math.min(
-      visibleHold,
-      scanShown(search, unwrapped, last, found),
-      heldFiller(terminal)?.offset ?? visibleHold,
-    );
-  }
+  if (unwrapped) decodeUnwrapped(unwrapped.decoded, visible.decoded, input, readTo, last);
+  const visibleHold = scanShown(search, terminal, last, found);
 
   const inside = borrowRows();
   scanExposed(search, exposed, input, last, inside);
@@ -194,10 +237,14 @@ export function scanTerminal(
 
 /** How far a silence may release. A whole sequence goes too, since the program may be waiting for the terminal's answer. */
 export function releasableInTerminal(profile: Detection, terminal: Terminal, input: Tape): number {
-  const { pieces, readTo, state } = terminal.visible.decoded;
-  const ends = viewsOf(terminal).map((view) => releasableInSource(profile, view, input));
-  const filler = heldFiller(terminal);
-  if (filler && filler.byte !== SPACE) ends.push(filler.offset);
+  const { visible, exposed, unwrapped } = terminal;
+  const { pieces, readTo, state, tape } = visible.decoded;
+  const ends = [visible, exposed].map((view) => releasableInSource(profile, view, input));
+  if (unwrapped) {
+    const end = releasableInSource(profile, unwrapped, tape);
+    const isBlankFiller = end === unwrapped.decoded.filler && tape.bytes[end - tape.base] === SPACE;
+    if (!isBlankFiller && end < endOf(tape)) ends.push(sourceStart(visible.decoded, end));
+  }
   const pastSequence = (end: number): number => {
     const piece = pieceAt(pieces, end);
     if (piece === undefined || kindOf(pieces, piece) === Kind.Payload) return end;
@@ -208,12 +255,30 @@ export function releasableInTerminal(profile: Detection, terminal: Terminal, inp
   return Math.min(...held, terminal.heldAfterGrowing ?? readTo);
 }
 
+/** Adds a match for each candidate that is undecided. */
+export function addUndecidedInTerminal(
+  profile: Detection,
+  terminal: Terminal,
+  found: Matches,
+  readersFrom: number,
+): void {
+  const { visible, exposed, unwrapped } = terminal;
+  addUndecidedIn(profile, visible, found, readersFrom);
+  addUndecidedIn(profile, exposed, found, readersFrom);
+  if (!unwrapped) return;
+  const shown = newRows();
+  addUndecidedIn(profile, unwrapped, shown, decodedOffset(visible.decoded, readersFrom));
+  mapBack(visible, shown, found);
+}
+
 /** Ends the candidates that hold back input from before the offset. */
 export function expireBefore(profile: Detection, terminal: Terminal, offset: number): void {
-  for (const view of viewsOf(terminal)) {
-    const stuckAtEnd = view === terminal.visible && terminal.visible.decoded.shownTo === BROKEN;
-    expireIn(profile, view.scan, stuckAtEnd ? endOf(view.decoded.tape) : decodedOffset(view.decoded, offset));
-  }
+  const { visible, exposed, unwrapped } = terminal;
+  const shown =
+    visible.decoded.shownTo === BROKEN ? endOf(visible.decoded.tape) : decodedOffset(visible.decoded, offset);
+  expireIn(profile, visible.scan, shown);
+  expireIn(profile, exposed.scan, decodedOffset(exposed.decoded, offset));
+  if (unwrapped) expireIn(profile, unwrapped.scan, decodedOffset(unwrapped.decoded, shown));
 }
 
 /** Forgets what lies before the offset, up to which the input has been sent. */
@@ -221,15 +286,11 @@ export function forgetBefore(terminal: Terminal, offset: number): void {
   for (const pieces of pieceLists(terminal)) forgetRows(pieces, pieceAfter(pieces, offset - HISTORY_BYTES));
 }
 
-/** Makes room for a large stride, until `shrinkTerminal`. Plain text needs less. */
-export function enlargeTerminal({ visible, exposed, unwrapped }: Terminal, hasSequences: boolean): void {
-  enlargeText(visible.decoded);
-  if (unwrapped) enlargeText(unwrapped.decoded);
-  if (!hasSequences) return;
-  enlargeText(exposed.decoded);
-  enlargeRows(visible.decoded.pieces);
-  enlargeRows(visible.decoded.seams);
-  if (unwrapped) enlargeRows(unwrapped.decoded.seams);
+/** Makes room for a large stride, until `shrinkTerminal`. */
+export function enlargeTerminal(terminal: Terminal): void {
+  for (const { decoded } of viewsOf(terminal)) enlargeText(decoded);
+  enlargeRows(terminal.visible.decoded.pieces);
+  enlargeRows(terminal.visible.decoded.seams);
 }
 
 /** Gives back the room that a large chunk took. */
