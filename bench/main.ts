@@ -8,7 +8,7 @@ import { publish } from "./harness/publish.js";
 import { cellsOf, type Report, render } from "./harness/report.js";
 import type { Suite } from "./harness/suite.js";
 
-const SUITES = ["engine", "hostile", "terminal", "known", "json", "grpc", "http", "models", "client", "filter"];
+const SUITES = ["engine", "hostile", "terminal", "known", "json", "grpc", "http", "models", "otlp", "client", "filter"];
 
 interface Options {
   readonly only: string[];

@@ -1,4 +1,4 @@
-// A batch in OTLP's JSON. The source of each part of its view is a value's token.
+// A batch in OTLP's JSON. The source of each part of its outline is a value's token.
 // What the table does not expect, by its name or by its type, is unknown. The receiver may refuse it.
 import { isUtf8 } from "node:buffer";
 import { COMMA, isBlank, latin1, NO_BYTES } from "../../bytes.js";
@@ -8,8 +8,8 @@ import { errorOfFault } from "../json/fault.js";
 import { ANY_DEPTH, lexDocument } from "../json/lexer.js";
 import { Kind, type Tokens } from "../json/tokens.js";
 import { type Document, withText } from "../json/values.js";
+import { bytesOfLiteral, type Change, type Edit, NO_SOURCE, type Outline, Part } from "./outline.js";
 import { checkDepth, type Field, MAX_ID_BYTES, Role, type Shape, STRING_VALUE } from "./shapes.js";
-import { bytesOfLiteral, type Change, type Edit, NO_SOURCE, Part, type View } from "./view.js";
 
 const MEMBER_STEPS = 100;
 const STRING_VALUE_KEY = Buffer.from(`"${STRING_VALUE.name}":`);
@@ -39,13 +39,13 @@ export function isNull({ bytes, tokens }: Document, token: number): boolean {
 
 export class JsonBatch {
   private readonly document: Document;
-  private readonly view: View;
+  private readonly outline: Outline;
   /** The bytes values that are no text. A token that was put there unencoded passes for the base64 of one. */
   private readonly binaries: number[] = [];
 
-  constructor(document: Document, view: View) {
+  constructor(document: Document, outline: Outline) {
     this.document = document;
-    this.view = view;
+    this.outline = outline;
   }
 
   read(request: Shape): void {
@@ -58,7 +58,7 @@ export class JsonBatch {
     const edits: Edit[] = [];
     for (const { part, source, literal } of changes.sort((one, other) => one.source - other.source)) {
       const [from, to] = [tokens.start(source), tokens.end(source)];
-      // A binary value is in the view twice.
+      // A binary value is in the outline twice.
       if (to <= (edits.at(-1)?.to ?? 0)) continue;
       const memberStart = tokens.kind(source - 1) === Kind.Key ? tokens.start(source - 1) : from;
       if (literal === undefined) edits.push(this.removal(memberStart, to, edits.at(-1)?.to ?? 0));
@@ -80,9 +80,9 @@ export class JsonBatch {
     return { from, to: bytes[after] === COMMA ? after + 1 : to, bytes: NO_BYTES };
   }
 
-  /** `key` is the value that the view has already, if the message is a KeyValue. */
+  /** `key` is the value that the outline has already, if the message is a KeyValue. */
   private message(shape: Shape, object: number, depth: number, key = NO_SOURCE): void {
-    const { document, view } = this;
+    const { document, outline } = this;
     const { tokens } = document;
     checkDepth(depth);
     for (let value = object + 2, end = tokens.after(object); value < end; value = tokens.after(value) + 1) {
@@ -90,33 +90,33 @@ export class JsonBatch {
       spend(MEMBER_STEPS);
       const field = shape.byName.get(textAt(document, value - 1));
       if (field?.isRepeated && tokens.kind(value) === Kind.Array) {
-        if (field.role === Role.Attribute) view.open("{");
+        if (field.role === Role.Attribute) outline.open("{");
         for (let item = value + 1, last = tokens.after(value); item < last; item = tokens.after(item))
           if (!this.readsAs(field, item, depth)) this.unknown(item);
-        if (field.role === Role.Attribute) view.close();
+        if (field.role === Role.Attribute) outline.close();
       } else if (!field || !(isNull(document, value) || (!field.isRepeated && this.readsAs(field, value, depth))))
         this.unknown(value);
     }
   }
 
-  /** Adds the value to the view, unless it is not what the field takes. */
+  /** Adds the value to the outline, unless it is not what the field takes. */
   private readsAs(field: Field, value: number, depth: number): boolean {
-    const { document, view } = this;
+    const { document, outline } = this;
     const { bytes, tokens } = document;
     const { role, shape } = field;
     const kind = tokens.kind(value);
     if (kind === Kind.Object && shape.byName.size > 0) this.object(field, value, depth + 1);
     else if (kind === Kind.String && (role === Role.Text || role === Role.Version)) {
-      if (role === Role.Version) view.versionKey();
-      view.value(Part.Text, value, bytes, tokens.start(value), tokens.end(value), true);
-      if (role === Role.Version) view.endMember();
+      if (role === Role.Version) outline.versionKey();
+      outline.value(Part.Text, value, bytes, tokens.start(value), tokens.end(value), true);
+      if (role === Role.Version) outline.endMember();
     } else {
       const text = tokens.isContainer(value) ? "?" : textAt(document, value);
       const isScalar = kind === Kind.Literal || NUMBER.test(text);
-      if (role === Role.Scalar && isScalar) view.scalar(value, text);
+      if (role === Role.Scalar && isScalar) outline.scalar(value, text);
       else if (role === Role.Bytes && kind === Kind.String && BASE64.test(text)) {
         const content = Buffer.from(text, "base64");
-        view.value(Part.Bytes, value, content, 0, content.length);
+        outline.value(Part.Bytes, value, content, 0, content.length);
         if (!isUtf8(content)) this.binaries.push(value);
       } else return role === Role.Measure ? isScalar : role === Role.Id && ID.test(text);
     }
@@ -124,38 +124,39 @@ export class JsonBatch {
   }
 
   private object({ role, shape }: Field, object: number, depth: number): void {
-    const { view } = this;
+    const { outline } = this;
     if (role === Role.Attribute || role === Role.Member) this.keyValue(shape, object, depth);
     else if (role === Role.List || role === Role.Map) {
-      if (role === Role.List) view.open("[");
-      else view.open("{", Part.Whole, object);
+      if (role === Role.List) outline.open("[");
+      else outline.open("{", Part.Whole, object);
       this.message(shape, object, depth);
-      view.close();
-    } else if (role === Role.Value && this.document.tokens.after(object) === object + 1) view.scalar(NO_SOURCE, "null");
+      outline.close();
+    } else if (role === Role.Value && this.document.tokens.after(object) === object + 1)
+      outline.scalar(NO_SOURCE, "null");
     else this.message(shape, object, depth);
   }
 
   private keyValue(shape: Shape, object: number, depth: number): void {
-    const { document, view } = this;
+    const { document, outline } = this;
     const { bytes, tokens } = document;
     let key = NO_SOURCE;
     for (let value = object + 2, end = tokens.after(object); value < end; value = tokens.after(value) + 1)
       if (tokens.kind(value) === Kind.String && shape.byName.get(textAt(document, value - 1))?.role === Role.Key)
         key = value;
-    if (key === NO_SOURCE) view.key(key, bytes, 0, 0);
-    else view.key(key, bytes, tokens.start(key), tokens.end(key), true);
+    if (key === NO_SOURCE) outline.key(key, bytes, 0, 0);
+    else outline.key(key, bytes, tokens.start(key), tokens.end(key), true);
     this.message(shape, object, depth, key);
-    view.endMember();
+    outline.endMember();
   }
 
-  /** A member goes into the view with its name. */
+  /** A member goes into the outline with its name. */
   private unknown(value: number): void {
-    const { view } = this;
+    const { outline } = this;
     const { bytes, tokens } = this.document;
     const isMember = tokens.kind(value - 1) === Kind.Key;
-    view.open(isMember ? "{" : "[", Part.Unknown, value);
-    if (isMember) view.key(NO_SOURCE, bytes, tokens.start(value - 1), tokens.end(value - 1), true);
-    view.value(Part.Text, NO_SOURCE, bytes, tokens.start(value), tokens.end(value), true);
-    view.close();
+    outline.open(isMember ? "{" : "[", Part.Unknown, value);
+    if (isMember) outline.key(NO_SOURCE, bytes, tokens.start(value - 1), tokens.end(value - 1), true);
+    outline.value(Part.Text, NO_SOURCE, bytes, tokens.start(value), tokens.end(value), true);
+    outline.close();
   }
 }

@@ -1,4 +1,4 @@
-// One export request of OTLP, a *batch*. It is read into a view, the JSON format sanitizes that, and only the fields that
+// One export request of OTLP, a *batch*. It is read into an outline, the JSON format sanitizes that, and only the fields that
 // it changed are written again. A clean batch gets no edit.
 import { endOf, sliceOf, tapeOf } from "../../decode/tape.js";
 import type { Sink } from "../../redact/writer.js";
@@ -8,34 +8,34 @@ import { ANY_DEPTH } from "../json/lexer.js";
 import { withTokens } from "../json/tokens.js";
 import type { Profile } from "../profile.js";
 import { JsonBatch, lexRequest } from "./json.js";
+import { type Edit, Outline } from "./outline.js";
 import { ProtobufBatch } from "./protobuf.js";
 import { REQUESTS, type Signal } from "./shapes.js";
-import { type Edit, View } from "./view.js";
 
 export type Encoding = "protobuf" | "json";
 
-const forViews = new WeakMap<Profile, Profile>();
+const forOutlines = new WeakMap<Profile, Profile>();
 
-/** A path starts at an attribute's key or inside a body, one level down in the view. Caps would cut fields out of it. */
-function profileForView(profile: Profile): Profile {
+/** A path starts at an attribute's key or inside a body, one level down in the outline. Caps would cut fields out of it. */
+function profileForOutline(profile: Profile): Profile {
   const { fieldPaths, json } = profile;
-  if (!forViews.has(profile)) {
-    forViews.set(profile, {
+  if (!forOutlines.has(profile)) {
+    forOutlines.set(profile, {
       ...profile,
       fieldPaths: fieldPaths.flatMap((step, at) => (typeof fieldPaths[at - 1] === "string" ? [step] : ["*", step])),
       json: { ...json, maxStringLength: Infinity, maxListItems: Infinity },
     });
   }
-  return forViews.get(profile) as Profile;
+  return forOutlines.get(profile) as Profile;
 }
 
-function hideBatch(call: Call, signal: Signal, batch: ProtobufBatch | JsonBatch, view: View, sink: Sink): void {
+function hideBatch(call: Call, signal: Signal, batch: ProtobufBatch | JsonBatch, outline: Outline, sink: Sink): void {
   batch.read(REQUESTS[signal]);
   const edits: Edit[] = [];
   JSON_DOCUMENT.read(
-    { ...call, profile: profileForView(call.profile), limits: { ...call.limits, maxJsonDepth: ANY_DEPTH } },
+    { ...call, profile: profileForOutline(call.profile), limits: { ...call.limits, maxJsonDepth: ANY_DEPTH } },
     undefined,
-    tapeOf(view.finish()),
+    tapeOf(outline.finish()),
     { last: true },
     {
       edit: (from, to, bytes) => edits.push({ from, to, bytes: Buffer.from(bytes) }),
@@ -43,18 +43,21 @@ function hideBatch(call: Call, signal: Signal, batch: ProtobufBatch | JsonBatch,
       found: sink.found.bind(sink),
     },
   );
-  for (const { from, to, bytes } of batch.editsFor(view.changesOf(edits))) sink.edit(from, to, bytes);
+  for (const { from, to, bytes } of batch.editsFor(outline.changesOf(edits))) sink.edit(from, to, bytes);
 }
 
-/** Its findings are in the offsets of the view, and so serve only to be counted. */
+/** Its findings are in the offsets of the outline, and so serve only to be counted. */
 export function otlpReader(signal: Signal, encoding: Encoding): FormatReader<undefined> {
   return {
     ...JSON_DOCUMENT,
     read(call, _state, input, _events, sink) {
       const bytes = sliceOf(input, 0, endOf(input));
-      const view = new View();
-      if (encoding === "protobuf") hideBatch(call, signal, new ProtobufBatch(bytes, view), view, sink);
-      else withTokens((tokens) => hideBatch(call, signal, new JsonBatch(lexRequest(bytes, tokens), view), view, sink));
+      const outline = new Outline();
+      if (encoding === "protobuf") hideBatch(call, signal, new ProtobufBatch(bytes, outline), outline, sink);
+      else
+        withTokens((tokens) =>
+          hideBatch(call, signal, new JsonBatch(lexRequest(bytes, tokens), outline), outline, sink),
+        );
       return bytes.length;
     },
   };

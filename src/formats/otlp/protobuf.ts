@@ -1,8 +1,8 @@
-// A batch in protobuf. The source of each part of its view is the offset of a field's tag.
+// A batch in protobuf. The source of each part of its outline is the offset of a field's tag.
 import { isUtf8 } from "node:buffer";
 import { NO_BYTES, slice } from "../../bytes.js";
+import { bytesOfLiteral, type Change, type Edit, NO_SOURCE, type Outline, Part } from "./outline.js";
 import { checkDepth, MAX_ID_BYTES, Role, type Shape, STRING_VALUE, Wire } from "./shapes.js";
-import { bytesOfLiteral, type Change, type Edit, NO_SOURCE, Part, type View } from "./view.js";
 import { MALFORMED, sizedField, WireReader, withLengths } from "./wire.js";
 
 /** The tags of a key and of its value, in a KeyValue and in the entry of any protobuf map. */
@@ -12,12 +12,12 @@ const UNKNOWN_LEVELS = 8;
 
 export class ProtobufBatch {
   private readonly bytes: Uint8Array;
-  private readonly view: View;
+  private readonly outline: Outline;
   private readonly wire: WireReader;
 
-  constructor(bytes: Uint8Array, view: View) {
+  constructor(bytes: Uint8Array, outline: Outline) {
     this.bytes = bytes;
-    this.view = view;
+    this.outline = outline;
     this.wire = new WireReader(bytes);
   }
 
@@ -27,7 +27,7 @@ export class ProtobufBatch {
 
   editsFor(changes: Change[]): Edit[] {
     const { bytes, wire } = this;
-    // The view has a key before its value, and the wire need not.
+    // The outline has a key before its value, and the wire need not.
     changes.sort((one, other) => one.source - other.source);
     const edits = changes.map(({ part, source, literal }) => {
       const to = wire.next(source, bytes.length);
@@ -42,9 +42,9 @@ export class ProtobufBatch {
     return withLengths(bytes, edits);
   }
 
-  /** `key` is the field that the view has already, if the message is a KeyValue. */
+  /** `key` is the field that the outline has already, if the message is a KeyValue. */
   private message(shape: Shape, from: number, to: number, depth: number, key = NO_SOURCE): void {
-    const { bytes, view, wire } = this;
+    const { bytes, outline, wire } = this;
     checkDepth(depth);
     let inAttributes = false;
     for (let at = from, next = from; at < to; at = next) {
@@ -59,12 +59,12 @@ export class ProtobufBatch {
       if (role === Role.Measure || (role === Role.Id && next - start <= MAX_ID_BYTES) || at === key) continue;
       if (inAttributes !== (role === Role.Attribute)) {
         inAttributes = !inAttributes;
-        if (inAttributes) view.open("{");
-        else view.close();
+        if (inAttributes) outline.open("{");
+        else outline.close();
       }
       switch (role) {
         case Role.Text:
-          view.value(Part.Text, at, bytes, start, next);
+          outline.value(Part.Text, at, bytes, start, next);
           break;
         case Role.Attribute:
         case Role.Member:
@@ -73,37 +73,37 @@ export class ProtobufBatch {
         case Role.Value:
         case Role.Message:
           // An empty value keeps its place in a list.
-          if (start === next && role === Role.Value) view.scalar(NO_SOURCE, "null");
+          if (start === next && role === Role.Value) outline.scalar(NO_SOURCE, "null");
           else this.message(field.shape, start, next, depth + 1);
           break;
         case Role.Scalar:
-          view.scalar(at, this.literalOf(field.type));
+          outline.scalar(at, this.literalOf(field.type));
           break;
         case Role.List:
         case Role.Map:
-          if (role === Role.List) view.open("[");
-          else view.open("{", Part.Whole, at);
+          if (role === Role.List) outline.open("[");
+          else outline.open("{", Part.Whole, at);
           this.message(field.shape, start, next, depth + 1);
-          view.close();
+          outline.close();
           break;
         case Role.Bytes:
-          view.value(Part.Bytes, at, bytes, start, next);
+          outline.value(Part.Bytes, at, bytes, start, next);
           break;
         case Role.Version:
-          view.versionKey();
-          view.value(Part.Text, at, bytes, start, next);
-          view.endMember();
+          outline.versionKey();
+          outline.value(Part.Text, at, bytes, start, next);
+          outline.endMember();
           break;
         default:
           this.unknown(at);
       }
     }
-    if (inAttributes) view.close();
+    if (inAttributes) outline.close();
   }
 
   /** The fields may come in any order, and of several keys a receiver takes the last. */
   private keyValue(shape: Shape, from: number, to: number, depth: number): void {
-    const { view, wire } = this;
+    const { outline, wire } = this;
     let key = NO_SOURCE;
     let keyStart = from;
     let keyEnd = from;
@@ -114,9 +114,9 @@ export class ProtobufBatch {
       keyStart = wire.start;
       keyEnd = next;
     }
-    view.key(key, this.bytes, keyStart, keyEnd);
+    outline.key(key, this.bytes, keyStart, keyEnd);
     this.message(shape, key === from ? keyEnd : from, to, depth, key);
-    view.endMember();
+    outline.endMember();
   }
 
   /** The number or boolean that was just read, as JSON writes it. */
@@ -132,11 +132,11 @@ export class ProtobufBatch {
 
   /** For the field that was just read. A number holds no text. */
   private unknown(source: number): void {
-    const { view, wire } = this;
+    const { outline, wire } = this;
     if (!holdsBytes(wire.tag)) return;
-    view.open("[", Part.Unknown, source);
+    outline.open("[", Part.Unknown, source);
     this.unknownContent(wire.start, wire.end, 0);
-    view.close();
+    outline.close();
   }
 
   /**
@@ -144,8 +144,8 @@ export class ProtobufBatch {
    * may be a letter that stands before a token, and no key names its value.
    */
   private unknownContent(from: number, to: number, level: number): void {
-    const { bytes, view, wire } = this;
-    view.value(Part.Text, NO_SOURCE, bytes, from, to);
+    const { bytes, outline, wire } = this;
+    outline.value(Part.Text, NO_SOURCE, bytes, from, to);
     let at = from;
     while (at !== MALFORMED && at < to) at = wire.tryNext(at, to);
     if (at === MALFORMED || level === UNKNOWN_LEVELS) return;
@@ -154,12 +154,12 @@ export class ProtobufBatch {
       at = wire.next(at, to);
       const { tag, start, end } = wire;
       if (tag === VALUE_TAG && key) {
-        view.open("{");
-        view.key(NO_SOURCE, bytes, ...key);
-        view.open("[");
+        outline.open("{");
+        outline.key(NO_SOURCE, bytes, ...key);
+        outline.open("[");
         this.unknownContent(start, end, level + 1);
-        view.close();
-        view.close();
+        outline.close();
+        outline.close();
       } else if (holdsBytes(tag)) this.unknownContent(start, end, level + 1);
       key = tag === KEY_TAG ? [start, end] : undefined;
     }

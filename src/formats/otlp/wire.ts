@@ -2,8 +2,8 @@
 // more than scanning does, and its writer cannot leave the bytes around a change as they were.
 import { ScrubdError } from "../../errors.js";
 import { spend } from "../../meter.js";
+import type { Edit } from "./outline.js";
 import { checkDepth, Wire } from "./shapes.js";
-import type { Edit } from "./view.js";
 
 export const MALFORMED = -1;
 const MAX_VARINT_BYTES = 10;

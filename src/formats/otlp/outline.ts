@@ -1,13 +1,13 @@
-// A batch's *view* is one JSON document with all that the batch says and nothing that it measures:
+// A batch's *outline* is one JSON document with all that the batch says and nothing that it measures:
 //
 //   {"":null,"":{"service.name":"shop"},"":"INFO","":"signed in","":{"user":"bob","password":"wren5520x"}}
 //
 // Each text, body and list of attributes is a member, so the JSON format judges an attribute as it would a key and its
-// value. What it hides there comes back as changes to the batch's fields. Writing the view makes no object or string.
+// value. What it hides there comes back as changes to the batch's fields. Writing the outline makes no object or string.
 import { BACKSLASH, CLOSE_BRACE, CLOSE_BRACKET, COLON, COMMA, copyBytes, latin1, QUOTE, slice } from "../../bytes.js";
 import { spend, willAllocate } from "../../meter.js";
 
-/** What in the view stands for a field of the batch. */
+/** What in the outline stands for a field of the batch. */
 export enum Part {
   /** A key, a string value or any other string. */
   Text,
@@ -48,7 +48,7 @@ const ESCAPES = Array.from({ length: 256 }, (_, byte) =>
     ? Buffer.from(JSON.stringify(String.fromCharCode(byte)).slice(1, -1))
     : undefined,
 );
-/** One huge batch must not leave its view behind for good. */
+/** One huge batch must not leave its outline behind for good. */
 const MAX_SPARE_BYTES = 1024 * 1024;
 
 let spareBytes: Uint8Array = new Uint8Array(16 * 1024);
@@ -68,7 +68,7 @@ export function bytesOfLiteral(literal: Uint8Array): Buffer {
 }
 
 /** A thread has one at a time, since each takes over the memory of the last. */
-export class View {
+export class Outline {
   private bytes = spareBytes;
   private words = wordsOf(spareBytes);
   /** Each value so far is followed by a comma. */
@@ -148,7 +148,7 @@ export class View {
     return slice(this.bytes, 0, this.length);
   }
 
-  /** What edits of the finished view, in order, mean for the batch. */
+  /** What edits of the finished outline, in order, mean for the batch. */
   changesOf(edits: readonly Edit[]): Change[] {
     const { parts } = this;
     const changes: Change[] = [];
@@ -235,7 +235,7 @@ export class View {
     this.length = length;
   }
 
-  /** It ends where the view does now. */
+  /** It ends where the outline does now. */
   private addPart(part: Part, source: number, start: number): void {
     spend(PART_STEPS + this.length - start);
     if (source === NO_SOURCE) return;
