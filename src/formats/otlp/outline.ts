@@ -5,7 +5,7 @@
 // Each text, body and list of attributes is a member, so the JSON format judges an attribute as it would a key and its
 // value. What it hides there comes back as changes to the batch's fields. Writing the outline makes no object or string.
 import { BACKSLASH, CLOSE_BRACE, CLOSE_BRACKET, COLON, COMMA, copyBytes, latin1, QUOTE, slice } from "../../bytes.js";
-import { spend, willAllocate } from "../../meter.js";
+import { willAllocate } from "../../meter.js";
 
 /** What in the outline stands for a field of the batch. */
 export enum Part {
@@ -39,7 +39,7 @@ const IN_LIST = -1;
 const VERSION_KEY = Buffer.from('"version"');
 /** A part is its kind, its source, its start and its end. */
 const PART_NUMBERS = 4;
-const PART_STEPS = 20;
+const TOP_BITS = 0x80808080 | 0;
 /** Room for the punctuation around a key or a value. */
 const SLACK_BYTES = 16;
 /** By byte, what a JSON string must have in its place, if anything. */
@@ -56,10 +56,9 @@ let spareParts: Int32Array = new Int32Array(1024 * PART_NUMBERS);
 
 const wordsOf = (bytes: Uint8Array): DataView => new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
 
-/** False only if none of the four bytes is a control, a quote or a backslash. A byte's top bit shows that it borrowed. */
-function mayNeedEscape(word: number): boolean {
-  const borrows = (word - 0x20202020) | ((word ^ 0x22222222) - 0x01010101) | ((word ^ 0x5c5c5c5c) - 0x01010101);
-  return (borrows & ~word & 0x80808080) !== 0;
+/** If one of the four bytes is a control, a quote or a backslash, it borrows, and so has its top bit set here. */
+function alarmsOf(word: number): number {
+  return ((word - 0x20202020) | ((word ^ 0x22222222) - 0x01010101) | ((word ^ 0x5c5c5c5c) - 0x01010101)) & ~word;
 }
 
 /** The bytes that a JSON string stands for. Those that are no UTF-8 stay as they are. */
@@ -185,8 +184,8 @@ export class Outline {
     const { keyStart, keyEnd } = this;
     if (keyEnd === IN_LIST || keyEnd === this.length) return;
     this.reserve(keyEnd - keyStart);
-    copyBytes(this.bytes, keyStart, keyEnd, this.bytes, this.length);
-    this.length += keyEnd - keyStart;
+    const { bytes } = this;
+    for (let at = keyStart; at < keyEnd; at++) bytes[this.length++] = bytes[at];
   }
 
   private closeWith(bracket: number): void {
@@ -201,43 +200,50 @@ export class Outline {
     if (isLiteral) {
       copyBytes(input, from, to, this.bytes, start);
       this.length += to - from;
-    } else this.writeString(input, from, to);
+    } else {
+      this.bytes[this.length++] = QUOTE;
+      if (this.copiesPlain(input, from, to)) this.length += to - from;
+      else this.writeEscaped(input, from, to);
+      this.bytes[this.length++] = QUOTE;
+    }
     this.addPart(part, source, start);
   }
 
-  /** Copies four bytes at a time, for as long as none needs an escape. */
-  private writeString(input: Uint8Array, from: number, to: number): void {
+  /** Copies four bytes at a time, and says whether that was right: false if some byte may need an escape. */
+  private copiesPlain(input: Uint8Array, from: number, to: number): boolean {
+    if (to - from < 4) return false;
     if (input !== this.input) [this.input, this.inputWords] = [input, wordsOf(input)];
-    const { inputWords } = this;
-    let { bytes, words, length } = this;
-    bytes[length++] = QUOTE;
-    for (let at = from; at < to; ) {
-      if (at + 4 <= to) {
-        const word = inputWords.getInt32(at, true);
-        if (!mayNeedEscape(word)) {
-          words.setInt32(length, word, true);
-          at += 4;
-          length += 4;
-          continue;
-        }
-      }
+    const { inputWords, words } = this;
+    const shift = this.length - from;
+    // The last word overlaps the one before it, so that no bytes are left over.
+    const last = inputWords.getInt32(to - 4, true);
+    let alarms = alarmsOf(last);
+    for (let at = from; at < to - 4; at += 4) {
+      const word = inputWords.getInt32(at, true);
+      alarms |= alarmsOf(word);
+      words.setInt32(at + shift, word, true);
+    }
+    words.setInt32(to - 4 + shift, last, true);
+    return (alarms & TOP_BITS) === 0;
+  }
+
+  private writeEscaped(input: Uint8Array, from: number, to: number): void {
+    let { bytes, length } = this;
+    for (let at = from; at < to; at++) {
       const escaped = ESCAPES[input[at]];
       if (escaped === undefined) bytes[length++] = input[at];
       else {
         this.length = length;
         this.reserve(to - at);
-        ({ bytes, words } = this);
+        bytes = this.bytes;
         for (let each = 0; each < escaped.length; each++) bytes[length++] = escaped[each];
       }
-      at++;
     }
-    bytes[length++] = QUOTE;
     this.length = length;
   }
 
   /** It ends where the outline does now. */
   private addPart(part: Part, source: number, start: number): void {
-    spend(PART_STEPS + this.length - start);
     if (source === NO_SOURCE) return;
     if (this.partsLength === this.parts.length) this.growParts();
     const { parts, partsLength } = this;

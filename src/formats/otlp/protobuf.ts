@@ -2,11 +2,12 @@
 import { isUtf8 } from "node:buffer";
 import { NO_BYTES, slice } from "../../bytes.js";
 import { bytesOfLiteral, type Change, type Edit, NO_SOURCE, type Outline, Part } from "./outline.js";
-import { checkDepth, MAX_ID_BYTES, Role, type Shape, STRING_VALUE, Wire } from "./shapes.js";
+import { ANY_VALUE, checkDepth, MAX_ID_BYTES, Role, type Shape, STRING_VALUE, Wire } from "./shapes.js";
 import { MALFORMED, sizedField, WireReader, withLengths } from "./wire.js";
 
 /** The tags of a key and of its value, in a KeyValue and in the entry of any protobuf map. */
 const [KEY_TAG, VALUE_TAG] = [1 * 8 + Wire.Sized, 2 * 8 + Wire.Sized];
+const STRING_TAG = STRING_VALUE.number * 8 + Wire.Sized;
 /** An unknown field is read as a message this far down. Each level reads its bytes again. */
 const UNKNOWN_LEVELS = 8;
 
@@ -36,7 +37,7 @@ export class ProtobufBatch {
       // A receiver would refuse the whole batch for a character that an edit had cut.
       if (part === Part.Text && !isUtf8(content) && isUtf8(slice(bytes, wire.start, wire.end)))
         content = Buffer.from(content.toString());
-      const tag = part === Part.Whole ? STRING_VALUE.number * 8 + Wire.Sized : wire.tag;
+      const tag = part === Part.Whole ? STRING_TAG : wire.tag;
       return { from: source, to, bytes: sizedField(tag, content) };
     });
     return withLengths(bytes, edits);
@@ -71,10 +72,10 @@ export class ProtobufBatch {
           this.keyValue(field.shape, start, next, depth + 1);
           break;
         case Role.Value:
+          this.value(start, next, depth + 1);
+          break;
         case Role.Message:
-          // An empty value keeps its place in a list.
-          if (start === next && role === Role.Value) outline.scalar(NO_SOURCE, "null");
-          else this.message(field.shape, start, next, depth + 1);
+          this.message(field.shape, start, next, depth + 1);
           break;
         case Role.Scalar:
           outline.scalar(at, this.literalOf(field.type));
@@ -101,8 +102,28 @@ export class ProtobufBatch {
     if (inAttributes) outline.close();
   }
 
-  /** The fields may come in any order, and of several keys a receiver takes the last. */
+  /** Nearly every value is one short string. */
+  private value(from: number, to: number, depth: number): void {
+    const { bytes, outline } = this;
+    if (endOfShort(bytes, from, STRING_TAG) === to) outline.value(Part.Text, from, bytes, from + 2, to);
+    // An empty value keeps its place in a list.
+    else if (from === to) outline.scalar(NO_SOURCE, "null");
+    else this.message(ANY_VALUE, from, to, depth);
+  }
+
+  /** Nearly every attribute is a short key, and then a short value. */
   private keyValue(shape: Shape, from: number, to: number, depth: number): void {
+    const { bytes, outline } = this;
+    const keyEnd = endOfShort(bytes, from, KEY_TAG);
+    if (keyEnd !== MALFORMED && endOfShort(bytes, keyEnd, VALUE_TAG) === to) {
+      outline.key(from, bytes, from + 2, keyEnd);
+      this.value(keyEnd + 2, to, depth + 1);
+    } else this.anyKeyValue(shape, from, to, depth);
+    outline.endMember();
+  }
+
+  /** The fields may come in any order, and of several keys a receiver takes the last. */
+  private anyKeyValue(shape: Shape, from: number, to: number, depth: number): void {
     const { outline, wire } = this;
     let key = NO_SOURCE;
     let keyStart = from;
@@ -115,8 +136,7 @@ export class ProtobufBatch {
       keyEnd = next;
     }
     outline.key(key, this.bytes, keyStart, keyEnd);
-    this.message(shape, key === from ? keyEnd : from, to, depth, key);
-    outline.endMember();
+    this.message(shape, from, to, depth, key);
   }
 
   /** The number or boolean that was just read, as JSON writes it. */
@@ -164,6 +184,11 @@ export class ProtobufBatch {
       key = tag === KEY_TAG ? [start, end] : undefined;
     }
   }
+}
+
+/** Where the field at the offset ends, if it has this tag and a length of one byte. */
+function endOfShort(bytes: Uint8Array, at: number, tag: number): number {
+  return bytes[at] === tag && bytes[at + 1] < 0x80 ? at + 2 + bytes[at + 1] : MALFORMED;
 }
 
 function holdsBytes(tag: number): boolean {

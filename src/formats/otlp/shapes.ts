@@ -193,5 +193,6 @@ export const REQUESTS: Readonly<Record<Signal, Shape>> = {
   metrics: shapeOf("ExportMetricsServiceRequest"),
 };
 
+export const ANY_VALUE = shapeOf("AnyValue");
 /** What a hidden value of any type becomes. */
-export const STRING_VALUE = shapeOf("AnyValue").byName.get("stringValue") as Field;
+export const STRING_VALUE = ANY_VALUE.byName.get("stringValue") as Field;

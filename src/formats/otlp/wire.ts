@@ -8,7 +8,7 @@ import { checkDepth, Wire } from "./shapes.js";
 export const MALFORMED = -1;
 const MAX_VARINT_BYTES = 10;
 const MAX_TAG = 2 ** 32 - 1;
-const FIELD_STEPS = 10;
+const FIELD_STEPS = 30;
 const { Varint: VARINT, Bits64: BITS_64, Sized: SIZED, Bits32: BITS_32 } = Wire;
 
 /** Reads one field at a time. */
