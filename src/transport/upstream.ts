@@ -1,8 +1,9 @@
 // A server that the operator named, and the only kind that the daemon dials. A request cannot change its origin, and a
 // redirect is a reply like any other.
 import type { IncomingHttpHeaders } from "node:http";
+import type { Socket } from "node:net";
 import type { Readable } from "node:stream";
-import type { Pool } from "undici";
+import type { buildConnector, Pool } from "undici";
 import { ScrubdError } from "../errors.js";
 import { readCertificates } from "./tls.js";
 
@@ -83,20 +84,36 @@ export async function readAuthorities(url: string, caFile: string | undefined): 
 export class Upstream {
   readonly #pool: Pool;
   readonly #basePath: string;
+  readonly #sockets: ReadonlySet<Socket>;
 
   /** Connects only when there is a request. */
   static async open(url: string, caFile?: string): Promise<Upstream> {
     const { origin, pathname } = new URL(url);
     const ca = await readAuthorities(url, caFile);
     // It takes megabytes, which a daemon with no upstream is spared.
-    const { Pool } = await import("undici");
-    const pool = new Pool(origin, { connect: { ca }, headersTimeout: 0, bodyTimeout: 0 });
-    return new Upstream(pool, pathname.replace(/\/+$/, ""));
+    const undici = await import("undici");
+    const dial = undici.buildConnector({ ca });
+    const sockets = new Set<Socket>();
+    const connect: buildConnector.connector = (options, done) =>
+      dial(options, (...outcome) => {
+        const [, socket] = outcome;
+        if (socket) sockets.add(socket.once("close", () => sockets.delete(socket)));
+        done(...outcome);
+      });
+    const pool = new undici.Pool(origin, { connect, headersTimeout: 0, bodyTimeout: 0 });
+    return new Upstream(pool, pathname.replace(/\/+$/, ""), sockets);
   }
 
-  private constructor(pool: Pool, basePath: string) {
+  private constructor(pool: Pool, basePath: string, sockets: ReadonlySet<Socket>) {
     this.#pool = pool;
     this.#basePath = basePath;
+    this.#sockets = sockets;
+  }
+
+  /** Whether no write is pending. A reply can come before its request has left, so only then may the body be freed. */
+  get isFlushed(): boolean {
+    for (const socket of this.#sockets) if (socket.writableLength > 0) return false;
+    return true;
   }
 
   /** Resolves with the reply's headers, whatever its status. Rejects with UNAVAILABLE if there are none. */

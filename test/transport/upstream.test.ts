@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createServer, type IncomingHttpHeaders, type RequestListener, type Server } from "node:http";
 import { createServer as createTlsServer } from "node:https";
-import type { AddressInfo } from "node:net";
+import { type AddressInfo, createServer as createNetServer, type Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -76,6 +76,21 @@ test("a reply streams, and the signal ends it at the upstream too", async () => 
   expect(String(await once(body, "data"))).toBe("first");
   caller.abort();
   await closed;
+});
+
+test("an early reply leaves the upstream unflushed until the body has left", async () => {
+  let unread: Socket | undefined;
+  const server = createNetServer((socket) => {
+    unread = socket.once("data", () => socket.pause().write("HTTP/1.1 200 OK\r\ncontent-length: 1\r\n\r\n"));
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void [server.close(), unread?.destroy()]);
+  const upstream = await Upstream.open(`http://127.0.0.1:${(server.address() as AddressInfo).port}`);
+  const { body } = await upstream.request({ ...GET, method: "POST", body: Buffer.alloc(64 * 2 ** 20) });
+  expect(upstream.isFlushed).toBe(false);
+  unread.resume();
+  await expect.poll(() => upstream.isFlushed, { timeout: 30_000 }).toBe(true);
+  body.destroy();
 });
 
 test("an upstream that hangs up is UNAVAILABLE", async () => {

@@ -14,6 +14,7 @@ import {
 import { NO_BYTES } from "../../bytes.js";
 import { ScrubdError } from "../../errors.js";
 import type { Encoding } from "../../formats/otlp/otlp.js";
+import { freeMessage } from "../../pool/buffers.js";
 import { type Headers, readAuthorities, Upstream } from "../upstream.js";
 import type { Answer, CodeName, GrpcAnswer, HttpAnswer } from "./answers.js";
 import { type Endpoint, MEDIA_TYPES } from "./endpoints.js";
@@ -43,7 +44,7 @@ export interface Batch {
   readonly headers: Headers;
 }
 
-/** Rejects with a `ScrubdError` if the upstream gives no answer. */
+/** It may free the batch. Rejects with a `ScrubdError` if the upstream gives no answer. */
 export type Destination = (batch: Batch, signal: AbortSignal) => Promise<Answer>;
 
 function ownHeaders(headers: Headers): Headers {
@@ -79,6 +80,7 @@ export async function httpDestination(url: string, caFile: string | undefined): 
       signal,
     });
     const { status } = reply;
+    if (upstream.isFlushed) freeMessage(body);
     const answer = await readAnswer(reply.body);
     // A sender that was shown the way past the relay would take its batch there as it was, secrets and all.
     const { location: _, "alt-svc": __, ...passed } = reply.headers;
