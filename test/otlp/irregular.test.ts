@@ -23,6 +23,7 @@ describe("protobuf", () => {
 
   test.each([
     ["text", field(99, "hello")],
+    ["text that reads as endless groups", field(99, "{".repeat(100_000))],
     ["a message", field(99, key("user"), text("plumtree"))],
     ["numbers", join([13 * 8, 0xff, 1], [13 * 8 + 1], "12345678", [13 * 8 + 5], "1234")],
     ["a group", group(field(1, "hello"), group())],

@@ -1,17 +1,12 @@
 // Needs a python3 with grpcio and grpcio-tools.
-import { spawnSync } from "node:child_process";
-import { delimiter, join } from "node:path";
 import { expect, test } from "vitest";
 import { useDaemon } from "../support/backends.js";
-import { folderWith, ROOT, run } from "../support/command.js";
+import { folderWith, pythonWith, ROOT, run } from "../support/command.js";
 
 const daemon = useDaemon();
 
 test("the Python example calls the daemon through stubs generated from the proto file", async () => {
-  const pythons = process.env.PATH.split(delimiter).map((folder) => join(folder, "python3"));
-  const python = pythons.find((path) => spawnSync(path, ["-c", "import grpc, grpc_tools"]).status === 0);
-  expect(python, "a python3 on PATH with grpcio and grpcio-tools").toBeDefined();
-
+  const python = pythonWith("grpc, grpc_tools");
   const stubs = folderWith();
   const outputs = [`--python_out=${stubs}`, `--grpc_python_out=${stubs}`];
   const protoc = ["-m", "grpc_tools.protoc", "-I", "proto", ...outputs, "scrubd/v1/scrubd.proto"];

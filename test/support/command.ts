@@ -1,9 +1,9 @@
 // Runs the built command, or any other program, and collects what it writes.
-import { type SpawnOptions, spawn } from "node:child_process";
+import { type SpawnOptions, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished, vi } from "vitest";
 import { expandSamples } from "../../src/policy/samples.js";
@@ -36,6 +36,14 @@ export function run(program: string, args: string[], options: SpawnOptions & { i
   const { child, finished } = start(program, args, options);
   child.stdin.end(options.input);
   return finished;
+}
+
+/** The first python3 on PATH that can import these modules. */
+export function pythonWith(modules: string): string {
+  const pythons = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "python3"));
+  const python = pythons.find((path) => spawnSync(path, ["-c", `import ${modules}`]).status === 0);
+  if (python === undefined) throw new Error(`no python3 on PATH can import ${modules}`);
+  return python;
 }
 
 export const scrubd = (args: string[], options?: Parameters<typeof run>[2]) =>

@@ -3,11 +3,13 @@
 import { ScrubdError } from "../../errors.js";
 import { spend } from "../../meter.js";
 import type { Edit } from "./outline.js";
-import { checkDepth, Wire } from "./shapes.js";
+import { Wire } from "./shapes.js";
 
 export const MALFORMED = -1;
 const MAX_VARINT_BYTES = 10;
 const MAX_TAG = 2 ** 32 - 1;
+/** Groups in one another, as protobuf's own parsers allow. */
+const MAX_GROUPS = 100;
 const FIELD_STEPS = 30;
 const { Varint: VARINT, Bits64: BITS_64, Sized: SIZED, Bits32: BITS_32 } = Wire;
 
@@ -75,7 +77,7 @@ export class WireReader {
 
   /** OTLP has no groups, but an unknown field may be one. */
   private group(tag: number, start: number, limit: number, groups: number): number {
-    checkDepth(groups);
+    if (groups > MAX_GROUPS) return MALFORMED;
     for (let at = start; at !== MALFORMED && at < limit; at = this.tryNext(at, limit, groups)) {
       const next = this.varint(at, limit);
       if (next === MALFORMED || this.number !== tag - Wire.GroupStart + Wire.GroupEnd) continue;
