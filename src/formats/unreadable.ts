@@ -13,14 +13,13 @@ export interface Unreadable {
 
 const convert = (encoding: string): string => `convert it first: iconv -f ${encoding} -t UTF-8`;
 
-/** Each is tried on the first bytes, read as Latin-1. */
-const SIGNATURES: readonly (Unreadable & { signature: RegExp })[] = [
+const TAR: Unreadable = { kind: "a tar archive", remedy: "unpack it first: tar -xf" };
+
+/** Each is tried on the first bytes, read as Latin-1, from the offset `at` on. */
+const SIGNATURES: readonly (Unreadable & { signature: RegExp; at?: number })[] = [
+  { ...TAR, at: 257, signature: /^ustar[\0 ]/ },
   // The oldest kind of tar has no magic word, only octal fields after a padded name.
-  {
-    kind: "a tar archive",
-    signature: /^(?:.{257}ustar[\0 ]|.{99}\0(?:[0-7 ]{7}[\0 ]){3})/s,
-    remedy: "unpack it first: tar -xf",
-  },
+  { ...TAR, at: 99, signature: /^\0(?:[0-7 ]{7}[\0 ]){3}/ },
   { kind: "UTF-32", signature: /^(?:\xff\xfe\0\0|\0\0\xfe\xff)/, remedy: convert("UTF-32") },
   { kind: "UTF-16", signature: /^(?:\xff\xfe|\xfe\xff)/, remedy: convert("UTF-16") },
   { kind: "UTF-16", signature: /^(?:[^\0]\0){8}/, remedy: convert("UTF-16LE") },
@@ -42,7 +41,7 @@ export function sampleOf(bytes: Uint8Array, from: number, to: number): string {
 }
 
 export function unreadableOf(head: string): Unreadable | undefined {
-  return SIGNATURES.find(({ signature }) => signature.test(head));
+  return SIGNATURES.find(({ signature, at }) => signature.test(at ? head.slice(at) : head));
 }
 
 function isDenseWithControls(sample: string): boolean {
