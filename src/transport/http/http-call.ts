@@ -46,6 +46,9 @@ export abstract class HttpCall implements Peer {
   protected open(service: Service, method: Method): void {
     this.call = service.open(method, this);
     this.response.on("close", () => this.close());
+  }
+
+  protected startReading(): void {
     if (this.call.ended) return;
     this.body = openBody(this.request, (refusal) => this.call.fail(refusal));
     this.body?.on("data", (chunk) => this.body && this.received(chunk)).on("end", () => this.body && this.bodyEnded());

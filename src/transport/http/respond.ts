@@ -53,7 +53,7 @@ export function respond(
 ): void {
   headers["content-length"] = Buffer.byteLength(body);
   response.writeHead(status, headers);
-  if (response.req.readableEnded) {
+  if (response.req.complete) {
     response.end(body);
   } else {
     response.write(body);

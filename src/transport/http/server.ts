@@ -48,6 +48,7 @@ export class ApiServer {
   readonly #routes: readonly Route[];
   readonly #isLoopbackOnly: boolean;
   readonly #aged = new WeakSet<Socket>();
+  #arrived: ServerResponse[] = [];
   #draining = false;
 
   constructor(service: Service, settings: ApiSettings, tls: Tls | undefined, routes: readonly Route[]) {
@@ -66,7 +67,9 @@ export class ApiServer {
     this.listener = tls
       ? serveTls(tls, "http/1.1", service.log, (secure) => createSecureServer({ ...options, ...secure }))
       : createServer(options);
-    this.listener.on("request", (request, response) => this.#accept(request, response));
+    this.listener.on("request", (_, response) => {
+      if (this.#arrived.push(response) === 1) setImmediate(() => this.#acceptArrived());
+    });
     limitConnections(this.listener, settings.maxConnections, service.tally);
     if (settings.maxConnectionAgeSeconds > 0) {
       this.listener.on(tls ? "secureConnection" : "connection", (socket: Socket) => {
@@ -81,6 +84,16 @@ export class ApiServer {
     this.#draining = true;
     // node:http's own `close` would also cut off the replies that are written and not yet sent.
     return new Promise((resolve) => Listener.prototype.close.call(this.listener, resolve));
+  }
+
+  /**
+   * Requests wait for the end of their turn of the event loop. A short body has then arrived whole, and to read many
+   * and then answer many is faster than to take turns.
+   */
+  #acceptArrived(): void {
+    const arrived = this.#arrived;
+    this.#arrived = [];
+    for (const response of arrived) if (!response.req.socket.destroyed) this.#accept(response.req, response);
   }
 
   #accept(request: IncomingMessage, response: ServerResponse): void {

@@ -52,6 +52,7 @@ export class StreamedCall extends HttpCall {
     this.#headers = headers;
     this.#log = service.log;
     this.open(service, method);
+    this.startReading();
   }
 
   /** Each chunk is a whole message. */

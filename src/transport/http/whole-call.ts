@@ -62,10 +62,16 @@ class WholeCall extends HttpCall {
     this.#limit = limitOf(service, wanted);
     this.#length = bodyLengthOf(this.request);
     this.open(service, wanted.method);
-    if (this.#length !== undefined && this.#isWithinLimit(this.#length)) this.#admit(this.#length);
     if (wanted.timeoutMs !== undefined && wanted.timeoutMs <= MAX_TIMER_MS) {
       const timer = setTimeout(() => this.call.fail(DEADLINE_PASSED), wanted.timeoutMs);
       response.once("close", () => clearTimeout(timer));
+    }
+    if (this.#length !== undefined && this.request.complete) {
+      this.received(this.request.read() ?? NOTHING);
+      this.bodyEnded();
+    } else {
+      this.startReading();
+      if (this.#length !== undefined && this.#isWithinLimit(this.#length)) this.#admit(this.#length);
     }
   }
 
@@ -103,7 +109,7 @@ class WholeCall extends HttpCall {
       chunk.copy(this.#buffer, this.#filled);
     }
     this.#filled = filled;
-    if (this.#admission === "none" && filled > UNASKED_BYTES) this.#admit(this.#limit.bytes);
+    if (this.#admission === "none" && filled > UNASKED_BYTES) this.#admit(this.#length ?? this.#limit.bytes);
   }
 
   protected bodyEnded(): void {
