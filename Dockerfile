@@ -22,6 +22,6 @@ COPY --from=build /build/node_modules node_modules
 COPY --from=build /build/dist dist
 # A number, so that Kubernetes can tell that it is not root.
 USER 1000:1000
-EXPOSE 50051 9464
+EXPOSE 50051 50080 9464
 ENTRYPOINT ["node", "/app/dist/cli/main.js"]
 CMD ["serve"]

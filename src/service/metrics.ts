@@ -76,6 +76,9 @@ function defineCallMetrics({ counter, gauge, histogram }: Definers, service: Ser
     "Connections closed for being over the limit.",
     () => tally.refusedConnections,
   );
+  counter("scrubd_unrouted_requests_total", "HTTP requests that came from a web page, or had an unknown path.", () =>
+    byLabel("reason", Object.entries(tally.unrouted)),
+  );
 }
 
 function defineLoadMetrics({ counter, gauge, histogram }: Definers, { tally, budget, pool }: Service): void {

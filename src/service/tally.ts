@@ -52,6 +52,8 @@ export class Tally {
   readonly workerFailures = { crash: 0, timeout: 0 };
   /** The values that the model proxy keeps for its callers. */
   readonly remembered = { bytes: 0, forgotten: { size: 0, age: 0 } };
+  /** HTTP requests that reached no route. */
+  readonly unrouted = { web_page: 0, no_such_path: 0 };
   heldBytes = 0;
   openConnections = 0;
   refusedConnections = 0;

@@ -58,6 +58,16 @@ describe.each([
     });
   });
 
+  test("placeholders, under a key of the caller's", async () => {
+    const options = { placeholders: true, placeholderKey: Buffer.alloc(16, 0xfe) };
+    const { text: hidden } = await shared.client.call("Sanitize", { text: TOKEN, options });
+    expect(hidden).toMatch(/^REDACTED_\w+$/);
+    expect(await client().sanitize({ ...text(TOKEN), options })).toMatchObject({
+      ...text(hidden),
+      findings: [{ start: 0n, end: BigInt(TOKEN.length), replacement: hidden }],
+    });
+  });
+
   test("bytes, and nothing", async () => {
     const { content } = await client().sanitize({
       content: { case: "data", value: Buffer.from(`\xff ${TOKEN}`, "latin1") },

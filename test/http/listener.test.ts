@@ -48,7 +48,10 @@ describe("on loopback", () => {
     ["GET", PATH, {}, 405],
     ["POST", PATH, { host: "scrubd.internal" }, 200],
   ])("%s %s with %o gets %i", async (method, path, headers, status) => {
+    const counted = () => shared.daemon.metric("scrubd_unrouted_requests_total");
+    const before = await counted();
     const reply = await ask(shared.daemon.api, path, { method, headers });
+    expect((await counted()) - before).toBe(Number(status === 403 || status === 404));
     expect(reply.status).toBe(status);
     expect(reply.headers["access-control-allow-origin"]).toBeUndefined();
   });

@@ -99,9 +99,13 @@ export class ApiServer {
   #accept(request: IncomingMessage, response: ServerResponse): void {
     const { headers, socket } = request;
     if (this.#draining || this.#aged.has(socket)) response.shouldKeepAlive = false;
-    if (headers.origin !== undefined || headers["sec-fetch-site"] !== undefined) refuse(response, FROM_A_PAGE);
-    else if (this.#isLoopbackOnly && mayBeRebound(request)) refuse(response, FOREIGN_HOST);
-    else this.#route(request, response);
+    const isFromPage = headers.origin !== undefined || headers["sec-fetch-site"] !== undefined;
+    if (isFromPage || (this.#isLoopbackOnly && mayBeRebound(request))) {
+      this.#service.tally.unrouted.web_page++;
+      refuse(response, isFromPage ? FROM_A_PAGE : FOREIGN_HOST);
+    } else {
+      this.#route(request, response);
+    }
   }
 
   #route(request: IncomingMessage, response: ServerResponse): void {
@@ -111,6 +115,7 @@ export class ApiServer {
     const query = mark < 0 ? "" : url.slice(mark + 1);
     try {
       for (const route of this.#routes) if (route(request, response, path, query)) return;
+      this.#service.tally.unrouted.no_such_path++;
       refuse(response, NO_SUCH_PATH);
     } catch (error) {
       const failure = failureOf(error);
