@@ -66,6 +66,26 @@ spec:
             summary: "Calls to {{ $labels.namespace }}/{{ $labels.pod }} wait for the admission budget."
             description: Add replicas, or raise SCRUBD_MAX_BUFFERED_BYTES together with the memory limit.
 
+        - alert: ScrubdUpstreamFailing
+          expr: |
+            sum by (namespace, pod, upstream) (rate(scrubd_upstream_requests_total{job="scrubd", outcome=~"unreachable|retryable"}[5m]))
+              / sum by (namespace, pod, upstream) (rate(scrubd_upstream_requests_total{job="scrubd"}[5m])) > 0.05
+          for: 10m
+          labels: { severity: warning }
+          annotations:
+            summary: "Upstream {{ $labels.upstream }} of {{ $labels.namespace }}/{{ $labels.pod }} fails {{ $value | humanizePercentage }} of requests."
+            description: scrubd keeps nothing, so what callers stop retrying is lost. Check the upstream, its certificate and the network policy.
+
+        - alert: ScrubdTelemetryLost
+          expr: |
+            sum by (namespace, pod) (
+              increase(scrubd_requests_total{job="scrubd", method=~"Export.*", code=~"INVALID_ARGUMENT|RESOURCE_EXHAUSTED|UNIMPLEMENTED|INTERNAL"}[10m])
+                or increase(scrubd_upstream_requests_total{job="scrubd", upstream="otlp", outcome="rejected"}[10m])) > 0
+          labels: { severity: warning }
+          annotations:
+            summary: "Telemetry from {{ $labels.namespace }}/{{ $labels.pod }} was refused, and will not be sent again."
+            description: The exporter's log says why. Look for batches over SCRUBD_MAX_MESSAGE_BYTES, and for credentials that the upstream refuses.
+
         - alert: ScrubdConnectionsRefused
           expr: increase(scrubd_refused_connections_total{job="scrubd"}[10m]) > 0
           labels: { severity: warning }

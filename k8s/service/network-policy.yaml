@@ -5,7 +5,7 @@ metadata:
 spec:
   podSelector:
     matchLabels: { app.kubernetes.io/name: scrubd }
-  # With no egress rule, nothing goes out. scrubd dials no one.
+  # With no egress rule, nothing goes out. scrubd dials no one unless it is given an upstream.
   policyTypes: [Ingress, Egress]
   ingress:
     - ports: [{ port: grpc }]

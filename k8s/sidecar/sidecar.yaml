@@ -18,13 +18,14 @@ spec:
           env:
             - { name: SCRUBD_GRPC, value: "127.0.0.1:50051" }
             # Probes dial the pod's IP. No text to sanitize passes through this port.
-            - { name: SCRUBD_HTTP, value: "0.0.0.0:9464" }
+            # The app shares the pod's ports, and OpenTelemetry's Prometheus exporter takes the default, 9464.
+            - { name: SCRUBD_HTTP, value: "0.0.0.0:19464" }
             - { name: SCRUBD_POLICY, value: /etc/scrubd/policy.yaml }
             - { name: SCRUBD_WORKERS, value: "1" }
             # SIGTERM comes once the app has exited, so there is little left to wait for.
             - { name: SCRUBD_SHUTDOWN_GRACE_SECONDS, value: "2" }
           ports:
-            - { name: scrubd-http, containerPort: 9464 }
+            - { name: scrubd-http, containerPort: 19464 }
           # Only this probe holds the app back.
           startupProbe:
             httpGet: { path: /readyz, port: scrubd-http }

@@ -1,4 +1,4 @@
-# For `promtool test rules`. In each case the pod "bad" fires one alert, and no other pod fires any.
+# For `promtool test rules`. In each case the pod "bad" fires one alert, and the pod "good" none.
 rule_files: [rules.yaml]
 evaluation_interval: 1m
 
@@ -81,6 +81,60 @@ tests:
       - expr: *firing
         eval_time: 20m
         exp_samples: [{ labels: '{alertname="ScrubdBudgetFull", pod="bad"}', value: 1 }]
+
+  - name: ScrubdUpstreamFailing; callers that leave do not count
+    interval: 1m
+    input_series:
+      - {
+          series: 'scrubd_upstream_requests_total{job="scrubd", pod="bad", upstream="otlp", outcome="accepted"}',
+          values: 0+90x30,
+        }
+      - {
+          series: 'scrubd_upstream_requests_total{job="scrubd", pod="bad", upstream="otlp", outcome="unreachable"}',
+          values: 0+10x30,
+        }
+      - {
+          series: 'scrubd_upstream_requests_total{job="scrubd", pod="good", upstream="otlp", outcome="cancelled"}',
+          values: 0+99x30,
+        }
+      - {
+          series: 'scrubd_upstream_requests_total{job="scrubd", pod="good", upstream="otlp", outcome="retryable"}',
+          values: 0+1x30,
+        }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 20m
+        exp_samples: [{ labels: '{alertname="ScrubdUpstreamFailing", pod="bad"}', value: 1 }]
+
+  - name: ScrubdTelemetryLost, by either side; what is sent again, and other calls, do not count
+    interval: 1m
+    input_series:
+      - {
+          series: 'scrubd_requests_total{job="scrubd", pod="bad", method="ExportLogs", code="RESOURCE_EXHAUSTED"}',
+          values: 0x17 1x12,
+        }
+      - {
+          series: 'scrubd_requests_total{job="scrubd", pod="worse", method="ExportLogs", code="RESOURCE_EXHAUSTED"}',
+          values: 0x30,
+        }
+      - {
+          series: 'scrubd_upstream_requests_total{job="scrubd", pod="worse", upstream="otlp", outcome="rejected"}',
+          values: 0x17 1x12,
+        }
+      - {
+          series: 'scrubd_requests_total{job="scrubd", pod="good", method="ExportLogs", code="UNAVAILABLE"}',
+          values: 0x17 1x12,
+        }
+      - {
+          series: 'scrubd_requests_total{job="scrubd", pod="good", method="Sanitize", code="INVALID_ARGUMENT"}',
+          values: 0x17 1x12,
+        }
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 20m
+        exp_samples:
+          - { labels: '{alertname="ScrubdTelemetryLost", pod="bad"}', value: 1 }
+          - { labels: '{alertname="ScrubdTelemetryLost", pod="worse"}', value: 1 }
 
   - name: ScrubdConnectionsRefused; old refusals do not count
     interval: 1m

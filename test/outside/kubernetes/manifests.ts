@@ -28,10 +28,18 @@ export function buildOverlay(kustomization: object, files: Record<string, string
 
 const withComponents = (...components: string[]) => buildOverlay({ resources: ["deployment.yaml"], components });
 
+export const withRelay = (upstream: string) =>
+  buildOverlay({
+    resources: ["deployment.yaml"],
+    components: ["k8s/sidecar", "k8s/sidecar-otlp"],
+    configMapGenerator: [{ name: "scrubd-otlp", literals: [`SCRUBD_OTLP_UPSTREAM=${upstream}`] }],
+  });
+
 /** Each way to run scrubd. */
 export const LAYOUTS = {
   sidecar: () => withComponents("k8s/sidecar"),
   "sidecar-socket": () => withComponents("k8s/sidecar", "k8s/sidecar-socket"),
+  "sidecar-otlp": () => withRelay("http://127.0.0.1:4318"),
   example: () => build(join(K8S, "example")),
   service: () => build(join(K8S, "service")),
 };

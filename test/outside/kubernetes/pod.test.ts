@@ -3,8 +3,9 @@ import { expect, onTestFinished, test } from "vitest";
 import { createClient } from "../../../dist/client/index.js";
 import { expandSamples } from "../../../dist/policy/samples.js";
 import { makeCertificates } from "../../support/certificates.js";
-import { buildOverlay, LAYOUTS, ofKind, scrubdIn, templateOf } from "./manifests.js";
-import { startPod } from "./pod.js";
+import { startReceiver } from "../../support/otlp-receiver.js";
+import { buildOverlay, LAYOUTS, ofKind, scrubdIn, templateOf, withRelay } from "./manifests.js";
+import { exportLog, startPod } from "./pod.js";
 
 const { ca, server } = makeCertificates();
 const SECRETS = {
@@ -59,6 +60,22 @@ test("the example hides the named keys of its Secret, follows their rotation, an
   );
   update("scrubd-known-values", { "db-password": "fern-8812-moss", "api-token": "heron-44-kelp" });
   await expect.poll(() => client.sanitize("fern-8812-moss"), { timeout: 20_000 }).toBe("[REDACTED:known-secret]");
+});
+
+test("the telemetry component points the app at the relay, and leaves it OpenTelemetry's metrics port", async () => {
+  const receiver = await startReceiver("http");
+  onTestFinished(receiver.stop);
+  const objects = withRelay(receiver.url);
+  const template = templateOf(objects);
+  expect(envOf(template.spec.containers[0])).toEqual({
+    OTEL_EXPORTER_OTLP_ENDPOINT: `http://${envOf(scrubdIn(template)).SCRUBD_API}`,
+    OTEL_EXPORTER_OTLP_PROTOCOL: "http/protobuf",
+  });
+  expect(JSON.stringify(template)).not.toMatch(/\b9464\b/);
+
+  const { daemon } = await startPod(objects);
+  expect(await exportLog(daemon, expandSamples("ghp_{{A36}}"))).toBe(200);
+  expect(String(receiver.exports[0].body)).toContain('"ghp_***"');
 });
 
 test("a bad policy gets a ConfigMap of its own, and its pod does not start", async () => {

@@ -8,10 +8,11 @@ import { scrubdIn, templateOf } from "./manifests.js";
 
 type Files = Record<string, string>;
 
+const dataOf = (objects, { name }): Files =>
+  objects.find(({ kind, metadata }) => kind === "ConfigMap" && metadata.name === name).data;
+
 function filesOf(volume, objects, secrets: Record<string, Files>): Files {
-  if (volume.configMap) {
-    return objects.find(({ kind, metadata }) => kind === "ConfigMap" && metadata.name === volume.configMap.name).data;
-  }
+  if (volume.configMap) return dataOf(objects, volume.configMap);
   const { secretName, items } = volume.secret;
   const secret = secrets[secretName];
   return items ? Object.fromEntries(items.map(({ key, path }) => [path, secret[key]])) : secret;
@@ -44,6 +45,7 @@ export async function startPod(objects, secrets: Record<string, Files> = {}) {
   }
 
   const env = container.env.map(({ name, value }) => [name, rooted(value).replace(/^[\d.]+:\d+$/, "127.0.0.1:0")]);
+  for (const { configMapRef } of container.envFrom ?? []) env.unshift(...Object.entries(dataOf(objects, configMapRef)));
   const [command, ...args] = container.args;
   expect(command).toBe("serve");
   const daemon = await startDaemon(args, { env: Object.fromEntries(env) });
@@ -51,4 +53,12 @@ export async function startPod(objects, secrets: Record<string, Files> = {}) {
   const update = (volume: string, files: Files) =>
     swapData(root + container.volumeMounts.find(({ name }) => name === volume).mountPath, files);
   return { daemon, update };
+}
+
+/** As the app's exporter would. Gives the status. */
+export async function exportLog({ api }, stringValue: string) {
+  const body = JSON.stringify({ resourceLogs: [{ scopeLogs: [{ logRecords: [{ body: { stringValue } }] }] }] });
+  return (
+    await fetch(`http://${api}/v1/logs`, { method: "POST", headers: { "content-type": "application/json" }, body })
+  ).status;
 }

@@ -7,8 +7,9 @@ import { parse, stringify } from "yaml";
 import { createClient } from "../../../dist/client/index.js";
 import { expandSamples } from "../../../dist/policy/samples.js";
 import { makeCertificates } from "../../support/certificates.js";
-import { build, K8S, LAYOUTS, ofKind, scrubdIn, templateOf } from "./manifests.js";
-import { startPod } from "./pod.js";
+import { startReceiver } from "../../support/otlp-receiver.js";
+import { build, K8S, LAYOUTS, ofKind, scrubdIn, templateOf, withRelay } from "./manifests.js";
+import { exportLog, startPod } from "./pod.js";
 import { freePort, startProgram } from "./programs.js";
 
 const monitoring = build(join(K8S, "monitoring"));
@@ -27,13 +28,16 @@ function expectPromtoolToPass(args: string[], input?: string) {
   expect(status, stdout + stderr).toBe(0);
 }
 
-/** Scrapes `target` as the PodMonitor asks, with the labels that the operator would add. Returns a query function. */
-async function startPrometheus(target: string) {
+/** Scrapes the targets as the PodMonitor asks, with the labels that the operator would add. Returns a query function. */
+async function startPrometheus(...targets: string[]) {
   const relabel_configs = endpoint.relabelings.map(({ targetLabel, ...rest }) => ({
     target_label: targetLabel,
     ...rest,
   }));
-  const static_configs = [{ targets: [target], labels: { namespace: "shop", pod: "app-1" } }];
+  const static_configs = targets.map((target, at) => ({
+    targets: [target],
+    labels: { namespace: "shop", pod: `app-${at}` },
+  }));
   const scrape = {
     job_name: "podMonitor/monitoring/scrubd/0",
     metrics_path: endpoint.path,
@@ -61,7 +65,7 @@ const interpolate = (query: string) => query.replaceAll("$__rate_interval", "1m"
 test.each(Object.entries(LAYOUTS))("the PodMonitor finds the metrics port of %s", (_, layout) => {
   const template = templateOf(layout());
   expect(template.metadata.labels).toMatchObject(monitor.selector.matchLabels);
-  expect(scrubdIn(template).ports).toContainEqual({ name: endpoint.port, containerPort: 9464 });
+  expect(scrubdIn(template).ports).toContainEqual(expect.objectContaining({ name: endpoint.port }));
 });
 
 test("promtool passes the rules, and each has a test in which it fires", () => {
@@ -77,19 +81,23 @@ test("promtool passes the rules, and each has a test in which it fires", () => {
 
 test("every query of the dashboard and the alerts has data from a real daemon", async () => {
   const { ca, server } = makeCertificates();
+  const receiver = await startReceiver("http");
+  onTestFinished(receiver.stop);
+  const { daemon: relay } = await startPod(withRelay(receiver.url));
   const { daemon } = await startPod(LAYOUTS.service(), {
     "scrubd-tls": { "tls.crt": server.cert, "tls.key": server.key },
   });
-  const query = await startPrometheus(daemon.http);
+  const query = await startPrometheus(daemon.http, relay.http);
   const client = createClient({ address: daemon.grpc, tls: { ca, serverName: "localhost" } });
   onTestFinished(() => client.close());
 
   const loadUntilScraped = async () => {
     await client.sanitize(expandSamples("ghp_{{A36}}").padEnd(100_000));
-    expect(await query("count_over_time(scrubd_matches_total[1m]) >= 3")).not.toEqual([]);
+    await exportLog(relay, expandSamples("ghp_{{A36}}"));
+    expect(await query("count by (pod) (count_over_time(scrubd_matches_total[1m]) >= 3)")).toHaveLength(2);
   };
   await vi.waitFor(loadUntilScraped, { timeout: 40_000, interval: 200 });
-  expectPromtoolToPass(["check", "metrics"], await daemon.metrics());
+  for (const each of [daemon, relay]) expectPromtoolToPass(["check", "metrics"], await each.metrics());
 
   const panels = dashboard.panels.flatMap(({ targets }) => targets.map(({ expr }) => interpolate(expr)));
   // With `bool`, a comparison gives a sample whether or not the alert would fire.
