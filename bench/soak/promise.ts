@@ -6,9 +6,10 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createClient } from "../../dist/client/index.js";
-import { streamRequest } from "../../dist/transport/grpc/schema.js";
+import { SERVICE_NAME, streamRequest } from "../../dist/transport/grpc/schema.js";
 import { dial, frame, request } from "../../test/support/raw-grpc.js";
 import { generate, type Hostile, PLAIN, Stressed } from "./hostile.js";
+import { API, post } from "./scenario.js";
 import type { Verdict } from "./watch.js";
 
 const ANSWERED = ["OK"];
@@ -24,6 +25,27 @@ const WORST: [name: string, hostile: Hostile, allowed: string[]][] = [
   ["1,000 long known values on a stream", { ...LARGE, unit: "key", known: "long", method: "smallPieces" }, ANSWERED],
   ["two million findings", { ...LARGE, profile: "numbers", findings: true }, ANSWERED_OR_REFUSED],
 ];
+
+const repeated = (item: string, bytes = 4e6): string => `${item},`.repeat(bytes / (item.length + 1)) + item;
+
+// biome-ignore format: a table reads best with one case a line
+const WORST_IN_JSON: [name: string, method: string, body: () => string, statuses: number[]][] = [
+  ["100,000 items with a finding each, in JSON", "SanitizeBatch", () => `{"items":[${repeated('{"text":"1"}', 1.29e6)}],"options":{"profile":"numbers","withFindings":true}}`, [200]],
+  ["300,000 findings in JSON", "Sanitize", () => `{"text":"${repeated("1", 6e5)}","options":{"profile":"numbers","withFindings":true}}`, [200, 429]],
+  ["two million findings in JSON", "Sanitize", () => `{"text":"${repeated("1")}","options":{"profile":"numbers","withFindings":true}}`, [200, 429]],
+  ["a reply in base64 that outgrows its request", "Sanitize", () => `{"data":"${btoa(repeated("1", 3e6))}","options":{"profile":"numbers"}}`, [200, 429]],
+  ["400,000 unknown fields", "Sanitize", () => `{${Array.from({ length: 4e5 }, (_, at) => `"${at.toString(36)}":0`)}}`, [400]],
+];
+
+function callInJson(
+  stressed: Stressed,
+  [name, method, body, statuses]: (typeof WORST_IN_JSON)[number],
+): Promise<Verdict> {
+  return stressed.check(name, async () => {
+    const { status } = await post(stressed.daemon.api, `/${SERVICE_NAME}/${method}`, body());
+    return { outcome: `status ${status}`, right: statuses.includes(status) };
+  });
+}
 
 async function stressing(args: string[], run: (stressed: Stressed) => Promise<Verdict>): Promise<Verdict> {
   const stressed = await Stressed.start(args);
@@ -77,6 +99,7 @@ export async function worst(): Promise<Verdict[]> {
   for (const [name, hostile, allowed] of WORST) {
     verdicts.push(await stressing([], (stressed) => stressed.send(name, hostile, allowed)));
   }
+  for (const call of WORST_IN_JSON) verdicts.push(await stressing(API, (stressed) => callInJson(stressed, call)));
   return [...verdicts, await stressing([], holdEscapes), await reloadUnderStreams()];
 }
 

@@ -3,40 +3,18 @@ import { ok, strictEqual } from "node:assert";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { createClient } from "../../dist/client/index.js";
-import { expandSamples } from "../../dist/policy/samples.js";
 import { sanitizeRequest, sanitizeResponse } from "../../dist/transport/grpc/schema.js";
 import { startDaemon } from "../../test/support/daemon.js";
 import { dial, exchange, frame, messagesIn, request } from "../../test/support/raw-grpc.js";
+import { HTTP_SCENARIOS } from "./http.js";
 import { search, worst } from "./promise.js";
-import { type Verdict, Watched } from "./watch.js";
-
-export interface Sizes {
-  readonly streamGigabytes: number;
-  readonly cancelledStreams: number;
-  readonly searchSeconds: number;
-  readonly seed: number;
-}
-type Scenario = (sizes: Sizes) => Promise<Verdict[]>;
-
-const TOKEN = expandSamples("ghp_{{A36}}");
-const LINE = "2026-03-14T09:26:53Z INFO  http.Server - GET /v1/orders/58979 200 32 ms\n";
+import { relay } from "./relay.js";
+import { checkLongStream, LINE, logOf, type Scenario, TOKEN, times, watching } from "./scenario.js";
+import type { Verdict, Watched } from "./watch.js";
 
 const framed = (text: string): Buffer => frame(sanitizeRequest.encode({ text: Buffer.from(text) }));
 const textOf = (replies: Buffer[]): Buffer =>
   Buffer.concat(replies.map((reply) => sanitizeResponse.decode(reply).text));
-const logOf = (bytes: number, token: string): string => `${LINE.repeat(bytes / LINE.length)}${token}\n`;
-
-function times<Result>(count: number, make: (index: number) => Promise<Result>): Promise<Result[]> {
-  return Promise.all(Array.from({ length: count }, (_, index) => make(index)));
-}
-
-function watching(args: string[], run: (watched: Watched, sizes: Sizes) => Promise<Verdict>, sampleMs = 50): Scenario {
-  return async (sizes) => {
-    const watched = await Watched.start(args, sampleMs);
-    return [await run(watched, sizes), await watched.stop()];
-  };
-}
-
 async function doNothing(watched: Watched): Promise<Verdict> {
   await sleep(5000);
   return watched.peakUnder(128, "an idle daemon with one worker stays");
@@ -83,22 +61,8 @@ const burst = watching(["--workers", "2"], async (watched) => {
 });
 
 const long = watching([], async (watched, { streamGigabytes }) => {
-  const [chunk, wanted] = [Buffer.from(logOf(65_000, TOKEN)), Buffer.from(logOf(65_000, "ghp_***"))];
-  const chunks = Math.ceil((streamGigabytes * 1e9) / chunk.length);
   const client = createClient({ address: watched.daemon.grpc });
-  async function* input(): AsyncGenerator<Buffer> {
-    for (let count = 0; count < chunks; count++) yield chunk;
-  }
-  let received = 0;
-  for await (const output of client.sanitizeIterable(input())) {
-    for (let at = 0; at < output.length; ) {
-      const expected = wanted.subarray(received % wanted.length).subarray(0, output.length - at);
-      ok(expected.equals(output.subarray(at, at + expected.length)));
-      at += expected.length;
-      received += expected.length;
-    }
-  }
-  strictEqual(received, chunks * wanted.length);
+  await checkLongStream(streamGigabytes, (input) => client.sanitizeIterable(input));
   client.close();
   return watched.flat(`over a stream of ${streamGigabytes} GB`);
 });
@@ -121,12 +85,9 @@ const cancelled = watching([], async (watched, { cancelledStreams }) => {
     }
   });
   const verdict = watched.flat(`over ${cancelledStreams.toLocaleString("en")} cancelled streams`);
-  await sleep(500);
+  await watched.checkEmpty();
   const series = 'scrubd_requests_total{method="SanitizeStream",code="CANCELLED"}';
   strictEqual(await watched.daemon.metric(series), cancelledStreams);
-  for (const gauge of ["open_streams", "held_bytes", "buffered_bytes"]) {
-    strictEqual(await watched.daemon.metric(`scrubd_${gauge}`), 0, gauge);
-  }
   return verdict;
 });
 
@@ -163,4 +124,15 @@ const replicas: Scenario = async () => {
   return [{ check: "two replicas lose no call while each restarts in turn", found, passed: count.lost === 0 }];
 };
 
-export const SCENARIOS: Record<string, Scenario> = { idle, streams, burst, long, cancelled, replicas, worst, search };
+export const SCENARIOS: Record<string, Scenario> = {
+  idle,
+  streams,
+  burst,
+  long,
+  cancelled,
+  replicas,
+  ...HTTP_SCENARIOS,
+  relay,
+  worst,
+  search,
+};

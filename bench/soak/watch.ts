@@ -1,3 +1,4 @@
+import { strictEqual } from "node:assert";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Daemon, startDaemon } from "../../test/support/daemon.js";
 
@@ -39,6 +40,15 @@ export class Watched {
     const [middle, last] = [1, 2].map((part) => Math.max(...this.#samplesMiB.slice(part * third, (part + 1) * third)));
     const found = `peak ${middle} MiB in the middle third, ${last} MiB in the last`;
     return { check: `memory stays flat ${check}`, found, passed: third > 0 && last <= middle * 1.1 };
+  }
+
+  /** Throws unless the daemon comes to hold nothing for any caller. */
+  async checkEmpty(): Promise<void> {
+    // It looks for callers that have left once a second.
+    await sleep(1500);
+    for (const gauge of ["open_streams", "held_bytes", "buffered_bytes"]) {
+      strictEqual(await this.daemon.metric(`scrubd_${gauge}`), 0, gauge);
+    }
   }
 
   async stop(): Promise<Verdict> {
