@@ -134,13 +134,16 @@ describe.each([
     expect((await type("to wren@mail.example b", { profile: pii })).shown()).toBe("to ***************** b");
   });
 
-  test("shows a word that Enter proves harmless, and remembers one that it does not", async () => {
-    const harmless = await type("cd npm_config");
-    await harmless.emulator.write(harmless.stream.answer("\r", `\r\n${mode && DONE}`));
-    expect(harmless.shown()).toBe("cd npm_config");
-    const { stream } = await type(`DB_PASSWORD=${PASSWORD}`);
-    expect(stream.answer("\r", `\r\n${mode && DONE}${PASSWORD}\r\n`)).toMatch(/\*{10}\r\n$/);
-  });
+  test.each(mode ? [`\r\n${DONE}`, `${DONE}\r\n`] : ["\r\n"])(
+    "shows a word that Enter proves harmless, and remembers one that it does not: %j",
+    async (lineEnd) => {
+      const harmless = await type("cd npm_config");
+      await harmless.emulator.write(harmless.stream.answer("\r", lineEnd));
+      expect(harmless.shown()).toBe("cd npm_config");
+      const { stream } = await type(`DB_PASSWORD=${PASSWORD}`);
+      expect(stream.answer("\r", `${lineEnd}${PASSWORD}\r\n`)).toMatch(/\*{10}\r\n$/);
+    },
+  );
 });
 
 describe("a program that sets no mode", () => {

@@ -148,13 +148,16 @@ export function readDrawn(call: Call, drawn: Drawn, input: Tape, events: Events,
   const verdict = judgeScreen(call, screen, drawn.past, {
     sent,
     sendTo,
-    midway: !(last || screen.parked || editsLine(drawn)),
+    midway: !screen.parked && !editsLine(drawn),
+    last,
   });
   maskNewCells(screen, verdict, masks, sent, sendTo);
   new MaskingSink(sink, input, masks, sent).maskUpTo(sendTo);
   drawn.sent = sendTo;
+  // When a line editor ends, its line is still there.
+  const staysShown = !last || screen.sequence === `[?${BRACKETED_PASTE}l`;
   // Painting would undo a pending wrap, and in insert mode move the row along. A later step does it.
-  if (sendTo === end && atRest && !last && screen.column < screen.columns && !screen.inserts) {
+  if (sendTo === end && atRest && staysShown && screen.column < screen.columns && !screen.inserts) {
     const paint = repaint(screen, verdict, drawn.columns === 0);
     if (paint !== "") sink.edit(end, end, Buffer.from(paint));
   }

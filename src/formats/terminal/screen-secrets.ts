@@ -44,6 +44,8 @@ export interface Step {
   readonly sendTo: number;
   /** The program has not finished what it is drawing. */
   readonly midway: boolean;
+  /** It will draw no more. */
+  readonly last: boolean;
 }
 
 /** With a prefix such as `ghp_`, one more would make a piece. */
@@ -233,10 +235,10 @@ function hideRemnants(judging: Judging, page: Page): void {
   }
 }
 
-export function judgeScreen(search: Search, screen: Screen, past: Past, { sent, sendTo, midway }: Step): Verdict {
+export function judgeScreen(search: Search, screen: Screen, past: Past, { sent, sendTo, midway, last }: Step): Verdict {
   const [secret, suspect, kept] = [new Set<number>(), new Set<number>(), new Set<number>()];
   const judging = { memory: past.memory, search, sendTo, overwritten: overwrittenIn(screen), secret, suspect, kept };
-  const [apart, joined] = [pageOf(screen, false), pageOf(screen, true)];
+  const [apart, joined] = [false, true].map((joins) => ({ ...pageOf(screen, joins), ...(last && { pen: undefined }) }));
   const pages = apart.bytes.length === joined.bytes.length ? [joined] : [apart, joined];
   for (const page of pages) past.lead = hideMatches(judging, page) ?? past.lead;
   if (past.lead) hideAfterLead(judging, joined, past.lead, sent);
