@@ -1,7 +1,7 @@
 // Terminal output and streams, in process.
 import assert from "node:assert/strict";
 import type { Profile } from "../dist/formats/profile.js";
-import { advanceStream, openStream, streamHeldBytes } from "../dist/formats/sanitize.js";
+import { advanceStream, openStream, type StreamStep, streamHeldBytes } from "../dist/formats/sanitize.js";
 import { createSanitizer } from "../dist/index.js";
 import { DEFAULT_LIMITS } from "../dist/limits.js";
 import { loadProfile } from "../dist/policy/load.js";
@@ -64,6 +64,27 @@ async function smallChunks(context: Context): Promise<void> {
   }
 }
 
+/** What a person waits for. The program is a full-screen editor of 200 by 50 cells, showing the logs. */
+function liveTerminal(context: Context, profile: Profile): void {
+  const lines = String(context.corpora.logs.subarray(0, 50_000)).split(/\r?\n/);
+  const rowsFrom = (first: number): string[] =>
+    lines
+      .slice(first, first + 49)
+      .map((line, row) => `\x1b[${row + 1}H\x1b[33m${row} \x1b[m${line.slice(0, 190)}\x1b[K`);
+  const frames = [0, 49].map((first) => Buffer.from(`${rowsFrom(first).join("")}\x1b[50H`));
+  const state = openStream({ format: "text", limits: DEFAULT_LIMITS, columns: 200, findings: false });
+  const step = (events: StreamStep): number => advanceStream(profile, state, { ...events, live: true }).output.length;
+  const [key, home] = [Buffer.from("x"), Buffer.from("\r\x1b[K")];
+  step({ data: Buffer.from("\x1b[?1049h") });
+  const [redraws, keystroke] = compare(
+    context.seconds,
+    () => frames.map((data) => assert(step({ data }) + step({ silence: true }) >= data.length)),
+    () => assert.equal(step({ typed: key, data: key }) + step({ data: home }), key.length + home.length),
+  );
+  context.fact("A live redraw of 200 by 50 cells", `${((redraws / frames.length) * 1000).toFixed(2)} ms`);
+  context.fact("A keystroke on that screen, and its erasure", `${(keystroke * 1000).toFixed(2)} ms`);
+}
+
 export const suite: Suite = {
   title: "Terminal output and streams",
   async run(context) {
@@ -121,6 +142,7 @@ export const suite: Suite = {
     });
 
     await smallChunks(context);
+    liveTerminal(context, profile);
 
     const held: number[] = [];
     streamOver(profile, small, undefined, (bytes) => held.push(bytes))();
