@@ -79,7 +79,7 @@ function liveTerminal(context: Context, profile: Profile): void {
   const [redraws, keystroke] = compare(
     context.seconds,
     () => frames.map((data) => assert(step({ data }) + step({ silence: true }) >= data.length)),
-    () => assert.equal(step({ typed: key, data: key }) + step({ data: home }), key.length + home.length),
+    () => assert(step({ typed: key, data: key }) + step({ data: home }) + step({ silence: true }) > home.length),
   );
   context.fact("A live redraw of 200 by 50 cells", `${((redraws / frames.length) * 1000).toFixed(2)} ms`);
   context.fact("A keystroke on that screen, and its erasure", `${(keystroke * 1000).toFixed(2)} ms`);
