@@ -33,6 +33,18 @@ export function textAt(document: Document, token: number): string {
   return latin1(bytes, tokens.contentStart(token), tokens.contentEnd(token));
 }
 
+/** Keys are many, and to compare one with the few names of its length costs less than to make a string of it. */
+export function fieldAt(document: Document, key: number, shape: Shape): Field | undefined {
+  const { bytes, tokens } = document;
+  const start = tokens.start(key) + 1;
+  for (const field of shape.byNameLength[tokens.end(key) - 1 - start] ?? []) {
+    let at = 0;
+    while (at < field.name.length && field.name.charCodeAt(at) === bytes[start + at]) at++;
+    if (at === field.name.length) return field;
+  }
+  return shape.byName.get(textAt(document, key));
+}
+
 export function isNull({ bytes, tokens }: Document, token: number): boolean {
   return tokens.kind(token) === Kind.Literal && bytes[tokens.start(token)] === "n".charCodeAt(0);
 }
@@ -88,7 +100,7 @@ export class JsonBatch {
     for (let value = object + 2, end = tokens.after(object); value < end; value = tokens.after(value) + 1) {
       if (value === key) continue;
       spend(MEMBER_STEPS);
-      const field = shape.byName.get(textAt(document, value - 1));
+      const field = fieldAt(document, value - 1, shape);
       if (field?.isRepeated && tokens.kind(value) === Kind.Array) {
         if (field.role === Role.Attribute) outline.open("{");
         for (let item = value + 1, last = tokens.after(value); item < last; item = tokens.after(item))
@@ -141,8 +153,7 @@ export class JsonBatch {
     const { bytes, tokens } = document;
     let key = NO_SOURCE;
     for (let value = object + 2, end = tokens.after(object); value < end; value = tokens.after(value) + 1)
-      if (tokens.kind(value) === Kind.String && shape.byName.get(textAt(document, value - 1))?.role === Role.Key)
-        key = value;
+      if (tokens.kind(value) === Kind.String && fieldAt(document, value - 1, shape)?.role === Role.Key) key = value;
     if (key === NO_SOURCE) outline.key(key, bytes, 0, 0);
     else outline.key(key, bytes, tokens.start(key), tokens.end(key), true);
     this.message(shape, object, depth, key);

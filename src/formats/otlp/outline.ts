@@ -39,6 +39,8 @@ const IN_LIST = -1;
 const VERSION_KEY = Buffer.from('"version"');
 /** A part is its kind, its source, its start and its end. */
 const PART_NUMBERS = 4;
+/** What the objects of one change come to, by the time that it is an edit of the batch. */
+const CHANGE_BYTES = 600;
 const TOP_BITS = 0x80808080 | 0;
 /** Room for the punctuation around a key or a value. */
 const SLACK_BYTES = 16;
@@ -164,6 +166,7 @@ export class Outline {
       else if (isCovered) changes.push({ part, source, literal: edits[next].bytes });
       else if (part !== Part.Whole) changes.push({ part, source, literal: this.edited(start, end, edits, next) });
       else continue;
+      willAllocate(CHANGE_BYTES);
       changedTo = end;
     }
     return changes;

@@ -130,6 +130,7 @@ export interface Shape {
   readonly byTag: (Field | undefined)[];
   /** By JSON's name, and by protobuf's, which receivers take too. */
   readonly byName: Map<string, Field>;
+  readonly byNameLength: (Field[] | undefined)[];
 }
 
 /** A trace's id has 16 bytes, and a span's 8. Anything longer in their place is unknown. */
@@ -173,7 +174,7 @@ const shapes = new Map<string, Shape>();
 function shapeOf(message: string): Shape {
   const known = shapes.get(message);
   if (known) return known;
-  const shape: Shape = { byTag: new Array(256).fill(undefined), byName: new Map() };
+  const shape: Shape = { byTag: new Array(256).fill(undefined), byName: new Map(), byNameLength: [] };
   shapes.set(message, shape);
   for (const [name, [number, written]] of Object.entries(MESSAGES[message] ?? {})) {
     const type = written.replace("[]", "");
@@ -182,6 +183,7 @@ function shapeOf(message: string): Shape {
     shape.byTag[number * 8 + wire] = field;
     // Repeated numbers may be packed into one field.
     if (field.isRepeated) shape.byTag[number * 8 + Wire.Sized] = field;
+    shape.byNameLength[name.length] = [...(shape.byNameLength[name.length] ?? []), field];
     shape.byName.set(name, field).set(name.replace(/[A-Z]/g, "_$&").toLowerCase(), field);
   }
   return shape;

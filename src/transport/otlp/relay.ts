@@ -7,7 +7,7 @@ import { ScrubdError } from "../../errors.js";
 import type { Encoding } from "../../formats/otlp/otlp.js";
 import { selectProfile } from "../../policy/policy.js";
 import { noteGarbage } from "../../pool/buffers.js";
-import { failureOf } from "../../pool/job.js";
+import { type Failure, failureOf } from "../../pool/job.js";
 import type { Method } from "../../service/call.js";
 import type { Service } from "../../service/service.js";
 import type { UpstreamTally } from "../../service/tally.js";
@@ -144,9 +144,10 @@ export class Relay {
       this.#count(outcomeOf(answer));
     } catch (error) {
       const late = `the upstream did not answer in ${otlpTimeoutSeconds} s (--otlp-timeout-seconds)`;
-      const { code, message } = waiting.signal.aborted ? new ScrubdError("DEADLINE_EXCEEDED", late) : failureOf(error);
+      const failure: Failure = waiting.signal.aborted ? { code: "DEADLINE_EXCEEDED", message: late } : failureOf(error);
+      const { code, message } = failure;
       answer = { code, message, trailers: {}, body: NO_BYTES };
-      this.#count(hasLeft ? "cancelled" : code === "INVALID_ARGUMENT" ? "rejected" : "unreachable", message);
+      this.#count(hasLeft ? "cancelled" : code === "INVALID_ARGUMENT" ? "rejected" : "unreachable", failure);
     }
     clearTimeout(timer);
     caller.off("close", leave);
@@ -155,11 +156,12 @@ export class Relay {
   }
 
   /** Logs an outage once, however many batches meet it. */
-  #count(outcome: keyof UpstreamTally["requests"], error?: string): void {
+  #count(outcome: keyof UpstreamTally["requests"], failure?: Failure): void {
     this.#tally.requests[outcome]++;
     if (outcome === "cancelled" || this.#isReachable === (outcome !== "unreachable")) return;
     this.#isReachable = !this.#isReachable;
     if (this.#isReachable) this.#service.log.info("the OTLP upstream answers again");
-    else this.#service.log.warn({ error }, "the OTLP upstream does not answer");
+    else
+      this.#service.log.warn({ error: failure?.message, stack: failure?.stack }, "the OTLP upstream does not answer");
   }
 }

@@ -4,7 +4,7 @@ import protobuf from "protobufjs";
 import { ScrubdError } from "../../errors.js";
 import { Kind, withTokens } from "../../formats/json/tokens.js";
 import { type Document, valuesIn } from "../../formats/json/values.js";
-import { BASE64, ID, isNull, lexRequest, NUMBER, textAt } from "../../formats/otlp/json.js";
+import { BASE64, fieldAt, ID, isNull, lexRequest, NUMBER, textAt } from "../../formats/otlp/json.js";
 import { checkDepth, type Field, REQUESTS, Role, type Shape, type Signal, Wire } from "../../formats/otlp/shapes.js";
 import { spend, willAllocate } from "../../meter.js";
 
@@ -53,7 +53,7 @@ class Transcoder {
     checkDepth(depth);
     for (const value of valuesIn(document, object)) {
       spend(VALUE_STEPS);
-      const field = shape.byName.get(textAt(document, value - 1));
+      const field = fieldAt(document, value - 1, shape);
       if (field === undefined || isNull(document, value)) continue;
       if (field.isRepeated) this.#list(field, value, depth);
       else this.#value(field, value, depth);
