@@ -33,8 +33,9 @@ async function inProcess({ seconds, row }: Context, batches: Batches): Promise<v
 function loadOf(relay: string, upstream: string, [sent, wanted]: Batches[string]): Load {
   const load = httpLoad(`http://${relay}/v1/logs`, { "content-type": "application/x-protobuf" }, sent, SENDERS, ok);
   async function checkOne(): Promise<number> {
-    const answerBytes = await load.checkOne();
-    ok(wanted.equals(Buffer.from(await (await fetch(`http://${upstream}`)).arrayBuffer())));
+    const watching = await fetch(`http://${upstream}`);
+    const [answerBytes, received] = await Promise.all([load.checkOne(), watching.arrayBuffer()]);
+    ok(wanted.equals(Buffer.from(received)));
     return answerBytes;
   }
   return { ...load, checkOne };
