@@ -11,6 +11,8 @@ const PATH = "/model/v1/chat/completions";
 const HEADERS = { "content-type": "application/json", authorization: "Bearer key" };
 const CONVERSATION_BYTES = 200_000;
 const RESULT_BYTES = 4000;
+/** That makes three or four turns of about 42. */
+const TURNS_PER_SECRET = 12;
 const CONNECTIONS = 16;
 const TOKEN = expandSamples("ghp_{{A36}}");
 const ENV_FILE = expandSamples(
@@ -18,23 +20,27 @@ const ENV_FILE = expandSamples(
 );
 const baseline = "node:http pass-through";
 
-/** An agent at work: it reads logs and source files in turn, and says a little about each. */
-function conversationOf({ logs, source }: Corpora): Buffer {
+/**
+ * An agent at work: it reads logs and source files in turn, and says a little about each. The proxy reads a message again
+ * if it is new or has a secret. The load repeats one request, so a secret in every `every`th turn stands for both.
+ */
+function conversationOf({ logs, source }: Corpora, every: number): Buffer {
   const messages: object[] = [{ role: "user", content: `Deploy with these settings.\n${ENV_FILE}` }];
   for (let turn = 0; JSON.stringify(messages).length < CONVERSATION_BYTES - RESULT_BYTES / 2; turn++) {
     const text = turn % 2 === 0 ? logs : source;
     const start = (turn * 25 * RESULT_BYTES) % (text.length - RESULT_BYTES);
+    const secret = turn % every === every - 1 ? ` I will use ${TOKEN}.` : "";
     const read = { name: "read", arguments: JSON.stringify({ path: `part-${turn}`, offset: start }) };
     messages.push(
       {
         role: "assistant",
-        content: "That does not explain the failure yet, so I will look at the next file.",
+        content: `That does not explain the failure yet, so I will look at the next file.${secret}`,
         tool_calls: [{ id: `call_${turn}`, type: "function", function: read }],
       },
       {
         role: "tool",
         tool_call_id: `call_${turn}`,
-        content: new TextDecoder().decode(text.subarray(start, start + RESULT_BYTES)),
+        content: new TextDecoder().decode(text.subarray(start, start + RESULT_BYTES)) + secret,
       },
     );
   }
@@ -83,10 +89,15 @@ export const suite: Suite = {
     // It has room for three of a caller's values, so that each request has one that is new to it.
     const forgetful = await startDaemon([...flags, "--upstream-memory-bytes", "64KiB"]);
 
-    const body = conversationOf(corpora);
-    const loadOn = (address: string): Load =>
+    const [body, unseen] = [conversationOf(corpora, TURNS_PER_SECRET), conversationOf(corpora, 1)];
+    const loadOn = (address: string, body: Buffer): Load =>
       httpLoad(`http://${address}${PATH}`, HEADERS, body, CONNECTIONS, (answer) => ok(answer.includes(TOKEN)));
-    const measured = await compareLoads(2 * seconds, loadOn(daemon.api), loadOn(forgetful.api), loadOn(bare.address));
+    const measured = await compareLoads(
+      2 * seconds,
+      loadOn(daemon.api, body),
+      loadOn(forgetful.api, unseen),
+      loadOn(bare.address, body),
+    );
     const [ours, withNew, theirs] = measured.map(({ callsPerSecond }) => callsPerSecond);
     ok((await daemon.metric("scrubd_matches_total")) > 0);
     const calls = { theirs, unit: "calls/s", baseline };
@@ -97,7 +108,7 @@ export const suite: Suite = {
       target: 0.4,
       headline: "table",
     });
-    row({ ...calls, work: "Model proxy, the same on a turn that brings a new secret", ours: withNew });
+    row({ ...calls, work: "Model proxy, the same when all of it and its secrets are new", ours: withNew });
 
     const [direct, proxied] = await firstTokenMicros(seconds, model.address, daemon.api);
     row({

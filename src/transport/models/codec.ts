@@ -1,4 +1,5 @@
 // The proxy's work that runs on the pool: hiding in a request, and sanitizing a reply but for its deltas.
+import { randomUUID } from "node:crypto";
 import { lexDocument } from "../../formats/json/lexer.js";
 import { withTokens } from "../../formats/json/tokens.js";
 import type { Profile } from "../../formats/profile.js";
@@ -12,14 +13,23 @@ import { type Sanitize, sanitizeAround } from "./opaque.js";
 export interface Params {
   readonly api: ApiName;
   readonly profile: string;
+  readonly caller: string;
 }
 
 const UNCAPPED = { maxStringLength: Infinity, maxListItems: Infinity };
 
+/** By the policy's own. A reload brings new ones. */
+const profiles = new WeakMap<Profile, { readonly profile: Profile; readonly id: string }>();
+
 /** A profile's caps are for one document in a prompt. Here they would cut the history and its images. */
-function profileOf(operations: Operations, name: string): Profile {
-  const profile = operations.select(name);
-  return { ...profile, maxTextBytes: Infinity, json: { ...profile.json, ...UNCAPPED } };
+function profileOf(operations: Operations, name: string): { profile: Profile; id: string } {
+  const own = operations.select(name);
+  const uncapped = profiles.get(own) ?? {
+    profile: { ...own, maxTextBytes: Infinity, json: { ...own.json, ...UNCAPPED } },
+    id: randomUUID(),
+  };
+  profiles.set(own, uncapped);
+  return uncapped;
 }
 
 /** A large message is freed after its job. */
@@ -29,9 +39,10 @@ function apart(output: Uint8Array, message: Uint8Array): Uint8Array {
 
 export const codec = defineCodec<Params>(import.meta.url, {
   /** Gives the body to send, and its values as JSON. */
-  ModelRequest([message], operations, { api, profile }) {
+  ModelRequest([message], operations, { api, profile: name, caller }) {
     const { limits, placeholderKey, resident = NO_VALUES } = operations;
-    const hider = { profile: profileOf(operations, profile), limits, placeholderKey };
+    const { profile, id } = profileOf(operations, name);
+    const hider = { profile, limits, placeholderKey, context: `${id} ${api} ${caller}` };
     const { body, values, counts } = hideRequest(hider, APIS[api], message, resident as Values);
     for (const each of counts) operations.addMatches(each);
     return [apart(body, message), Buffer.from(JSON.stringify([...values]))];
@@ -39,7 +50,7 @@ export const codec = defineCodec<Params>(import.meta.url, {
 
   /** Each message is a whole reply or the data of an event. */
   ModelReply(messages, operations, { api, profile }) {
-    const selected = profileOf(operations, profile);
+    const selected = profileOf(operations, profile).profile;
     const hide: Sanitize = (input, options) => {
       const { output, counts } = sanitize(selected, input, { ...options, limits: operations.limits, findings: false });
       if (counts) operations.addMatches(counts);

@@ -131,7 +131,7 @@ export class Deltas {
       } else if (role === "whole" || role === "logprobs") {
         const json = writtenAt(document, token);
         const rewritten = this.#rewriter.rewrite(role, json);
-        if (rewritten !== json) changes.set(token, rewritten);
+        if (rewritten !== json) changes.set(token, Buffer.from(rewritten, "latin1"));
       } else if (document.tokens.isString(token)) {
         const channel = this.#channelOf(role, scopeOf(document, trail), event, trail);
         if (!channel) continue;
@@ -179,6 +179,6 @@ export class Deltas {
 
   #eventOf({ event, keys }: Channel, rest: string): ReplyEvent {
     const value = likeness(JSON.parse(new TextDecoder().decode(event.data)), keys, rest, this.#api.repeated);
-    return { name: event.name, data: Buffer.from(JSON.stringify(value)) };
+    return { name: event.name, data: written(value) };
   }
 }

@@ -1,5 +1,6 @@
 // Puts placeholders in a request. A value that is hidden anywhere in it, or that its caller is remembered to have, is a
 // known value, and so is hidden wherever else it stands.
+import { createHash } from "node:crypto";
 import type { Profile } from "../../formats/profile.js";
 import { sanitize } from "../../formats/sanitize.js";
 import { type Hidden, hiddenIn, textOf } from "../../library/vault/hidden.js";
@@ -7,7 +8,8 @@ import type { Limits } from "../../limits.js";
 import { digitsOf } from "../../redact/placeholder.js";
 import { KnownList, MIN_KNOWN_BYTES } from "../../search/known/known-values.js";
 import type { Api } from "./apis/apis.js";
-import { sanitizeAround } from "./opaque.js";
+import { hideNew } from "./history.js";
+import { type Sanitize, sanitizeAround } from "./opaque.js";
 
 /** By placeholder. Plain data. */
 export type Values = ReadonlyMap<string, Hidden>;
@@ -16,6 +18,8 @@ export interface Hider {
   readonly profile: Profile;
   readonly limits: Limits;
   readonly placeholderKey: Uint8Array;
+  /** Tells this caller, API and policy from all others. */
+  readonly context: string;
 }
 
 export interface HiddenRequest {
@@ -29,6 +33,8 @@ export interface HiddenRequest {
 /** What is looked for, and the placeholders that were given before, by their digits. */
 interface Sought {
   readonly texts: ReadonlySet<string>;
+  /** Of the texts, in any order. */
+  readonly hash: string;
   readonly known: KnownList;
   readonly placeholders: ReadonlyMap<string, string>;
 }
@@ -54,19 +60,31 @@ function textsOf({ value, isJson }: Hidden): string[] {
 function soughtOf(values: Values): Sought {
   const texts = new Set([...values.values()].flatMap(textsOf));
   const placeholders = new Map([...values.keys()].map((placeholder) => [digitsOf(placeholder), placeholder]));
-  return { texts, known: new KnownList(ANY_NUMBER, [...texts]), placeholders };
+  const hash = createHash("sha256")
+    .update(JSON.stringify([...texts].sort()))
+    .digest("base64");
+  return { texts, hash, known: new KnownList(ANY_NUMBER, [...texts]), placeholders };
 }
 
-function hideOnce({ profile, ...settings }: Hider, api: Api, input: Uint8Array, sought: Sought): HiddenRequest {
+function hideOnce(
+  { profile, context, ...settings }: Hider,
+  api: Api,
+  input: Uint8Array,
+  sought: Sought,
+): HiddenRequest {
   const values = new Map<string, Hidden>();
   const counts: ReadonlyMap<string, number>[] = [];
   const earlierPlaceholder = (digits: string): string | undefined => sought.placeholders.get(digits);
-  const body = sanitizeAround(api.request, input, (bytes, options) => {
+  const hideIn: Sanitize = (bytes, options) => {
     const result = sanitize(profile, bytes, { ...settings, ...options, known: sought.known, earlierPlaceholder });
     hiddenIn(bytes, result.findings, options.format, values);
     if (result.counts) counts.push(result.counts);
     return result.output;
-  });
+  };
+  const hide = (request: Uint8Array): Uint8Array => sanitizeAround(api.request, request, hideIn);
+  // A field path may name a message by its index, and a rule on trial counts matches in messages that stay as they are.
+  const readsAll = profile.fieldPaths.length > 0 || profile.trial;
+  const body = readsAll ? hide(input) : hideNew(api.history, `${context} ${sought.hash}`, input, hide);
   return { body, values, counts };
 }
 

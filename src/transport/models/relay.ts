@@ -45,7 +45,6 @@ export class Relay {
   readonly #target: Target;
   readonly #response: ServerResponse;
   readonly #params: Params;
-  readonly #caller: string;
   readonly #hangUp = new AbortController();
 
   /** `path` is what follows the upstream's name. */
@@ -53,8 +52,11 @@ export class Relay {
     const { service, settings, memory } = target;
     this.#target = target;
     this.#response = response;
-    this.#params = { api: apiNameOf(path), profile: settings.upstreamProfile };
-    this.#caller = callerOf(response.req.headers, query);
+    this.#params = {
+      api: apiNameOf(path),
+      profile: settings.upstreamProfile,
+      caller: callerOf(response.req.headers, query),
+    };
     if (DOT_SEGMENT.test(path)) {
       this.#refuse(LEAVES_BASE);
       return;
@@ -64,7 +66,7 @@ export class Relay {
       method: MODEL_REQUEST,
       params: this.#params,
       limit: { bytes: settings.upstreamMaxBytes, flag: "--upstream-max-bytes" },
-      resident: () => memory.valuesOf(this.#caller),
+      resident: () => memory.valuesOf(this.#params.caller),
       refuse: (refusal) => this.#refuse(refusal),
       answer: ([body, values], call) => {
         const hidden = new Map(JSON.parse(new TextDecoder().decode(values))) as Values;
@@ -79,7 +81,7 @@ export class Relay {
     // A reply may stream for minutes, and its request is no longer kept.
     service.budget.release(call, call.chargedBytes);
     // A key that the upstream refuses gets no share of the memory.
-    if (reply.status < 300) memory.remember(this.#caller, values);
+    if (reply.status < 300) memory.remember(this.#params.caller, values);
     const charge = (bytes: number): void => {
       if (this.#response.destroyed || !service.budget.allowsGrowth(call, bytes))
         throw new ScrubdError("UNAVAILABLE", "the daemon has no room for the reply (--max-buffered-bytes)");
@@ -125,7 +127,7 @@ export class Relay {
   /** Nothing if there is no value to restore. */
   #restorer(values: Values): ReplyRewriter | undefined {
     const { memory } = this.#target;
-    const caller = this.#caller;
+    const { caller } = this.#params;
     const remembered = (caller !== ANONYMOUS && memory.valuesOf(caller)?.value) || NO_VALUES;
     if (values.size + remembered.size === 0) return undefined;
     return restoring([values, remembered], (placeholder, hidden) =>

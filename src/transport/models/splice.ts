@@ -1,15 +1,15 @@
 // Changes some values of a JSON document, and leaves every other byte as it is.
-import { latin1 } from "../../bytes.js";
+import { slice } from "../../bytes.js";
 import { lexDocument } from "../../formats/json/lexer.js";
 import { withTokens } from "../../formats/json/tokens.js";
 import type { Document } from "../../formats/json/values.js";
+import { willAllocate } from "../../meter.js";
 
-/** By token, what is written in its place, one character a byte. None may lie inside another. */
-export type Changes = Map<number, string>;
+/** By token, what is written in its place. None may lie inside another. */
+export type Changes = Map<number, Uint8Array>;
 
-/** A value as JSON, one character a byte. */
-export function written(value: unknown): string {
-  return Buffer.from(JSON.stringify(value)).toString("latin1");
+export function written(value: unknown): Buffer {
+  return Buffer.from(JSON.stringify(value));
 }
 
 /** Gives the bytes themselves if they are not JSON, or if `change` changes nothing. */
@@ -19,12 +19,14 @@ export function spliced(bytes: Uint8Array, change: (document: Document, changes:
     const changes: Changes = new Map();
     change({ bytes, tokens }, changes);
     if (changes.size === 0) return bytes;
-    let output = "";
+    const parts: Uint8Array[] = [];
     let copiedTo = 0;
     for (const [token, value] of [...changes].sort(([one], [other]) => one - other)) {
-      output += latin1(bytes, copiedTo, tokens.start(token)) + value;
+      parts.push(slice(bytes, copiedTo, tokens.start(token)), value);
       copiedTo = tokens.end(token);
     }
-    return Buffer.from(output + latin1(bytes, copiedTo, bytes.length), "latin1");
+    parts.push(slice(bytes, copiedTo, bytes.length));
+    willAllocate(parts.reduce((total, { length }) => total + length, 0));
+    return Buffer.concat(parts);
   });
 }

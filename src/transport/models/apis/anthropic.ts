@@ -45,6 +45,7 @@ export const MESSAGES: Shape = {
     ],
     schema: under(REQUESTS, ["tools.*.input_schema", "output_format.schema", "output_config.format.schema"]),
   },
+  history: ["messages|system|tools.*"],
   reply: {
     whole: [
       ...under(REPLY_BLOCKS, ["[type=text].text", "citations.*.cited_text", "input"]),

@@ -8,6 +8,7 @@ import type { OpaqueRole, ReplyRole, Shape } from "./shape.js";
 
 export interface Api extends Pick<Shape, "route" | "repeated" | "errorOf"> {
   readonly request: PathNode<OpaqueRole>;
+  readonly history: PathNode<"message">;
   readonly reply: PathNode<ReplyRole>;
   /** Its deltas are among what is kept, since they are sanitized across events. */
   readonly opaqueInReply: PathNode<OpaqueRole>;
@@ -18,6 +19,7 @@ export type ApiName = keyof typeof APIS;
 const OTHER: Shape = {
   route: /^/,
   request: {},
+  history: [],
   reply: { whole: [""] },
   opaqueInReply: {},
   repeated: [],
@@ -25,11 +27,12 @@ const OTHER: Shape = {
 };
 
 function compile(shape: Shape): Api {
-  const { request, reply, opaqueInReply } = shape;
+  const { request, history, reply, opaqueInReply } = shape;
   const kept = [opaqueInReply.kept, reply.text, reply.arguments, reply.reasoning].flatMap((paths) => paths ?? []);
   return {
     ...shape,
     request: compilePaths(request),
+    history: compilePaths({ message: history }),
     reply: compilePaths(reply),
     opaqueInReply: compilePaths({ ...opaqueInReply, kept }),
   };

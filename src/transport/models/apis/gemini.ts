@@ -43,6 +43,7 @@ export const GEMINI: Shape = {
     ]),
     file: under(PARTS, under(MEDIA_HOLDERS, ["inlineData|inline_data.data"])),
   },
+  history: ["contents|tools.*", "systemInstruction"],
   reply: {
     whole: [
       ...under(REPLY_PARTS, ["functionCall|toolCall.args", "executableCode.code"]),

@@ -47,6 +47,7 @@ export const CHAT: Shape = {
     schema: ["tools.*.function.parameters", "functions.*.parameters", "response_format.json_schema.schema"],
     file: ["messages.*.content.*[type=file].file.file_data"],
   },
+  history: ["messages|tools.*"],
   reply: {
     whole: under(["choices.#.message"], [...CHAT_TEXT, ...CHAT_ARGUMENTS]),
     text: [...under(["choices.#.delta"], CHAT_TEXT), "choices.#.text"],
@@ -112,6 +113,7 @@ export const RESPONSES: Shape = {
     schema: [...under(["", "input|items.*"], TOOL_SCHEMAS), "text.format.schema"],
     file: ["input|items.*.content|output.*[type=input_file].file_data"],
   },
+  history: ["input|tools.*"],
   reply: {
     whole: [
       ...under(["", "response"], ["output_text"]),

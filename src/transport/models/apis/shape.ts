@@ -29,6 +29,8 @@ export interface Shape {
   /** Tests the request's path. */
   readonly route: RegExp;
   readonly request: Paths<OpaqueRole>;
+  /** The items that a conversation sends again on every turn. Each is sanitized alike wherever it stands in its list. */
+  readonly history: readonly string[];
   /** Of a whole reply and of a stream's events alike. */
   readonly reply: Paths<ReplyRole>;
   /** What sanitizing a reply must leave alone. */
