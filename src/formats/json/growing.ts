@@ -1,12 +1,17 @@
 // Sanitizes a text that comes in pieces and may be one JSON object or list, such as a tool call that a model is writing.
-// It is read as a long line is: as text, with what sensitive keys hide. For as long as it is JSON, it stays JSON:
+// It is read as a long line is, as text with what sensitive keys hide, and each string is also read decoded. For as long
+// as it is JSON, it stays JSON:
 //
 //   {"password": [1234, "a"]}   →   {"password": ["[REDACTED:credential]", "[REDACTED:credential]"]}
 //
 // A span takes its part of each string, and each number whole. Punctuation stays, and so do the keys on its way.
-import { latin1, NO_BYTES } from "../../bytes.js";
-import { append, tapeOf } from "../../decode/tape.js";
+import { BACKSLASH, isBlank, latin1, NO_BYTES, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../../bytes.js";
+import { borrowDecoded, returnDecoded } from "../../decode/decoded.js";
+import { undoBackslashes } from "../../decode/escapes.js";
+import { append, endOf, type Tape, tapeOf, upTo } from "../../decode/tape.js";
+import { openView, scanView, sourceHoldOf, type View } from "../../detect/scan.js";
 import type { Sink } from "../../redact/writer.js";
+import type { Matches } from "../../search/matches.js";
 import type { Call } from "../format.js";
 import { keepTextFrom, openText, readText } from "../text.js";
 import { State } from "./grammar.js";
@@ -26,12 +31,43 @@ const BETWEEN_STRINGS = /[\w.+-]{1,64}(?=[^\w.+-])|[\w.+-]{64}|[^\w.+-]/y;
 const OPENING = /[{[\s]/;
 const NUMBER = /^[\d-]/;
 
+/** Scans each string of a text that opens as an object or a list does. */
+class Strings {
+  #isJson: boolean | undefined;
+  /** Past the input's end if that is a backslash. */
+  #readTo = 0;
+  #open: View | undefined;
+
+  /** Adds matches, and returns its hold. */
+  read(call: Call, input: Tape, last: boolean, found: Matches): number {
+    const end = endOf(input);
+    for (; this.#readTo < end && this.#isJson !== false; this.#readTo++) {
+      const byte = input.bytes[this.#readTo - input.base];
+      if (!isBlank(byte)) this.#isJson ??= byte === OPEN_BRACE || byte === OPEN_BRACKET;
+      if (byte === BACKSLASH) this.#readTo++;
+      else if (byte === QUOTE && this.#open) this.#scan(call, this.#open, upTo(input, this.#readTo), true, found);
+      else if (byte === QUOTE && this.#isJson) this.#open = openView(borrowDecoded(input, this.#readTo + 1));
+    }
+    if (this.#open) this.#scan(call, this.#open, input, last, found);
+    return this.#open ? sourceHoldOf(this.#open) : end;
+  }
+
+  #scan(call: Call, view: View, input: Tape, ends: boolean, found: Matches): void {
+    undoBackslashes(view.decoded, input, ends);
+    scanView(call, view, ends, found, (_offset, byText) => byText);
+    if (!ends) return;
+    returnDecoded(view.decoded);
+    this.#open = undefined;
+  }
+}
+
 export class GrowingJson {
   readonly #call: Call;
   readonly #sink: Sink;
   readonly #input = tapeOf();
   readonly #text = openText(0);
   readonly #line = openLongLine(0);
+  readonly #strings = new Strings();
   /** Follows what has been sent, until that turns out to be no JSON. */
   #lexer: Lexer | undefined = openLexer();
   #sentTo = 0;
@@ -54,7 +90,11 @@ export class GrowingJson {
     append(input, Math.min(keepTextFrom(text), this.#sentTo), piece);
     this.#edits.reverse();
     readText(call, text, input, last, this.#sink, (matches, stride, hold, ends) =>
-      Math.min(hold, readLongLine(call, this.#line, stride, ends, matches, new Set())),
+      Math.min(
+        hold,
+        readLongLine(call, this.#line, stride, ends, matches, new Set()),
+        this.#strings.read(call, stride, ends, matches),
+      ),
     );
     this.#edits.reverse();
     const from = this.#sentTo;

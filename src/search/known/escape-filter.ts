@@ -4,7 +4,7 @@ import { isBlank } from "../../bytes.js";
 import { spend } from "../../meter.js";
 import { hasGram, MAX_HEAD } from "./gram-filter.js";
 import type { KnownValues } from "./known-values.js";
-import { IN_ENCODING, readUnit, type Syntax, unit } from "./units.js";
+import { IN_ENCODING, isBase64, readUnit, type Syntax, unit } from "./units.js";
 
 /** Past this many blanks, the walks decide. Every escape in a long run of written blanks would otherwise read to the run's end. */
 const MAX_BLANKS = 12;
@@ -19,6 +19,9 @@ export function isEscapeInHead({ filter }: KnownValues, syntax: Syntax, text: Ui
   spend(ESCAPE_STEPS);
   readUnit(syntax, text, position, true);
   if (unit.length === 1 || (syntax !== IN_ENCODING && filter.headBytes[unit.symbols & 0xff] === 0)) return false;
+  // An encoding is wrapped only after one of its own characters. Most lines of code and prose end in another.
+  const previous = text[position - 1];
+  if (syntax === IN_ENCODING && isBlank(unit.symbols) && !isBase64(previous) && !isBlank(previous)) return false;
   spend(WINDOW_STEPS);
 
   // The first probe ends at the escape, and the last starts at it or after it.

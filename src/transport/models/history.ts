@@ -1,6 +1,6 @@
 // A conversation is sent whole on every turn, and most of its messages hold nothing to hide. Each thread keeps the hashes
 // of those *clean* messages, and does not read them again: an empty object stands in for each while the rest is read.
-import { createHash } from "node:crypto";
+import { hash as hashOf } from "node:crypto";
 import { slice } from "../../bytes.js";
 import { Kind } from "../../formats/json/tokens.js";
 import type { Document } from "../../formats/json/values.js";
@@ -44,6 +44,7 @@ export function hideNew(
   hide: (request: Uint8Array) => Uint8Array,
 ): Uint8Array {
   if (request.length < MIN_REQUEST_BYTES) return hide(request);
+  const scope = hashOf("sha256", context, "binary");
   /** By their places. */
   const messages = new Map<string, Message>();
   const eachMessage = (document: Document, visit: (token: number, place: string, list: unknown) => void): void =>
@@ -56,7 +57,7 @@ export function hideNew(
       if (document.tokens.kind(token) !== Kind.Object) return;
       const bytes = bytesAt(document, token);
       spend(HASH_STEPS + bytes.length);
-      const hash = createHash("sha256").update(`${context} ${list} `).update(bytes).digest("binary");
+      const hash = `${scope}${list}${hashOf("sha256", bytes, "binary")}`;
       const isClean = newer.has(hash) || older.has(hash);
       messages.set(place, { bytes, hash, isClean });
       if (isClean) changes.set(token, STAND_IN);
