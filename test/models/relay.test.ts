@@ -1,7 +1,13 @@
 // The way between caller and upstream, whatever the API.
 import { once } from "node:events";
-import { describe, expect, test, vi } from "vitest";
-import { API, begin, post } from "../http/support.js";
+import { writeFileSync } from "node:fs";
+import { createServer } from "node:https";
+import type { AddressInfo } from "node:net";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { API, begin, dial, post } from "../http/support.js";
+import { scratch } from "../server/stock-client.js";
+import { makeCertificates } from "../support/certificates.js";
 import { startDaemon } from "../support/daemon.js";
 import { ENV_FILE, newKey, placeholdersOf, sendEvents, sendJson, startProxy, TOKEN, TRACES } from "./support.js";
 
@@ -9,6 +15,7 @@ const proxy = await startProxy(["--log-level", "debug", "--upstream-max-bytes", 
 const forgetful = await startProxy(["--upstream-memory-bytes", "64KiB", "--upstream-memory-seconds", "3"]);
 const { daemon } = proxy;
 const ASK = { input: ENV_FILE };
+const PATIENCE = { timeout: 20_000, interval: 100 };
 const outcomes = (outcome) => daemon.metric(`scrubd_upstream_requests_total{upstream="mock",outcome="${outcome}"}`);
 
 test("the method, the path, the query and the key go through", async () => {
@@ -95,6 +102,17 @@ test.each([false, true])(
   },
 );
 
+test("so does one whose request waits behind another on its connection", async () => {
+  const closed: unknown[] = [];
+  proxy.seen = [];
+  proxy.answer = (response) => response.on("close", () => closed.push(response));
+  const socket = dial(daemon.api);
+  socket.write("GET /mock/ HTTP/1.1\r\nhost: localhost\r\n\r\n".repeat(2));
+  await vi.waitFor(() => expect(proxy.seen).toHaveLength(2), PATIENCE);
+  socket.destroy();
+  await vi.waitFor(() => expect(closed).toHaveLength(2), PATIENCE);
+});
+
 test("an upstream that breaks off gives 502, or breaks the stream", async () => {
   expect((await proxy.send("/v1/messages", ASK, (response) => response.destroy())).status).toBe(502);
   expect(await outcomes("unreachable")).toBe(1);
@@ -172,4 +190,39 @@ test.each([
   [[...API, "--upstream", "a=http://127.0.0.1:1", "--upstream-profile", "none"], "--upstream-profile must be one of"],
 ])("%j does not start", async (args, message) => {
   await expect(startDaemon(args)).rejects.toThrow(message);
+});
+
+test("an upstream over TLS is trusted only with its authority", async () => {
+  const { ca, server } = makeCertificates();
+  const secure = createServer({ key: server.key, cert: server.cert }, (_, response) => sendJson(response, {}));
+  await once(secure.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => secure.close().closeAllConnections());
+  const caFile = join(scratch(), "ca.crt");
+  writeFileSync(caFile, ca);
+  const statusWith = async (...args) => {
+    const own = await startDaemon([
+      ...API,
+      "--upstream",
+      `a=https://127.0.0.1:${(secure.address() as AddressInfo).port}`,
+      ...args,
+    ]);
+    onTestFinished(() => void own.stop());
+    return (await post(own.api, "/a/", "{}")).status;
+  };
+  expect([await statusWith("--upstream-ca", caFile), await statusWith()]).toEqual([200, 502]);
+});
+
+test("a profile's rules apply, also after a reload, and its caps do not", async () => {
+  const policy = join(scratch(), "policy.yaml");
+  const write = (packs) =>
+    writeFileSync(policy, `profiles: { app: { use: [${packs}], json: { max_string_length: 20 } } }`);
+  write("secrets");
+  const own = await startDaemon([...API, ...proxy.flags, "--policy", policy, "--upstream-profile", "app"]);
+  onTestFinished(() => void own.stop());
+  const body = JSON.stringify({ messages: [{ content: `${"long ".repeat(2000)}ada.lovelace@corp.io` }] });
+  proxy.answer = (response, seen) => sendJson(response, seen.body);
+  const sent = async () => (await post(own.api, "/mock/v1/messages", body)).text;
+  expect(await sent()).toBe(body);
+  write("secrets, personal");
+  await vi.waitFor(async () => expect(await sent()).toMatch(/long REDACTED_EMAIL_\w+"/), PATIENCE);
 });

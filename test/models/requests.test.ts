@@ -110,6 +110,7 @@ describe("what a shape calls opaque", () => {
       RESPONSES,
       { input: [JSON.stringify([lookalike]), [lookalike]].map((output) => ({ type: "function_call_output", output })) },
     ],
+    [CHAT, { password: PASSWORD, messages: [{ api_key: [PASSWORD], name: TOKEN, [TOKEN]: 1 }] }],
     [RESPONSES, { input: JSON.stringify([lookalike]) }],
     [RESPONSES, { input: [{ type: "reasoning", encrypted_content: null, summary: [{ text: TOKEN }] }] }],
     [MESSAGES, saying(JSON.stringify([lookalike]))],
@@ -192,6 +193,22 @@ describe("a value that is hidden anywhere", () => {
     expect(sent).toContain("REDACTED_");
   });
 
+  test("leaves the API's own words alone", async () => {
+    const words = ["tool_result", "tool_use_id", "max_tokens", "base64", "image/png", "read_file"];
+    const image = { type: "image", source: { type: "base64", media_type: "image/png", data: "" } };
+    const request = {
+      ...inBlock({ type: "tool_result", tool_use_id: "1", content: [image] }),
+      max_tokens: 1,
+      tools: [{ name: "read_file" }],
+    };
+    const { sent } = await proxy.send(MESSAGES, {
+      ...request,
+      metadata: words.map((authorization) => ({ authorization })),
+    });
+    expect(placeholdersOf(sent)).toHaveLength(words.length);
+    expect(JSON.parse(sent)).toMatchObject(request);
+  });
+
   test("also among thousands", async () => {
     const values = Array.from({ length: 3000 }, () => `w${randomBytes(8).toString("hex")}`);
     const reply = await proxy.send(
@@ -216,6 +233,39 @@ test("the same history gives the same bytes, whatever is remembered and whicheve
   const longer = await proxy.send(CHAT, { note: "DB_PASSWORD=wren5520x", ...history }, undefined, key);
   expect(JSON.parse(longer.sent).messages).toEqual(JSON.parse(first.sent).messages);
   expect((await proxy.send(CHAT, history)).sent).toBe(first.sent);
+});
+
+describe("a long history, whose clean messages are read once", () => {
+  const filler = "Nothing to hide here. ".repeat(200);
+  const texts = [`${filler}heron7731q`, ENV_FILE, filler, `${filler} again`];
+
+  test("gives the same bytes as if it were read whole", async () => {
+    const key = newKey();
+    for (let length = 1; length <= 8; length++) {
+      const history = JSON.stringify(saying(...[...texts, ...texts].slice(0, length)), null, 1);
+      const { sent } = await proxy.send(CHAT, history, undefined, key);
+      expect(sent).toBe((await proxy.send("/v1/other", history)).sent);
+    }
+  });
+
+  test("is read again when a value in it turns out to be a secret", async () => {
+    const key = newKey();
+    const firstOf = async (...more) =>
+      textsOf(await proxy.send(CHAT, saying(...texts, ...more), undefined, key))[0].slice(filler.length);
+    expect([await firstOf(), await firstOf(), await firstOf("password=heron7731q"), await firstOf()]).toEqual([
+      "heron7731q",
+      "heron7731q",
+      "#",
+      "#",
+    ]);
+  });
+
+  test("vouches for no message in another place, where less of it is opaque", async () => {
+    const [key, message] = [newKey(), { tool_call_id: TOKEN, content: filler.repeat(2) }];
+    expect((await proxy.send(CHAT, { messages: [message] }, undefined, key)).sent).toContain(TOKEN);
+    expect((await proxy.send(CHAT, { tools: [message] }, undefined, key)).sent).not.toContain(TOKEN);
+    expect((await proxy.send(MESSAGES, { messages: [message] }, undefined, key)).sent).not.toContain(TOKEN);
+  });
 });
 
 describe("memory", () => {

@@ -55,13 +55,15 @@ export async function startProxy(args: string[] = []) {
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const upstream = `mock=http://127.0.0.1:${(server.address() as AddressInfo).port}/base`;
-  const daemon = await startDaemon(["--api", "127.0.0.1:0", "--upstream", upstream, ...args]);
+  const flags = ["--upstream", upstream];
+  const daemon = await startDaemon(["--api", "127.0.0.1:0", ...flags, ...args]);
   afterAll(async () => {
     await daemon.stop();
     server.close().closeAllConnections();
   });
   const proxy = {
     daemon,
+    flags,
     url: `http://${daemon.api}/mock`,
     seen: [] as Seen[],
     answer: (response: ServerResponse, _seen: Seen): unknown => sendJson(response, {}),

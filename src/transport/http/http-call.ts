@@ -40,7 +40,7 @@ export abstract class HttpCall implements Peer {
 
   /** Node never closes a pipelined response whose turn had not come when its connection ended. */
   checkGone(): void {
-    if (this.isGone) this.close();
+    if (this.isGone && !this.#closed) this.response.emit("close");
   }
 
   protected open(service: Service, method: Method): void {

@@ -43,6 +43,8 @@ interface Sought {
 const PLAIN_WORD = /^(?!.*[b-df-hj-np-tv-xz]{5})(?:\p{Lu}?\p{Ll}{1,10}|\p{Lu}{1,11})$/u;
 /** The job's memory bounds them. A lower limit would refuse a file of many addresses. */
 const ANY_NUMBER = { maxKnownValues: Infinity };
+/** Two are enough, unless known values overlap what rules find, and so form new values. */
+const MAX_READINGS = 4;
 export const NO_VALUES: Values = new Map();
 
 /** By this thread's copy of what is remembered, so that it is compiled once for many requests. */
@@ -93,9 +95,14 @@ function hideOnce(
  * taken half of a value. So what is sent is the same whether they were remembered or not.
  */
 export function hideRequest(hider: Hider, api: Api, input: Uint8Array, remembered: Values): HiddenRequest {
-  const sought = soughtByValues.get(remembered) ?? soughtOf(remembered);
+  let sought = soughtByValues.get(remembered) ?? soughtOf(remembered);
   soughtByValues.set(remembered, sought);
-  const first = hideOnce(hider, api, input, sought);
-  const isNew = [...first.values.values()].flatMap(textsOf).some((text) => !sought.texts.has(text));
-  return isNew ? hideOnce(hider, api, input, soughtOf(new Map([...remembered, ...first.values]))) : first;
+  const values = new Map<string, Hidden>();
+  for (let reading = 1; ; reading++) {
+    const hidden = hideOnce(hider, api, input, sought);
+    for (const [placeholder, value] of hidden.values) values.set(placeholder, value);
+    const hasNew = [...hidden.values.values()].flatMap(textsOf).some((text) => !sought.texts.has(text));
+    if (!hasNew || reading === MAX_READINGS) return { ...hidden, values };
+    sought = soughtOf(new Map([...remembered, ...values]));
+  }
 }

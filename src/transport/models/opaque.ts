@@ -1,11 +1,11 @@
 // Sanitizes a request or a reply as JSON, but for the parts that its shape calls opaque.
 import { latin1 } from "../../bytes.js";
 import { Kind } from "../../formats/json/tokens.js";
-import { type Document, valuesIn } from "../../formats/json/values.js";
+import { type Document, valuesIn, wordAt } from "../../formats/json/values.js";
 import type { CallOptions } from "../../formats/sanitize.js";
 import { willAllocate } from "../../meter.js";
 import type { OpaqueRole } from "./apis/shape.js";
-import { membersOf, type PathNode, stringAt, visitPaths } from "./paths.js";
+import { membersOf, type PathNode, stringAt, type Visit, visitPaths } from "./paths.js";
 import { spliced, written } from "./splice.js";
 
 /** Gives the input itself if it hides nothing. */
@@ -15,6 +15,11 @@ export type Sanitize = (input: Uint8Array, options: Pick<CallOptions, "format" |
 const STRUCTURE = /^(?:type|\$ref|format|required|property_?ordering|multipleOf|(?:exclusive)?(?:min|max)\w+)$/i;
 const SCHEMAS = /^(?:items|prefixItems|additionalProperties|(?:any|one|all)_?Of|not|if|then|else)$/i;
 const SCHEMAS_BY_NAME = /^(?:properties|patternProperties|\$?defs|definitions)$/;
+
+/** What an API's own keys look like, and the words that say what kind of thing an object is. */
+const MEMBER = /^[a-z]+(?:[_A-Z][a-z]+)*$/;
+const KIND_KEY = /^(?:type|role|name|media_type|mime_?type)$/i;
+const KIND = /^[a-z_/]+(?:64|_\d{8})?$/;
 
 const DATA_URL = /^(?:data:([^,]*);base64,)?/i;
 const MEDIA = /^(?:image\/|audio\/|video\/|application\/pdf)/i;
@@ -56,24 +61,34 @@ function sanitizedFile(file: string, sanitize: Sanitize): string {
   return output === content ? file : opening + Buffer.from(output).toString(encoding);
 }
 
-export function sanitizeAround(opaque: PathNode<OpaqueRole>, body: Uint8Array, sanitize: Sanitize): Uint8Array {
-  /** The tokens that paths name as files, less those that other paths keep. */
-  const filesIn = (document: Document): number[] => {
-    const { tokens } = document;
-    const files: number[] = [];
-    visitPaths(document, opaque, (role, token, trail) => {
-      if (role === "schema") keepSchema(document, token);
-      else if (role === "kept" && tokens.isScalar(token)) tokens.keep(token);
-      else if (role === "file" && tokens.isString(token)) files.push(token);
-      else return;
-      // What is around it cannot go whole either.
-      for (const step of trail) if (step.token !== token) tokens.keep(step.token);
-    });
-    return files.filter((token) => !tokens.isKept(token));
+/** Whoever gave `tool_result` as a password would otherwise break each later request with the same key. */
+function keepApiWords(document: Document, members: Map<string, number>): void {
+  for (const [key, value] of members) {
+    if (MEMBER.test(key)) document.tokens.keep(value - 1);
+    if (KIND_KEY.test(key) && KIND.test(wordAt(document, value))) document.tokens.keep(value);
+  }
+}
+
+/** Marks all that is opaque but the files, and gives those. */
+function keepOpaque(document: Document, opaque: PathNode<OpaqueRole>): number[] {
+  const { tokens } = document;
+  const files: number[] = [];
+  const visit: Visit<OpaqueRole> = (role, token, trail) => {
+    if (role === "schema") keepSchema(document, token);
+    else if (role === "kept" && tokens.isScalar(token)) tokens.keep(token);
+    else if (role === "file" && tokens.isString(token)) files.push(token);
+    else return;
+    // What is around it cannot go whole either.
+    for (const step of trail) if (step.token !== token) tokens.keep(step.token);
   };
+  visitPaths(document, opaque, visit, (members) => keepApiWords(document, members));
+  return files.filter((token) => !tokens.isKept(token));
+}
+
+export function sanitizeAround(opaque: PathNode<OpaqueRole>, body: Uint8Array, sanitize: Sanitize): Uint8Array {
   let hasFiles = false;
   const keep = (document: Document): void => {
-    for (const token of filesIn(document)) {
+    for (const token of keepOpaque(document, opaque)) {
       document.tokens.keep(token);
       hasFiles = true;
     }
@@ -81,7 +96,7 @@ export function sanitizeAround(opaque: PathNode<OpaqueRole>, body: Uint8Array, s
   const output = sanitize(body, { format: "json", keep });
   if (!hasFiles) return output;
   return spliced(output, (document, changes) => {
-    for (const token of filesIn(document)) {
+    for (const token of keepOpaque(document, opaque)) {
       const file = stringAt(document, token);
       const sanitized = sanitizedFile(file, sanitize);
       if (sanitized !== file) changes.set(token, written(sanitized));

@@ -116,8 +116,13 @@ function holds(document: Document, { isNegated, values }: Condition, value: numb
   return document.tokens.isString(value) && values.test(stringAt(document, value));
 }
 
-/** Visits in no set order. */
-export function visitPaths<Role>(document: Document, root: PathNode<Role>, visit: Visit<Role>): void {
+/** Visits in no set order. `onObject` is shown the members of each object that a path goes through. */
+export function visitPaths<Role>(
+  document: Document,
+  root: PathNode<Role>,
+  visit: Visit<Role>,
+  onObject?: (members: Map<string, number>) => void,
+): void {
   const trail: Step[] = [];
   const enter = (step: Step, node: PathNode<Role> | undefined): void => {
     if (!node) return;
@@ -138,6 +143,7 @@ export function visitPaths<Role>(document: Document, root: PathNode<Role>, visit
       }
     } else if (kind === Kind.Object) {
       const members = known ?? membersOf(document, token);
+      if (!known) onObject?.(members);
       for (const [key, value] of members)
         if (key !== "*" && key !== "#") enter({ key, token: value, isIndexed: false }, node.next.get(key));
       for (const { condition, node: branch } of node.branches.values())

@@ -83,7 +83,7 @@ export class Relay {
     // A key that the upstream refuses gets no share of the memory.
     if (reply.status < 300) memory.remember(this.#params.caller, values);
     const charge = (bytes: number): void => {
-      if (this.#response.destroyed || !service.budget.allowsGrowth(call, bytes))
+      if (this.#hangUp.signal.aborted || !service.budget.allowsGrowth(call, bytes))
         throw new ScrubdError("UNAVAILABLE", "the daemon has no room for the reply (--max-buffered-bytes)");
       service.budget.charge(call, bytes);
     };
