@@ -27,6 +27,8 @@ import { addUndecided, expire, type Finder, find, isIdle, openFinder, releasable
  */
 export const ESCAPE_PATTERN = String.raw`\\/|(?:%|\\x|\\u00)[0-7][[:xdigit:]]|&(?:amp|lt|gt|quot|apos|#[xX]?[[:xdigit:]]{1,6});|${SILENT_CONTROLS}`;
 
+/** A text may have an escape or a cue at every other byte, and a step lists them all before it reads any. */
+const MAX_STEP_BYTES = 128 * 1024;
 /** `%252F` takes two. */
 const MAX_LAYERS = 2;
 /** Of a long line, this much is read again before an escape, and this much after one and then on to the next space. */
@@ -94,6 +96,23 @@ export function scanTape(
   found: Matches,
   starts?: Starts,
   layer = 0,
+): void {
+  for (let to = scan.finder.offset + MAX_STEP_BYTES; to < endOf(tape); to += MAX_STEP_BYTES) {
+    const first = found.length;
+    scanStep(search, scan, upTo(tape, to), false, found, starts, layer);
+    keepMatches(found, first, (match) => !isGrowing(found, match));
+  }
+  scanStep(search, scan, tape, last, found, starts, layer);
+}
+
+function scanStep(
+  search: Search,
+  scan: Scan,
+  tape: Tape,
+  last: boolean,
+  found: Matches,
+  starts: Starts | undefined,
+  layer: number,
 ): void {
   const { finder } = scan;
   const { bytes, base, length } = tape;

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { sanitize } from "../../src/formats/sanitize.js";
+import { metered } from "../../src/meter.js";
 import { loadProfile } from "../../src/policy/load.js";
 import { expandSamples } from "../../src/policy/samples.js";
 import { call, failureOf, optionsOf, profileWith } from "../support/formats.js";
@@ -196,4 +197,10 @@ describe("caps", () => {
     const start = "x".repeat(1995);
     expect(stringified([`${start}<rules>`], prompt)).toEqual([`${start}[rule…`]);
   });
+});
+
+test("a string of nothing but escapes takes memory for its text, and not for each escape's match", () => {
+  const padding = "\0".repeat(650_000);
+  const output = metered({ check() {}, maxBytes: 96 << 20 }, () => stringified([`${padding} ${KEY}`]));
+  expect(output[0] === `${padding} sk-***`).toBe(true);
 });
