@@ -103,7 +103,8 @@ export function dropStartsAtLastByte(finder: Finder): void {
 export function find(search: Search, finder: Finder, tape: Tape, last: boolean, found: Matches, starts?: Starts): void {
   const first = found.length;
   search.scanner.scan(finder, tape, last, search.maxUndecided, starts, found);
-  if (found.length > first || finder.readings.length > 0) runReaders(search, finder, tape, last, found, first);
+  if (finder.readings.length > 0 || hasCue(search.profile, found, first))
+    runReaders(search, finder, tape, last, found, first);
   if (search.known.length > 0) findKnown(search, finder, tape, last, found);
 
   let hold = finder.postponedHold;
@@ -134,6 +135,12 @@ function holdOfRun({ rule, holdBack: { hold } }: SuspendedRun, found: Matches, f
   return hold;
 }
 
+function hasCue({ detectors }: Detection, found: Matches, first: number): boolean {
+  let match = first;
+  while (match < found.length && !detectors[detectorOf(found, match)].reader) match += ROW;
+  return match < found.length;
+}
+
 /** Takes each reader's cues out of the new matches, and lets it add its own. */
 function runReaders(search: Search, finder: Finder, tape: Tape, last: boolean, found: Matches, first: number): void {
   const { profile, maxUndecided } = search;
@@ -143,7 +150,8 @@ function runReaders(search: Search, finder: Finder, tape: Tape, last: boolean, f
   const [cues, read] = [borrowRows(), borrowRows()];
   for (const name of profile.readers) {
     cues.length = 0;
-    keepMatches(found, first, (match) => detectors[detectorOf(found, match)].reader !== name, cues);
+    if (hasCue(profile, found, first))
+      keepMatches(found, first, (match) => detectors[detectorOf(found, match)].reader !== name, cues);
     const before = finder.readings.find(([reader]) => reader === name)?.[1];
     if (cues.length === 0 && !before) continue;
     sortMatches(cues, detectors);
@@ -213,6 +221,7 @@ function dropHarmless(
   finder.spared = NONE;
   keepMatches(found, first, (match) => {
     const [detector, start, end] = [detectorOf(found, match), startOf(found, match), endOfMatch(found, match)];
+    if (detector === profile.escapeDetector) return true;
     const growing = isGrowing(found, match);
     const isChance =
       profile.chanceRules[detector] === 1 &&

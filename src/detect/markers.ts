@@ -1,5 +1,5 @@
 import type { Tape } from "../decode/tape.js";
-import type { DfaCache } from "../regex/dfa.js";
+import type { Dfa, DfaCache } from "../regex/dfa.js";
 import { matchEnd, UNDECIDED } from "../regex/matcher.js";
 import { Neighbour } from "../regex/program.js";
 import type { Markers } from "./detection.js";
@@ -14,10 +14,11 @@ export function insideMarker(
   last: boolean,
 ): boolean | undefined {
   let verdict: boolean | undefined = false;
+  let dfa: Dfa | undefined;
   for (let at = start - base; at >= 0 && base + at >= end - markers.maxBytes && markers.bytes[bytes[at]]; at--) {
     // A match may open with the `Bearer ` before a placeholder.
     if (!markers.openings[bytes[at]] && at < start - base) continue;
-    const dfa = cache.dfaOf(markers.program);
+    dfa ??= cache.dfaOf(markers.program);
     const markerEnd = matchEnd(dfa, dfa.anchoredRow(Neighbour.Other), bytes, at, length, last, end - base);
     if (markerEnd === UNDECIDED) verdict = undefined;
     else if (markerEnd >= end - base) return true;
