@@ -53,6 +53,16 @@ export function freeMessage(message: Uint8Array): void {
 }
 
 /**
+ * For a message that cannot be freed by hand, since a socket may still be reading it. The objects that brought it from a
+ * worker are old, and would keep it until a full collection. Moved out of them, it goes with the next young one.
+ */
+export function movedMessage(message: Uint8Array): Uint8Array {
+  return message.length < OWN_BUFFER_BYTES
+    ? message
+    : structuredClone(message, { transfer: [message.buffer as ArrayBuffer] });
+}
+
+/**
  * Readies the messages of jobs or outcomes to cross threads. Cloning a small message would take along the whole buffer
  * that it is a view of, so those are copied into one. One of `moveBytes` or more is handed over as it is.
  */

@@ -25,13 +25,19 @@ const OF_ARRIVAL = ["host", "expect", "content-length", "content-encoding", "con
 
 export type Headers = Record<string, string | string[]>;
 
+/** Unlike a buffer, it is not kept until the reply has ended. Each part is asked for when the socket has taken the last. */
+export interface PulledBody {
+  readonly length: number;
+  readonly parts: Iterable<Uint8Array>;
+}
+
 export interface UpstreamRequest {
   readonly method: string;
   /** Follows the upstream's own path. It starts with a slash, and may end in a query. */
   readonly path: string;
   /** The caller's. Only those of `forwardedHeaders` are sent. */
   readonly headers: IncomingHttpHeaders;
-  readonly body?: Uint8Array;
+  readonly body?: Uint8Array | PulledBody;
   /** How `body` is compressed, if it is. */
   readonly contentEncoding?: string;
   /** The only time limit after connecting, since only the caller knows how long a reply is worth waiting for. */
@@ -119,8 +125,14 @@ export class Upstream {
   /** Resolves with the reply's headers, whatever its status. Rejects with UNAVAILABLE if there are none. */
   async request({ method, path, headers, body, contentEncoding, signal }: UpstreamRequest): Promise<UpstreamReply> {
     try {
-      const sent = { ...forwardedHeaders(headers), "content-encoding": contentEncoding };
-      const options = { method, path: this.#basePath + path, headers: sent, body, signal };
+      const sent = {
+        ...forwardedHeaders(headers),
+        "content-encoding": contentEncoding,
+        "content-length": body?.length.toString(),
+      };
+      // undici takes any iterable, though its types name only streams.
+      const content = body && "parts" in body ? (body.parts as never) : body;
+      const options = { method, path: this.#basePath + path, headers: sent, body: content, signal };
       const reply = await this.#pool.request(options);
       return { status: reply.statusCode, headers: endToEnd(reply.headers), body: reply.body };
     } catch (error) {

@@ -86,6 +86,8 @@ test.each([false, true])(
     await new Promise((resolve) => {
       proxy.answer = async (response) => {
         response.on("close", resolve);
+        // What has been sent is no longer charged.
+        await vi.waitFor(async () => expect(await daemon.metric("scrubd_buffered_bytes")).toBe(0));
         if (hasBegun) {
           response.writeHead(200, { "content-type": "text/event-stream" }).write(": alive\n\n");
           await vi.waitFor(() => expect(text()).toContain("alive"));

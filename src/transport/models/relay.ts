@@ -1,13 +1,14 @@
 // One request through the proxy: hidden on the pool, sent upstream, and answered.
 import type { ServerResponse } from "node:http";
 import { ScrubdError } from "../../errors.js";
+import { movedMessage } from "../../pool/buffers.js";
 import { failureOf } from "../../pool/job.js";
 import type { Call } from "../../service/call.js";
 import type { Service } from "../../service/service.js";
 import type { UpstreamTally } from "../../service/tally.js";
 import { type HttpRefusal, respond, statusOf } from "../http/respond.js";
 import { callWithBody } from "../http/whole-call.js";
-import type { Upstream, UpstreamReply } from "../upstream.js";
+import type { PulledBody, Upstream, UpstreamReply } from "../upstream.js";
 import { apiNameOf, errorShapeOf } from "./apis/apis.js";
 import { MODEL_REQUEST, type Params } from "./codec.js";
 import { NO_VALUES, type Values } from "./hide.js";
@@ -41,6 +42,16 @@ function outcomeOf(status: number): keyof UpstreamTally["requests"] {
   return status === 408 || status === 409 || status === 429 || status >= 500 ? "retryable" : "rejected";
 }
 
+/** A reply may take minutes, so the request is let go of as soon as it is sent. It is taken out of the list for that. */
+function pulled(request: Uint8Array[], onSent: () => void): PulledBody {
+  const [{ length }] = request;
+  function* parts(): Generator<Uint8Array> {
+    yield* request.splice(0).map(movedMessage);
+    onSent();
+  }
+  return { length, parts: parts() };
+}
+
 export class Relay {
   readonly #target: Target;
   readonly #response: ServerResponse;
@@ -68,18 +79,18 @@ export class Relay {
       limit: { bytes: settings.upstreamMaxBytes, flag: "--upstream-max-bytes" },
       resident: () => memory.valuesOf(this.#params.caller),
       refuse: (refusal) => this.#refuse(refusal),
-      answer: ([body, values], call) => {
-        const hidden = new Map(JSON.parse(new TextDecoder().decode(values))) as Values;
+      answer: (replies, call) => {
+        const hidden = new Map(JSON.parse(new TextDecoder().decode(replies.pop()))) as Values;
+        const { chargedBytes } = call;
+        const body = pulled(replies, () => service.budget.release(call, chargedBytes));
         this.#forward(call, query === "" ? path : `${path}?${query}`, body, hidden).catch((error) => this.#fail(error));
       },
     });
   }
 
-  async #forward(call: Call, path: string, body: Uint8Array, values: Values): Promise<void> {
+  async #forward(call: Call, path: string, body: PulledBody, values: Values): Promise<void> {
     const { service, settings, memory } = this.#target;
     const reply = await this.#request(path, body);
-    // A reply may stream for minutes, and its request is no longer kept.
-    service.budget.release(call, call.chargedBytes);
     // A key that the upstream refuses gets no share of the memory.
     if (reply.status < 300) memory.remember(this.#params.caller, values);
     const charge = (bytes: number): void => {
@@ -99,7 +110,7 @@ export class Relay {
     await sendReply(this.#response, reply, rewriting);
   }
 
-  async #request(path: string, body: Uint8Array): Promise<UpstreamReply> {
+  async #request(path: string, body: PulledBody): Promise<UpstreamReply> {
     const { service, upstream, name } = this.#target;
     const { method = "GET", headers } = this.#response.req;
     const { requests, duration } = service.tally.ofUpstream(name);
