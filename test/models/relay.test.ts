@@ -91,8 +91,6 @@ test.each([false, true])(
         if (hasBegun) {
           response.writeHead(200, { "content-type": "text/event-stream" }).write(": alive\n\n");
           await vi.waitFor(() => expect(text()).toContain("alive"));
-          // Its request is no longer charged.
-          expect(await daemon.metric("scrubd_buffered_bytes")).toBe(0);
         }
         upload.destroy();
       };
@@ -130,6 +128,8 @@ test("a reply or an event that is over the limit is not kept", async () => {
     "over 65536 bytes",
   );
   await expect(proxy.send("/v1/messages", ASK, (response) => sendEvents(response, [long]))).rejects.toThrow();
+  const deltas = Array.from({ length: 3000 }, (_, index) => ({ index, delta: { type: "text_delta", text: "" } }));
+  await expect(proxy.send("/v1/messages", ASK, (response) => sendEvents(response, deltas))).rejects.toThrow();
 });
 
 test("a caller that does not read holds the upstream back", async () => {

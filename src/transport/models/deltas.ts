@@ -3,6 +3,7 @@
 //
 // What a filter holds back goes out with the channel's next delta. If the channel ends first, it goes out in an event
 // of its own, made in the likeness of the last, just before the event that ends it.
+import { ScrubdError } from "../../errors.js";
 import type { Document } from "../../formats/json/values.js";
 import type { Api } from "./apis/apis.js";
 import type { ReplyRole } from "./apis/shape.js";
@@ -46,6 +47,8 @@ interface Mark {
   readonly offset: number;
 }
 
+/** A request may ask for 128 choices, each with its text and a few tool calls. */
+const MAX_CHANNELS = 2048;
 /** The members that tell an event's block, or a list's item, from the others. */
 const EVENT_INDEXES = ["index", "output_index", "content_index", "summary_index"];
 const ITEM_INDEXES = ["index", "jsonPath"];
@@ -161,7 +164,8 @@ export class Deltas {
     const filter = this.#channels.get(id)?.filter ?? this.#rewriter.filterOf(role, NAME_IN_SCOPE.exec(scope)?.[1]);
     if (!filter) return undefined;
     const channel = Object.assign(this.#channels.get(id) ?? { scope, filter }, { event, keys });
-    this.#channels.set(id, channel);
+    if (this.#channels.set(id, channel).size > MAX_CHANNELS)
+      throw new ScrubdError("UNAVAILABLE", `the upstream's reply has over ${MAX_CHANNELS} texts open at once`);
     return channel;
   }
 
