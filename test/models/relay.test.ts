@@ -67,6 +67,11 @@ describe("nothing is sent upstream", () => {
     },
   );
 
+  test("for a file upload", async () => {
+    const reply = await proxy.send("/v1/files", FORM, undefined, { "content-type": "multipart/form-data; boundary=a" });
+    expect([reply.status, reply.text, proxy.seen]).toEqual([415, expect.stringContaining("file upload"), []]);
+  });
+
   test("for another name", async () => {
     expect((await post(daemon.api, "/mock2/v1/messages", "{}")).status).toBe(404);
   });

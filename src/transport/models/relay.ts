@@ -1,11 +1,12 @@
 // One request through the proxy: hidden on the pool, sent upstream, and answered.
-import type { ServerResponse } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { ScrubdError } from "../../errors.js";
 import { movedMessage } from "../../pool/buffers.js";
 import { failureOf } from "../../pool/job.js";
 import type { Call } from "../../service/call.js";
 import type { Service } from "../../service/service.js";
 import type { UpstreamTally } from "../../service/tally.js";
+import { mediaTypeOf } from "../http/body.js";
 import { type HttpRefusal, respond, statusOf } from "../http/respond.js";
 import { callWithBody } from "../http/whole-call.js";
 import type { PulledBody, Upstream, UpstreamReply } from "../upstream.js";
@@ -35,6 +36,17 @@ const BAD_GATEWAY = 502;
 /** Servers differ in what they decode, and in what parts a path for them. */
 const DOT_SEGMENT = /(?:\/|\\|%(?:25)*(?:2f|5c))(?:\.|%(?:25)*2e){2}(?:$|[/\\;#%])/i;
 const LEAVES_BASE: HttpRefusal = { code: "INVALID_ARGUMENT", message: "the path must not have a .. in it" };
+const UPLOAD: HttpRefusal = {
+  code: "INVALID_ARGUMENT",
+  message: "only JSON can be sanitized, and this is a file upload; attach the file to a message instead",
+  status: 415,
+};
+
+/** What can be refused before the body is read. */
+function refusalOf(request: IncomingMessage, path: string): HttpRefusal | undefined {
+  if (DOT_SEGMENT.test(path)) return LEAVES_BASE;
+  return mediaTypeOf(request).startsWith("multipart/") ? UPLOAD : undefined;
+}
 
 /** By the statuses that the providers' clients retry. */
 function outcomeOf(status: number): keyof UpstreamTally["requests"] {
@@ -68,8 +80,9 @@ export class Relay {
       profile: settings.upstreamProfile,
       caller: callerOf(response.req.headers, query),
     };
-    if (DOT_SEGMENT.test(path)) {
-      this.#refuse(LEAVES_BASE);
+    const refusal = refusalOf(response.req, path);
+    if (refusal) {
+      this.#refuse(refusal);
       return;
     }
     response.on("close", () => response.writableFinished || this.#hangUp.abort());
