@@ -4,8 +4,8 @@ import type { Readable } from "node:stream";
 import { createGunzip } from "node:zlib";
 import type { Refusal } from "../../service/call.js";
 
-/** As much as one read of a socket gives. */
-const INFLATED_CHUNK_BYTES = 64 * 1024;
+/** Each is a trip to another thread, and a request that waits holds three. */
+const INFLATED_CHUNK_BYTES = 32 * 1024;
 
 const NOT_GZIP: Refusal = { code: "INVALID_ARGUMENT", message: "the body is marked as gzip, but does not inflate" };
 const UNKNOWN_ENCODING = {

@@ -109,7 +109,7 @@ class WholeCall extends HttpCall {
       chunk.copy(this.#buffer, this.#filled);
     }
     this.#filled = filled;
-    if (this.#admission === "none" && filled > UNASKED_BYTES) this.#admit(this.#length ?? this.#limit.bytes);
+    if (this.#admission === "none" && filled >= UNASKED_BYTES) this.#admit(this.#length ?? this.#limit.bytes);
   }
 
   protected bodyEnded(): void {
