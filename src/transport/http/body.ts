@@ -53,3 +53,8 @@ export function openBody(request: IncomingMessage, fail: (refusal: Refusal) => v
   if (encoding === "identity") return request;
   return request.pipe(createGunzip({ chunkSize: INFLATED_CHUNK_BYTES })).on("error", () => fail(NOT_GZIP));
 }
+
+/** A chunk from the socket does. Inflated ones may share theirs. */
+export function ownsBuffer(chunk: Buffer): boolean {
+  return chunk.length === chunk.buffer.byteLength;
+}

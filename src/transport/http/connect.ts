@@ -6,7 +6,7 @@ import type { Service } from "../../service/service.js";
 import { SERVICE_NAME } from "../grpc/schema.js";
 import { mediaTypeOf } from "./body.js";
 import { codec, type MessageForm, UNARY_METHODS } from "./connect-codec.js";
-import { type HttpRefusal, refuse, requirePost, respond } from "./respond.js";
+import { type HttpRefusal, refuse, requirePost, sendReply } from "./respond.js";
 import type { Route } from "./server.js";
 import { callWithBody } from "./whole-call.js";
 
@@ -53,7 +53,7 @@ function callMethod(service: Service, response: ServerResponse, method: Method, 
     method,
     params: form,
     timeoutMs: timeoutOf(response.req),
-    answer: ([reply]) => respond(response, 200, { "content-type": `application/${form}` }, reply),
+    answer: ([reply]) => sendReply(response, { "content-type": `application/${form}` }, reply),
     refuse: (refusal) => refuse(response, inConnect(refusal)),
   });
 }

@@ -1,5 +1,6 @@
 // Whole responses, and refusals as the Connect protocol words them.
 import type { OutgoingHttpHeaders, ServerResponse } from "node:http";
+import { freeMessage, OWN_BUFFER_BYTES } from "../../pool/buffers.js";
 import type { Refusal } from "../../service/call.js";
 
 /** How long the rest of a request is read and dropped, once it has been answered. */
@@ -44,6 +45,13 @@ export function afterRequest({ req: request }: ServerResponse, done: () => void)
   request.once("end", done).once("close", () => clearTimeout(timer));
 }
 
+/** The answers of one turn leave together. To go back and forth between the engine and the kernel slows both. */
+const unwritten: [response: ServerResponse, body: Uint8Array | string][] = [];
+
+function writeAll(): void {
+  for (const [response, body] of unwritten.splice(0)) response.end(body);
+}
+
 /** Adds the length to `headers`. The request need not have been read. */
 export function respond(
   response: ServerResponse,
@@ -54,11 +62,19 @@ export function respond(
   headers["content-length"] = Buffer.byteLength(body);
   response.writeHead(status, headers);
   if (response.req.complete) {
-    response.end(body);
+    if (unwritten.push([response, body]) === 1) process.nextTick(writeAll);
   } else {
     response.write(body);
     afterRequest(response, () => response.end());
   }
+}
+
+/** Sends a codec's reply as a success, and then frees it. */
+export function sendReply(response: ServerResponse, headers: OutgoingHttpHeaders, reply: Uint8Array): void {
+  // After a reset, part of it may still be on its way to the socket.
+  if (reply.length >= OWN_BUFFER_BYTES)
+    response.once("finish", () => response.req.socket.destroyed || freeMessage(reply));
+  respond(response, 200, headers, reply);
 }
 
 export function refuse(response: ServerResponse, refusal: HttpRefusal, headers: OutgoingHttpHeaders = {}): void {

@@ -7,7 +7,7 @@ import type { Method } from "../../service/call.js";
 import type { Service } from "../../service/service.js";
 import type { Options } from "../../service/session.js";
 import { bodyLengthOf, charsetOf, mediaTypeOf } from "./body.js";
-import { type HttpRefusal, refuse, requirePost, respond } from "./respond.js";
+import { type HttpRefusal, refuse, requirePost, sendReply } from "./respond.js";
 import { codec } from "./sanitize-codec.js";
 import type { Route } from "./server.js";
 import { StreamedCall } from "./streamed-call.js";
@@ -28,10 +28,10 @@ const FORMAT_OF_TYPE: readonly [RegExp, Format][] = [
   [/[/-](?:csv|tsv|(?:comma|tab)-separated-values)$/, "csv"],
 ];
 const TYPE_OF_FORMAT: Readonly<Record<Format, string>> = {
-  text: "text/plain",
-  json: "application/json",
-  jsonl: "application/x-ndjson",
-  csv: "text/csv",
+  text: "text/plain; charset=utf-8",
+  json: "application/json; charset=utf-8",
+  jsonl: "application/x-ndjson; charset=utf-8",
+  csv: "text/csv; charset=utf-8",
 };
 
 /** Unicode in other encodings than UTF-8, and EBCDIC. */
@@ -82,14 +82,15 @@ function sanitizeBody(service: Service, request: IncomingMessage, response: Serv
   const charset = charsetOf(request);
   const profile = parameters.get("profile") ?? "";
   const params: Options = { profile, format, secrets: [], secretWords: [], findings: false };
-  const headers = { "content-type": `${TYPE_OF_FORMAT[format]}; charset=${charset}` };
+  const type = TYPE_OF_FORMAT[format];
+  const headers = { "content-type": charset === "utf-8" ? type : type.replace("utf-8", charset) };
   if (UNLIKE_ASCII.test(charset)) {
     refuse(response, UNREADABLE_CHARSET);
   } else if (isOneCall(request, format, service.settings.maxMessageBytes)) {
     callWithBody(service, response, {
       method: WHOLE,
       params,
-      answer: ([output]) => respond(response, 200, headers, output),
+      answer: ([output]) => sendReply(response, headers, output),
       refuse: (refusal) => refuse(response, refusal),
     });
   } else {

@@ -8,6 +8,7 @@ import { freeMessage, noteGarbage, OWN_BUFFER_BYTES } from "../../pool/buffers.j
 import type { Method, Refusal } from "../../service/call.js";
 import type { Log } from "../../service/log.js";
 import type { Service } from "../../service/service.js";
+import { ownsBuffer } from "./body.js";
 import { HttpCall } from "./http-call.js";
 import { afterRequest, refuse } from "./respond.js";
 
@@ -92,11 +93,11 @@ export class StreamedCall extends HttpCall {
   }
 
   protected received(chunk: Buffer): void {
-    noteGarbage(chunk.length);
     this.#sawChunk = true;
-    // A large message must have a buffer of its own, and inflated chunks share theirs.
-    const isShared = chunk.length >= OWN_BUFFER_BYTES && chunk.length < chunk.buffer.byteLength;
-    if (this.#offer(isShared ? Buffer.from(chunk) : chunk)) return;
+    // The call frees a large message, which must therefore have its buffer to itself.
+    const isLarge = chunk.length >= OWN_BUFFER_BYTES;
+    if (!isLarge) noteGarbage(chunk.length);
+    if (this.#offer(isLarge && !ownsBuffer(chunk) ? Buffer.from(chunk) : chunk)) return;
     this.body?.pause();
     this.#check.refresh();
   }

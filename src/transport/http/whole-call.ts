@@ -1,10 +1,10 @@
 // A request whose whole body is the one message of a unary call.
 import type { ServerResponse } from "node:http";
-import { freeMessage, noteGarbage, OWN_BUFFER_BYTES } from "../../pool/buffers.js";
+import { free, freeMessage, noteGarbage, OWN_BUFFER_BYTES } from "../../pool/buffers.js";
 import { largestMessage } from "../../service/budget.js";
 import { type Call, DEADLINE_PASSED, MAX_TIMER_MS, type Method, type Peer, type Refusal } from "../../service/call.js";
 import type { Service } from "../../service/service.js";
-import { bodyLengthOf } from "./body.js";
+import { bodyLengthOf, ownsBuffer } from "./body.js";
 import { HttpCall } from "./http-call.js";
 
 /** A body of unknown length is read this far before it is admitted, so that a short one is not charged as the longest. */
@@ -99,7 +99,6 @@ class WholeCall extends HttpCall {
   }
 
   protected received(chunk: Buffer): void {
-    noteGarbage(chunk.length);
     const filled = this.#filled + chunk.length;
     if (!this.#isWithinLimit(filled)) return;
     if (this.#filled === 0 && filled < OWN_BUFFER_BYTES) {
@@ -107,6 +106,8 @@ class WholeCall extends HttpCall {
     } else {
       if (filled > this.#buffer.length) this.#grow(this.#length ?? Math.min(2 * filled, this.#limit.bytes));
       chunk.copy(this.#buffer, this.#filled);
+      if (ownsBuffer(chunk)) free(chunk.buffer);
+      else noteGarbage(chunk.length);
     }
     this.#filled = filled;
     if (this.#admission === "none" && filled >= UNASKED_BYTES) this.#admit(this.#length ?? this.#limit.bytes);
