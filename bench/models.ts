@@ -11,7 +11,7 @@ const PATH = "/model/v1/chat/completions";
 const HEADERS = { "content-type": "application/json", authorization: "Bearer key" };
 const CONVERSATION_BYTES = 200_000;
 const RESULT_BYTES = 4000;
-/** That makes three or four turns of about 42. */
+/** That makes three or four turns of about 45. */
 const TURNS_PER_SECRET = 12;
 const CONNECTIONS = 16;
 const TOKEN = expandSamples("ghp_{{A36}}");
@@ -90,15 +90,17 @@ export const suite: Suite = {
     const forgetful = await startDaemon([...flags, "--upstream-memory-bytes", "64KiB"]);
 
     const [body, unseen] = [conversationOf(corpora, TURNS_PER_SECRET), conversationOf(corpora, 1)];
-    const loadOn = (address: string, body: Buffer): Load =>
-      httpLoad(`http://${address}${PATH}`, HEADERS, body, CONNECTIONS, (answer) => ok(answer.includes(TOKEN)));
+    const loadOn = (address: string, body: Buffer, query = ""): Load =>
+      httpLoad(`http://${address}${PATH}${query}`, HEADERS, body, CONNECTIONS, (answer) => ok(answer.includes(TOKEN)));
     const measured = await compareLoads(
       2 * seconds,
       loadOn(daemon.api, body),
       loadOn(forgetful.api, unseen),
       loadOn(bare.address, body),
+      loadOn(daemon.api, body, "?parse"),
+      loadOn(bare.address, body, "?parse"),
     );
-    const [ours, withNew, theirs] = measured.map(({ callsPerSecond }) => callsPerSecond);
+    const [ours, withNew, theirs, oursParsed, theirsParsed] = measured.map(({ callsPerSecond }) => callsPerSecond);
     ok((await daemon.metric("scrubd_matches_total")) > 0);
     const calls = { theirs, unit: "calls/s", baseline };
     row({
@@ -108,7 +110,13 @@ export const suite: Suite = {
       target: 0.4,
       headline: "table",
     });
-    row({ ...calls, work: "Model proxy, the same when all of it and its secrets are new", ours: withNew });
+    row({ ...calls, work: "Model proxy, a 200 KB conversation when all of it and its secrets are new", ours: withNew });
+    row({
+      ...calls,
+      work: "Model proxy, a 200 KB conversation to a model that parses each request",
+      ours: oursParsed,
+      theirs: theirsParsed,
+    });
 
     const [direct, proxied] = await firstTokenMicros(seconds, model.address, daemon.api);
     row({

@@ -1,5 +1,6 @@
 // Run as a child process. With no argument it is a model that answers at once, with the first placeholder that it is
-// shown. With the model's address it is a node:http proxy that passes all through.
+// shown, and drops the rest unread unless the query is `parse`. With the model's address it is a node:http proxy
+// that passes all through.
 import { Agent, createServer, type RequestListener, request as send } from "node:http";
 import type { AddressInfo } from "node:net";
 
@@ -8,10 +9,13 @@ const HEAD_BYTES = 512;
 
 const model: RequestListener = (request, response) => {
   let head: string | undefined;
+  const chunks: Buffer[] | undefined = request.url?.endsWith("?parse") ? [] : undefined;
   request.on("data", (chunk: Buffer) => {
     head ??= chunk.toString("latin1", 0, HEAD_BYTES);
+    chunks?.push(chunk);
   });
   request.on("end", () => {
+    if (chunks) JSON.parse(Buffer.concat(chunks).toString());
     const content = `The token is ${/REDACTED_\w+|ghp_\w+/.exec(head ?? "")}.`;
     if (head?.includes('"stream":true')) {
       response.setHeader("content-type", "text/event-stream");
