@@ -66,13 +66,10 @@ class WholeCall extends HttpCall {
       const timer = setTimeout(() => this.call.fail(DEADLINE_PASSED), wanted.timeoutMs);
       response.once("close", () => clearTimeout(timer));
     }
-    if (this.#length !== undefined && this.request.complete) {
-      this.received(this.request.read() ?? NOTHING);
-      this.bodyEnded();
-    } else {
-      this.startReading();
-      if (this.#length !== undefined && this.#isWithinLimit(this.#length)) this.#admit(this.#length);
-    }
+    const hasArrived = this.#length !== undefined && this.request.complete;
+    if (!hasArrived) this.startReading();
+    if (this.#length !== undefined && this.#isWithinLimit(this.#length)) this.#admit(this.#length);
+    if (hasArrived && !this.call.ended) this.#takeArrived();
   }
 
   get midRequest(): boolean {
@@ -110,13 +107,19 @@ class WholeCall extends HttpCall {
       else noteGarbage(chunk.length);
     }
     this.#filled = filled;
-    if (this.#admission === "none" && filled >= UNASKED_BYTES) this.#admit(this.#length ?? this.#limit.bytes);
+    if (this.#admission === "none" && filled >= UNASKED_BYTES) this.#admit(this.#limit.bytes);
   }
 
   protected bodyEnded(): void {
     this.#isWhole = true;
     if (this.#admission === "none") this.#admit(this.#filled);
     if (this.#admission === "granted") this.#submit();
+  }
+
+  /** This saves a stream's events. From Node 26 on, one `read` gives only one chunk. */
+  #takeArrived(): void {
+    for (let chunk = this.request.read(); chunk !== null; chunk = this.request.read()) this.received(chunk);
+    this.bodyEnded();
   }
 
   #isWithinLimit(bodyBytes: number): boolean {
