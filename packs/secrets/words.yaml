@@ -8,7 +8,7 @@ words:
   password: >-
     password passwd passphrase pass_phrase passcode password{hash,plain,text} {seed,recovery,secret}_phrase
     {db,smtp,mail,email,user,admin,ftp,sql,pg,redis,mongo,rabbit,mq,ssh,sudo,become,root,default,ldap,bind,wifi,vault,store,key,auth,login,app,api,require,http,cert,database,account}_{pass,pwd,pw}
-    passwort kennwort wachtwoord contraseña contrasena senha mot_de_passe hasło haslo lösenord salasana şifre parola пароль
+    cvv cvc passwort kennwort wachtwoord contraseña contrasena senha mot_de_passe hasło haslo lösenord salasana şifre parola пароль
     密码 密碼 口令 パスワード 비밀번호
   # What is a secret under any reading.
   secret: >-
@@ -17,11 +17,11 @@ words:
     {access,refresh,auth,oauth,api,bearer,session,security,bot,private,secret,personal,admin,id,sas,deploy,registration,vault,github,gh,gitlab,slack,npm,jwt,root,service,webhook,app}_token
     {recovery,backup}_code security_answer {wifi,wpa,wep}_key 密钥 秘钥 令牌
   # What is often a password, and often something else.
-  ambiguous: pass pwd pw mdp clave pin otp totp cvv cvc {pin,one_time,verification}_code credential creds cred
+  ambiguous: pass pwd pw mdp clave pin otp totp {pin,one_time,verification}_code credential creds cred
   # The value must have digits or symbols among its letters.
-  weak: token bearer jwt saml_response mnemonic jsessionid phpsessid connect_sid secret_id dockerconfigjson
+  weak: token bearer jwt saml_response mnemonic jsessionid phpsessid connect_sid secret_id tls_secret dockerconfigjson
   # The value must look generated.
-  faint: key auth pat salt
+  faint: key auth pat salt {existing,image_pull}_secret
   # As faint, and only among the parameters of a URL or a header.
   parameter: sig signature code session sessionid
   # A scheme may come before the value.
@@ -45,7 +45,7 @@ words:
     rotation confirm_label protected less mask spec bit byte slot sock socket
     {page,next,prev,previous,continuation,pagination,cursor,sync,resume,cancel,cancellation,idempotency,bos,eos,pad,unk,sep,cls,mask,stop,start,end,first,last,per,max,min,num,total,input,output,prompt,completion,unexpected,design,syntax}_token
     {public,pub,publishable,site,host,gpg,cache,primary,foreign,partition,sort,row,range,object,routing,dedup,idempotency,lock,index,map,group,project,issue,socket,page,next,start,last,hot,unique,translation}_key
-    {fastcgi,uwsgi,grpc,render,debug,first,second}_pass {min,max,has}_password {existing,image_pull,has,is,use,tls}_secret
+    {fastcgi,uwsgi,grpc,render,debug,first,second}_pass {min,max,has}_password {has,is,use}_secret
   # After a sensitive word these change nothing.
   neutral: >-
     value val data string str hash hashed hex b64 base64 plain plaintext clear cleartext raw text enc encrypted base
@@ -58,7 +58,7 @@ words:
     await new typeof this self cls return throw raise break yield lambda not optional option list dict map array secretstr securestring
     value val data result res response input arg args argv param params hash hashed options opts opt config conf cfg settings
     env environ process os req request props state ctx context var vars local module form body payload kwargs fields field
-    schema type get read parsed entry item row record match parts info url uri ref ptr tmp buf user account client
+    schema type get read parsed entry item row record match parts info url uri ref ptr tmp buf key keys user account client
 
   # The words of sentences, and of what programs say of a secret.
   prose: >-
@@ -68,7 +68,7 @@ words:
   message: >-
     must should cannot not please enter your required invalid incorrect wrong missing too forgot confirm expired failed
     failure error denied unknown empty none null true false default reset change changed updated created deleted found
-    match matches mismatch valid accepted rejected revoked ok success successful successfully unchanged provided supplied
+    match matches mismatch valid accepted rejected revoked success successful successfully unchanged provided supplied
     specified given present absent set unset unavailable available loaded saved stored generated configured verified
     short long weak strong again retype repeat show hide least characters eof timeout closed permission unable such
     include omit inherit write read auto ask never always done skipped complete unauthorized forbidden sorry bad expected passed fail same origin

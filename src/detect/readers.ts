@@ -1,4 +1,5 @@
-import { readCredentials } from "./credentials/reader.js";
+import { COMMAND_READER } from "./credentials/compile.js";
+import { readCommands, readCredentials } from "./credentials/reader.js";
 import { PRIVATE_KEYS, readPrivateKeys } from "./private-keys.js";
 import type { Reader } from "./reading.js";
 import { CONTAINER_LINES, readContainerLines } from "./structure/container-lines.js";
@@ -13,5 +14,9 @@ export const READERS: Readonly<Record<string, Reader>> = {
   "sql-inserts": readSqlInserts,
 };
 
-/** With the one that every profile has. */
-export const ALL_READERS: typeof READERS = { ...READERS, [CONTAINER_LINES]: readContainerLines };
+/** With those that only cues name. */
+export const ALL_READERS: typeof READERS = {
+  ...READERS,
+  [COMMAND_READER]: readCommands,
+  [CONTAINER_LINES]: readContainerLines,
+};

@@ -1,136 +1,112 @@
 // Values that stand apart from their name: in brackets, or on the lines below it. Each step reads one of them.
-import { COLON, COMMA, SEMICOLON, SPACE } from "../../bytes.js";
+import { COMMA, isAlphanumeric, latin1, SPACE } from "../../bytes.js";
 import { modelOf, readLinePrefix } from "../../decode/line-prefixes.js";
-import { ALPHANUMERICS, ahead, type Cursor, END, QUOTES } from "./cursor.js";
-import { type Entry, entryOf, isLong, report } from "./entry.js";
-import { isSentence, measure, Sign } from "./judge.js";
+import { bytesOf, END, IN_LINE, QUOTES } from "./cursor.js";
+import type { Collection, Entry, Rest, Task } from "./entry.js";
+import { isSentence, Sign } from "./judge.js";
+import { JUDGED_BYTES, Kind, measure, wordsIn } from "./measure.js";
 import { isContainer, type Name, rateName, Strength } from "./names.js";
-import type { Collection, Rest, Task } from "./tasks.js";
-import { opensLine } from "./unquoted.js";
+import { phrases, sees, skip, skipTo } from "./phrases.js";
 import { readValue } from "./values.js";
 
 const PATIENCE = 24;
-const LINE_END = /[ \t]*(?:# [^\r\n\0]*)?\r?\n/;
-const NEXT_LINE = ahead(LINE_END);
-const ANCHOR = ahead(/(?:&[A-Za-z][\w-]{0,23}|!!\w+) +([^\s])|&[a-z_-]+(\r?\n)/);
-/** A bracket that opens a list or a map, and not a template or a generated value. */
-const BRACKET = ahead(/[[{(](\s)|[[{](["'][\w\s$./-]{2}|\{")|\[([\w+/=.@~-]+(?:, |\][^\w]))|\{([\w.-]+: )/);
-const BLOCK = ahead(/[|>][+\d-]{0,2}|"""|'''|<<[-~]?["']?[A-Z]+["']?/, LINE_END);
+const BETWEEN_ITEMS = bytesOf(/[ \t,]/);
+const LINE_END = "‹| ›‹|# …›\n";
+const NEXT_LINE = phrases(LINE_END);
+const ANCHOR = phrases("&A‹|N› ^S|!!W ^S|&L‹|N›^\n");
+/** Outside JSON, a bracket may as well open a template or a generated value. */
+const BRACKET = phrases("‹[|{|(›^‹ |\n›|‹[|{›^'II|[^{'|[^I‹, |]B›|{^N: ");
+const JSON_BRACKET = phrases("{|[^‹I|'| |\n|[|{›");
+const CLOSING_BRACKET = phrases("]|}|)");
+const BLOCK = phrases(`‹¦|>›‹|-|+|0›${LINE_END}|‹'''|<<W|<<-W|<<~W|<<'W'|<<-'W'›${LINE_END}`);
 /** A formatter moves a long string to the next line. */
-const STRING_BELOW = ahead(/\r?\n\s*(["'])/);
-const BETWEEN_ITEMS = ahead(/[ \t,]*/);
-const CLOSING_BRACKET = ahead(/[\]})]/);
-const DASH = ahead(/- +/);
-const KEY = ahead(/["'][\w./ -]+["'] *(?:=>|[:=]) *|[\w./-]+(?:: +| += +)|[\w./-]+:([\r\n\0])/);
-const VALUE_KEY = /^["']?(?:[Vv]alue|default|content)\b/;
-const ITEM = ahead(/[bu]?["']|[^\s,"'()]+?(?:[,\]}\r\n\0]| [\]}])/);
-const ANY_BRACKET = ahead(/\[([^\]]|\][^s])|\{/);
-/** In JSON its marker needs quotes. */
-export const NUMBER = ahead(/-?\d[\d.eE+-]*[\s,\]}]/);
-const TEXT = ahead(/[^\r\n\0]{0,256}?(""" *[\r\n\0]|[ \t]*[\r\n\0])|[^\r\n\0]{256}/);
-const PART_HEADER = ahead(/Content-[\w-]+: [^\r\n\0]*/);
-const REST_OF_LINE = ahead(/[^\r\n\0]*/);
+const STRING_BELOW = phrases("\n‹| ›^'");
+const END_OF_TEXT = phrases("‹|'''›‹| ›E");
+const PART_HEADER = phrases("content-N: ");
+const DASH = phrases("- ");
+const KEY = phrases("'‹P|P P|P P P›'‹| ›‹:|=|=>›‹| ›|‹N|N/N›‹: | = |:^E›");
+const VALUE_KEY = phrases("‹|'›‹value|default|content›B");
+/** Between brackets, all but a string or a lone word is code. */
+const ITEM = phrases("‹|A›'|I‹,|]|}|E| ]| }›");
 
 /** The task that reads a collection from the cursor on. The text of its name's line starts at `textStart`. */
-export function collect(cursor: Cursor, name: Name, textStart: number, depth: number, block?: string): Collection {
-  const model = modelOf(cursor.text, cursor.lineStart(textStart), textStart - QUOTES[cursor.before(textStart)]);
-  return { step: depth > 0 ? "item" : "line", name, model, depth, left: PATIENCE, block };
+export function collect(entry: Entry, textStart: number, depth: number, block?: string): Collection {
+  const start = Math.max(textStart - QUOTES[entry.before(textStart)], entry.floor);
+  const model = modelOf(entry.text, Math.min(entry.lineStart(textStart), start), start);
+  const kind = depth > 0 ? "item" : "line";
+  return { kind, escaping: entry.escaping(), name: entry.name, model, depth, left: PATIENCE, block };
 }
 
 /** If no value but a collection starts here, returns the task that reads it. */
-export function openCollection(cursor: Cursor, entry: Entry): Collection | undefined {
+export function openCollection(entry: Entry): Collection | undefined {
   const { name, nameStart, signs } = entry;
-  if (name.strength === Strength.Lone || ALPHANUMERICS[cursor.glance(QUOTES[cursor.glance()])]) return undefined;
-  if (cursor.before(cursor.at) === SPACE) cursor.skip(ANCHOR);
-  if (cursor.skip(QUOTES[cursor.text[entry.nameEnd]] ? ANY_BRACKET : BRACKET))
-    return collect(cursor, name, nameStart, 1);
-  const block = cursor.skip(BLOCK);
-  if (block) return collect(cursor, name, nameStart, 0, /"""|'''|[A-Z]+|^(?=[|>])/.exec(block)?.[0]);
-  if (signs & Sign.Tight || !cursor.sees(NEXT_LINE)) return undefined;
-  const isYaml = cursor.text[entry.nameEnd] === COLON && opensLine(cursor, entry);
-  if (!isYaml) return void cursor.skip(STRING_BELOW);
-  cursor.skip(NEXT_LINE);
-  return collect(cursor, name, nameStart, 0);
+  if (name.strength === Strength.Lone || isAlphanumeric(entry.peek())) return undefined;
+  if (entry.before(entry.at) === SPACE) skip(entry, ANCHOR);
+  const { at } = entry;
+  if (skip(entry, signs & Sign.Member ? JSON_BRACKET : BRACKET)) return collect(entry, nameStart, 1);
+  if (skip(entry, BLOCK))
+    return collect(entry, nameStart, 0, /"""|'''|[A-Z]+|^(?=[|>])/.exec(latin1(entry.text, at, entry.at))?.[0]);
+  if (signs & Sign.Tight || !sees(entry, NEXT_LINE)) return undefined;
+  if (entry.holds(":", entry.nameEnd) && entry.opensLine() && skip(entry, NEXT_LINE))
+    return collect(entry, nameStart, 0);
+  return void skip(entry, STRING_BELOW);
 }
 
 /** The collection's next step, which comes after the rest of a long value. */
-function then(
-  cursor: Cursor,
-  task: Collection,
-  step: Collection["step"],
-  depth = task.depth,
-  rest?: Rest,
-): Task | undefined {
-  const left = cursor.judged?.secret && task.left > 1 && !task.block ? PATIENCE - 1 : task.left - 1;
-  const next = left > 0 ? { ...task, step, depth, left } : undefined;
+function then(entry: Entry, task: Collection, kind: Collection["kind"], depth: number, rest?: Rest): Task | undefined {
+  const left = entry.judged?.secret && task.left > 1 && !task.block ? PATIENCE - 1 : task.left - 1;
+  const next = left > 0 ? { ...task, kind, depth, left } : undefined;
   return rest ? { ...rest, next } : next;
 }
 
-export function readLine(cursor: Cursor, task: Collection): Task | undefined {
+export function readLine(entry: Entry, task: Collection): Task | undefined {
   const { model, depth, block, left } = task;
-  cursor.holdHere();
-  const line = readLinePrefix(model, cursor.text, cursor.at, cursor.end, !cursor.mayGrow);
-  cursor.starved = line === undefined;
+  entry.holdHere();
+  const line = readLinePrefix(model, entry.text, entry.at, entry.end, !entry.mayGrow);
+  entry.starved = line === undefined;
   if (line === undefined) return undefined;
-  cursor.hold = cursor.at = line.start;
-  if (block === "--") cursor.skip(PART_HEADER);
-  if (cursor.skip(NEXT_LINE)) return depth > 0 || block !== undefined ? then(cursor, task, "line") : undefined;
-  if (block !== undefined) {
-    const isOver = block === "" ? line.indent <= 0 : cursor.skipText(block);
-    return isOver ? undefined : readText(cursor, task);
-  }
-  const isInside =
-    depth > 0 ||
-    line.indent > 0 ||
-    (line.indent === 0 && (cursor.sees(DASH) || (left === PATIENCE && QUOTES[cursor.glance()])));
-  return isInside ? readItem(cursor, task) : undefined;
+  entry.hold = entry.at = line.start;
+  if (block === "--" && sees(entry, PART_HEADER)) entry.skipAll(IN_LINE);
+  if (skip(entry, NEXT_LINE)) return depth > 0 || block !== undefined ? then(entry, task, "line", depth) : undefined;
+  if (block !== undefined)
+    return (block === "" ? line.indent <= 0 : entry.holds(block)) ? undefined : readText(entry, task);
+  const isListed = line.indent === 0 && (sees(entry, DASH) || (left === PATIENCE && QUOTES[entry.peek()]));
+  return depth > 0 || line.indent > 0 || isListed ? readItem(entry, task) : undefined;
 }
 
-function readText(cursor: Cursor, task: Collection): Task | undefined {
-  const start = cursor.at;
-  const isPhrase = cursor.skip(TEXT)?.includes(" ");
-  const value = measure(cursor.text, start, cursor.at);
-  if (isPhrase && isSentence(cursor.credentials.vocabulary, 0, value)) return undefined;
-  const rest = report(
-    cursor,
-    entryOf(task.name, "block", Sign.Literal),
-    value,
-    isLong(cursor, start) ? SEMICOLON : END,
-  );
-  return then(cursor, task, "item", 0, rest);
+function readText(entry: Entry, task: Collection): Task | undefined {
+  const { text, at: start } = entry;
+  skipTo(entry, END_OF_TEXT, start + JUDGED_BYTES);
+  const value = measure(text, start, entry.at);
+  if (value.kinds & Kind.Blank && isSentence(wordsIn(entry.credentials.vocabulary, value), 0, value)) return undefined;
+  [entry.name, entry.form, entry.signs] = [task.name, "block", Sign.Literal];
+  return then(entry, task, "item", 0, entry.reportFrom(start, "line"));
 }
 
-/** The name that a member's value is judged under, if any. A key that is sensitive itself has a cue of its own. */
-function nameOfMember(cursor: Cursor, name: Name, key: string): Name | undefined {
-  if (VALUE_KEY.test(key)) return name;
-  if (!isContainer(name) || rateName(cursor.credentials.vocabulary, cursor.text, cursor.at - key.length, cursor.at))
-    return undefined;
-  return {
-    ...name,
-    strength:
-      name.strength === Strength.Password ? Strength.Ambiguous : (Math.min(name.strength, Strength.Weak) as Strength),
-    lists: 0,
-  };
+/** Skips a member's key, and returns the name that its value is judged under. A sensitive key has a cue of its own. */
+function skipKey(entry: Entry, name: Name): Name | undefined {
+  const { at } = entry;
+  const isValue = sees(entry, VALUE_KEY);
+  if (!skip(entry, KEY) || isValue) return name;
+  if (!isContainer(name) || rateName(entry.credentials.vocabulary, entry.text, at, entry.at)) return undefined;
+  const strength = name.strength === Strength.Password ? Strength.Ambiguous : Math.min(name.strength, Strength.Weak);
+  return { ...name, strength: strength as Strength, lists: 0 };
 }
 
-export function readItem(cursor: Cursor, task: Collection): Task | undefined {
+export function readItem(entry: Entry, task: Collection): Task | undefined {
   const { depth } = task;
-  cursor.skip(BETWEEN_ITEMS);
-  if (cursor.skip(NEXT_LINE)) return then(cursor, task, "line");
-  if (task.block !== undefined || cursor.glance() === END) return undefined;
-  if (depth > 0 && cursor.skip(CLOSING_BRACKET)) return depth > 1 ? then(cursor, task, "item", depth - 1) : undefined;
-  cursor.holdHere();
-  if (depth === 0) cursor.skip(DASH);
-  const key = cursor.skip(KEY);
-  const name = key === undefined ? task.name : nameOfMember(cursor, task.name, key);
-  if (cursor.skip(depth > 0 ? ANY_BRACKET : BRACKET)) return then(cursor, task, "item", depth + 1);
-  // Between brackets, all else is code.
-  if (depth > 0 && !cursor.sees(ITEM)) return undefined;
-  const form = depth > 0 && cursor.sees(NUMBER) ? "number" : "assignment";
-  const rest = readValue(cursor, {
-    ...entryOf(name ?? { ...task.name, lists: 0 }, name ? form : -1, 0),
-    delimiter: depth > 0 ? COMMA : END,
-  });
-  if (depth === 0 && !rest) cursor.skip(REST_OF_LINE);
-  return then(cursor, task, "item", depth, rest);
+  entry.skipAll(BETWEEN_ITEMS);
+  if (skip(entry, NEXT_LINE)) return then(entry, task, "line", depth);
+  if (task.block !== undefined || entry.peek() === END) return undefined;
+  if (depth > 0 && skip(entry, CLOSING_BRACKET)) return depth > 1 ? then(entry, task, "item", depth - 1) : undefined;
+  entry.holdHere();
+  if (depth === 0) skip(entry, DASH);
+  const name = skipKey(entry, task.name);
+  if (skip(entry, depth > 0 ? JSON_BRACKET : BRACKET)) return then(entry, task, "item", depth + 1);
+  if (depth > 0 && !sees(entry, ITEM)) return undefined;
+  [entry.name, entry.form] = name ? [name, "assignment"] : [{ ...task.name, lists: 0 }, -1];
+  entry.delimiter = depth > 0 ? COMMA : END;
+  const rest = readValue(entry);
+  if (depth === 0 && !rest) entry.skipAll(IN_LINE);
+  return then(entry, task, "item", depth, rest);
 }

@@ -1,78 +1,39 @@
-// Follows a command line word by word, against the usages that the packs give for its program.
-import type { Usage } from "./compile.js";
-import { ahead, behind, type Cursor, QUOTES } from "./cursor.js";
-import { entryOf, report } from "./entry.js";
-import { measure, Sign } from "./judge.js";
+// Which argument of which program is a secret. The packs' usages become the patterns of cues, so the search follows a
+// command line at its own speed, and wakes the reader only at the secret's word. A cue spans what opens that word, or else
+// the blanks before it:
+//
+//   curl -u USER:SECRET        curl -s -u 'bob:wren 5520' a.example        the cue is `'bob:`
+import { COLON, COMMA, isBlank } from "../../bytes.js";
+import { QUOTES, WORD_ENDS } from "./cursor.js";
+import { ARGUMENT, type Entry, type Rest } from "./entry.js";
+import { Sign } from "./judge.js";
+import { measure } from "./measure.js";
 import { type Name, Strength } from "./names.js";
-import type { Command, Rest, Task } from "./tasks.js";
+import { phrases, sees } from "./phrases.js";
 import { readString, readValue } from "./values.js";
 
-/** What a program's secret argument is judged under. */
-const ARGUMENT: Name = { strength: Strength.Password, lists: 0, vague: false, detector: undefined };
 const KEY_AS_USER: Name = { ...ARGUMENT, strength: Strength.Faint };
+const OPTION = phrases("‹|'›‹-|/W |/W:›");
 
-/** One or two words, as a shell or a printed list parts them. A folder of the program's name is not the program. */
-const PROGRAM = behind(/(?:[\w.-]+["', ]+)?(?<=^|[^\w./-]|bin\/|\.\/|\\[nrt])[\w.-]+/);
-/** A command goes on over a line break after a backslash, or in a list. */
-const TO_WORD = ahead(/(?:[ \t]*\\\r?\n|,[ \t]*\r?\n|\r?\n *- |[ \t,])+([^\s;|&)\]>#,])/);
-const WORD = ahead(/(?:"[^"\r\n\0]*"|'[^'\r\n\0]*'|[^\s;|&"',]|,[^\s"'])+/);
-const USER = ahead(/[\w.@+$\\{}/-]*/);
-/** A flag, or the digit by which a router says how a key is encoded. */
-const OPTION = ahead(/-|\/[a-z]+[\s:]|\d /);
-const NO_PASSWORD = ahead(/["']?[\s,]/);
-
-/** The cursor is at the last byte of a program's name. */
-export function readProgram(cursor: Cursor): Task | undefined {
-  const { programs } = cursor.credentials;
-  const words =
-    cursor
-      .behind(PROGRAM, ++cursor.at)
-      ?.replace(/\\[nrt]/, "")
-      .split(/["', ]+/) ?? [];
-  const program = programs.has(words.join(" ")) ? words.join(" ") : (words.at(-1) ?? "");
-  cursor.anchor = cursor.at += QUOTES[cursor.glance()];
-  const met = programs.get(program)?.map(() => 0);
-  return met && { step: "word", program, met };
-}
-
-/** Reads the word here as the usage's secret. Null if it does not have that shape. */
-function readSecret(cursor: Cursor, { opening, separator, detector }: Usage): Rest | undefined | null {
-  const skipQuote = (): number | undefined => (QUOTES[cursor.glance()] ? cursor.text[cursor.at++] : undefined);
-  const outer = skipQuote();
-  if (opening === "" ? cursor.sees(OPTION) : !cursor.skipText(opening) || cursor.sees(NO_PASSWORD)) return null;
-  const quote = outer ?? skipQuote();
-  if (separator !== "") {
-    cursor.holdHere();
-    const user = cursor.at;
-    if (cursor.skip(USER) === undefined || !cursor.skipText(separator)) return null;
-    if (cursor.sees(NO_PASSWORD))
-      return report(cursor, entryOf(KEY_AS_USER, detector, Sign.Literal), measure(cursor.text, user, cursor.at - 1));
-  }
-  const entry = entryOf(ARGUMENT, detector, opening + separator === "" ? Sign.Argument : Sign.Argument | Sign.Tight);
-  return quote === undefined ? readValue(cursor, entry) : readString(cursor, entry, quote);
-}
-
-export function readWord(cursor: Cursor, task: Command): Task | undefined {
-  const usages = cursor.credentials.programs.get(task.program) as readonly Usage[];
-  if (cursor.skip(TO_WORD) === undefined) return undefined;
-  const start = cursor.at;
-  const met = task.met.slice();
-  const next = (): Command | undefined =>
-    met.some((count) => count >= 0) ? { step: "word", program: task.program, met } : undefined;
-  for (const [index, usage] of usages.entries()) {
-    if (met[index] !== usage.words.length) continue;
-    const rest = readSecret(cursor, usage);
-    if (rest !== null) {
-      met[index] = -1;
-      return rest ? { ...rest, next: next() } : next();
-    }
-    cursor.at = start;
-    // A flag's argument comes right after it.
-    if (usage.words.at(-1)?.startsWith("-")) met[index]--;
-  }
-  const word = cursor.skip(WORD)?.replace(/["']/g, "");
-  if (word === undefined) return undefined;
-  for (const [index, { words }] of usages.entries())
-    if (words[met[index]] === word || (words[met[index]] === "_" && !word.startsWith("-"))) met[index]++;
-  return next();
+/** The cursor is at the end of a cue that began at `start`. */
+export function readArgument(entry: Entry, start: number, detector: number): Rest | undefined {
+  const { at: end } = entry;
+  [entry.name, entry.form, entry.signs] = [ARGUMENT, detector, Sign.Argument];
+  entry.holdHere();
+  const isWholeWord = isBlank(entry.text[end - 1]) || entry.text[start] === COMMA;
+  entry.at = entry.anchor = isWholeWord ? end : start;
+  // In a list of strings, the next is one too.
+  if (entry.text[start] === COMMA && QUOTES[entry.before(start)]) entry.signs |= Sign.Quoted;
+  if (isWholeWord) return sees(entry, OPTION) ? undefined : readValue(entry);
+  entry.holdHere();
+  entry.adoptEscape(start, QUOTES);
+  if (WORD_ENDS[entry.peek()]) return undefined;
+  const quote = entry.skipQuote();
+  const user = entry.at;
+  entry.at = end;
+  entry.signs |= Sign.Tight;
+  entry.quote = quote;
+  if (!WORD_ENDS[entry.peek()]) return quote === 0 ? readValue(entry) : readString(entry, quote);
+  [entry.name, entry.signs] = [KEY_AS_USER, Sign.Literal];
+  return entry.before(end) === COLON ? entry.report(measure(entry.text, user, end - 1)) : undefined;
 }

@@ -10,6 +10,7 @@ import {
 } from "./vocabulary.js";
 
 export const READER = "credentials";
+export const COMMAND_READER = "commands";
 
 /** The rule that reports each way of writing a value. */
 const RULES = {
@@ -31,27 +32,16 @@ const RULES = {
 
 export type Form = keyof typeof RULES;
 
-/** One way to give a program a secret. For `curl -u USER:SECRET`, the word is `-u` and the separator `:`. */
-export interface Usage {
-  /** What must come first, in this order. `_` is any word but a flag. */
-  readonly words: readonly string[];
-  /** What the secret's own word opens with, and what parts a user's name from it there. */
-  readonly opening: string;
-  readonly separator: string;
-  readonly detector: number;
-}
-
 export interface Credentials {
   readonly vocabulary: Vocabulary;
   /** -1 where the profile lacks the rule. */
   readonly detectors: Readonly<Record<Form, number>>;
-  /** By the one or two words that a command opens with. */
-  readonly programs: ReadonlyMap<string, readonly Usage[]>;
-  /** The detector of the cues that are programs' names. */
-  readonly programCue: number;
+  /** By the detector of a command's cue: that of the rule which reports the secret. */
+  readonly commandCues: ReadonlyMap<number, number>;
 }
 
-type Rule = MatchSpec & { readonly commands?: readonly string[] };
+/** A command's cue has the index of the rule that it `reports` for. */
+type Rule = MatchSpec & { readonly commands?: readonly string[]; readonly reports?: number };
 
 export const NAME_CUE = "name cue";
 export const PROGRAM_CUE = "program cue";
@@ -63,23 +53,6 @@ export function expandBraces(text: string): string[] {
   const [, before, choices, after] = /^(.*?)\{([^{}]*)\}(.*)$/s.exec(text) ?? [];
   if (choices === undefined) return [text];
   return choices.split(",").flatMap((choice) => expandBraces(after).map((ending) => before + choice.trim() + ending));
-}
-
-function programsOf(rules: readonly Rule[]): Map<string, Usage[]> {
-  const programs = new Map<string, Usage[]>();
-  for (const [detector, { commands = [] }] of rules.entries()) {
-    for (const line of commands.flatMap(expandBraces)) {
-      const [, program, words, opening, separator = ""] = USAGE.exec(line) as RegExpExecArray;
-      const usage = {
-        words: words.split(" ").filter((word) => word !== "" && word !== "..."),
-        opening,
-        separator,
-        detector,
-      };
-      programs.set(program, [...(programs.get(program) ?? []), usage]);
-    }
-  }
-  return programs;
 }
 
 /** `rules` end with those from `cueRules`, and each one's index is its detector. */
@@ -99,8 +72,7 @@ export function compileCredentials(
   return {
     vocabulary: compileVocabulary(spec, detectorOfGroup),
     detectors,
-    programs: programsOf(rules),
-    programCue: detectorOf(PROGRAM_CUE),
+    commandCues: new Map(rules.flatMap(({ reports }, cue) => (reports === undefined ? [] : [[cue, reports]]))),
   };
 }
 
@@ -108,9 +80,12 @@ export function compileCredentials(
 const LEAST_RARE_BYTES = 6;
 const literal = (text: string): string => text.replace(/[!-/:-@[-^`{-~]/g, "\\$&");
 
-/** What may follow a short word in a name or open a gap, and what follows a parameter's name in a URL or in JSON's list of them. */
-const AFTER_WORD = String.raw`[^a-z);/\]\x{80}-\x{10FFFF}]|\][ =:&%]|[：是为]`;
-const AFTER_PARAMETER = String.raw`(?:[=%\\]|"[,}\s])`;
+/** The rest of a name. Letters of two bytes are part of it, and a dot only between others. */
+const NAME_REST = String.raw`(?:\.?[\w\x{80}-\x{7FF}-])*`;
+/** What a gap of ways.ts may open with. It takes no letter, which could begin the next name. */
+const GAP = String.raw`[\s=:,"'\x60\\%&<>：是为は]|\][ =:&%\\)]|\(["'\x60\\%&]|[?!|*][=?:|*]|\[[\d\]]|\.\.\.`;
+/** What follows a parameter's name in a URL, or in JSON's list of them. */
+const AFTER_PARAMETER = String.raw`[=%\\]|"[,}\s]`;
 
 /** A pattern for each word that does not hold another, and so needs a cue of its own. */
 function stemsOf(words: readonly string[]): { rare: string[]; short: string[] } {
@@ -128,34 +103,79 @@ function stemsOf(words: readonly string[]): { rare: string[]; short: string[] } 
   return { rare: [...stems.rare.values()], short: [...stems.short.values()] };
 }
 
-/** Matches each word that a sensitive name must hold. Its stems decide the speed on text that holds no secret. */
-function nameCue({ words, keys }: VocabularySpec): string {
+/** A cue is at the end of each name that holds a sensitive word. Its stems decide the speed on text that holds no secret. */
+function nameCues({ words, keys }: VocabularySpec): string[] {
   const lists = (Object.keys(words) as WordList[]).filter(
     (list) => WORD_LISTS[list] & SENSITIVE && list !== "parameter",
   );
   const added = keys.flatMap(({ name, added }) => (added ? name : []));
   const { rare, short } = stemsOf([...lists.flatMap((list) => words[list] ?? []), ...added]);
-  const choice = (stems: readonly string[], after: string): string[] =>
-    stems.length > 0 ? [`(?i:${stems.join("|")})${after}`] : [];
-  const choices = [
-    ...choice(rare, ""),
-    ...choice(short, `[Ss]?(?:${AFTER_WORD})`),
-    ...choice(words.parameter?.map(literal) ?? [], AFTER_PARAMETER),
+  const anyOf = (stems: readonly string[], rest: string): string[] =>
+    stems.length > 0 ? [`(?i:${stems.join("|")})${rest}`] : [];
+  const names = [...anyOf(rare, NAME_REST), ...anyOf(short, String.raw`[Ss]?(?:(?:[A-Z\d_-]|\.\w)${NAME_REST})?`)];
+  return [
+    ...(names.length > 0 ? [`(?:${names.join("|")})(${GAP})`] : []),
+    ...anyOf(words.parameter?.map(literal) ?? [], `(${AFTER_PARAMETER})`),
   ];
-  return choices.length > 0 ? `(?:${choices.join("|")})()` : "";
 }
 
-/** Matches each program's name, and the character after it. */
-function programCue(rules: readonly Rule[]): string {
-  const names = [...programsOf(rules).keys()].map((name) => literal(name).replace(" ", `(?: +|["'], ?["'])`));
-  return names.length > 0 ? `(?:${names.join("|")})[ "'\\\\]()` : "";
+const QUOTE = String.raw`(?:\\*["'])?`;
+/** A command goes on over a line break after a backslash, or in a list. */
+const TO_WORD = String.raw`(?:[ \t,]|\\\r?\n|\\{3}n |,\r?\n|\r?\n *- )+`;
+/** A string that opens with `,` or has `:` after it belongs to JSON around the command, which ends there. */
+const WORD_PART = String.raw`"(?:[^",:\]}\r\n][^"\r\n]*)?"|'[^'\r\n]*'|\\[^n\s]`;
+const wordOf = (notFirst: string): string =>
+  String.raw`(?:${WORD_PART}|[^\s;|&"',\\)\]>#${notFirst}]:*)(?:${WORD_PART}|[^\s;|&"',:\\]:*|,[^\s"'])*`;
+const OTHER_WORDS = `(?:${TO_WORD}${wordOf("")})*?`;
+/** Flags, and the digit by which a router says how a key is encoded. */
+const OPTIONS = String.raw`(?:${TO_WORD}${QUOTE}(?:-[^\s,]*|\d))*`;
+
+/** The pattern for all of a usage but its program. */
+function tailOf(words: readonly string[], opening: string, separator: string): string {
+  const before = words.map((word) =>
+    word === "_" ? OPTIONS + TO_WORD + wordOf("-") : OTHER_WORDS + TO_WORD + QUOTE + literal(word) + QUOTE,
+  );
+  const user = separator && String.raw`(?:${QUOTE}[\w.@+$\\{}/-]+)?${literal(separator)}`;
+  const secret = opening + user && QUOTE + literal(opening) + user;
+  const followsFlag = words.at(-1)?.startsWith("-");
+  if (secret) return `${before.join("")}${followsFlag ? "" : OTHER_WORDS}${TO_WORD}(${secret})`;
+  return (
+    before.join("") + (followsFlag ? `(${TO_WORD})[^\\s,]` : String.raw`${OPTIONS}(${TO_WORD})(?:[^\s\d,;|&>#-]|\d\S)`)
+  );
 }
 
-/** The rules that wake the reader for these rules. Their captures are empty, so that they hold nothing back. */
-export function cueRules(spec: VocabularySpec, rules: readonly Rule[]): MatchSpec[] {
-  const cues = [
-    { id: NAME_CUE, pattern: rules.some(({ reader }) => reader === READER) ? nameCue(spec) : "" },
-    { id: PROGRAM_CUE, pattern: programCue(rules), wordStart: true },
-  ];
-  return cues.flatMap((cue) => (cue.pattern ? { ...cue, capture: 1, reader: READER } : []));
+/** A pattern finds one secret in a command, so a program's second flag goes into a second pattern, and so on. */
+function commandCues(commands: readonly string[]): string[] {
+  const flags = new Map<string, string[]>();
+  const cues: Map<string, string[]>[] = [];
+  for (const line of commands.flatMap(expandBraces)) {
+    const [, program, middle, opening, separator = ""] = USAGE.exec(line) as RegExpExecArray;
+    const words = middle.split(" ").filter((word) => word !== "" && word !== "...");
+    const flag = opening.replace(/=$/, "") || (words.at(-1) ?? "_");
+    const known = [...new Set([...(flags.get(program) ?? []), flag])];
+    flags.set(program, known);
+    cues[known.indexOf(flag)] ??= new Map();
+    const [programsByTail, tail] = [cues[known.indexOf(flag)], tailOf(words, opening, separator)];
+    programsByTail.set(tail, [
+      ...(programsByTail.get(tail) ?? []),
+      literal(program).replace(" ", `(?: +|["'], ?["'])`),
+    ]);
+  }
+  return cues.map((cue) => Array.from(cue, ([tail, programs]) => `(?:${programs.join("|")})${QUOTE}${tail}`).join("|"));
+}
+
+/** The rules that wake the reader for these rules. */
+export function cueRules(spec: VocabularySpec, rules: readonly Rule[]): Rule[] {
+  const names = rules.some(({ reader }) => reader === READER) ? nameCues(spec) : [];
+  const commands = rules.flatMap(({ commands = [] }, reports) =>
+    commandCues(commands).map((pattern) => ({
+      id: PROGRAM_CUE,
+      pattern,
+      capture: { firstNonEmpty: true } as const,
+      wordStart: true,
+      reader: COMMAND_READER,
+      reports,
+    })),
+  );
+  return [...names.map((pattern) => ({ id: NAME_CUE, pattern, capture: 1, reader: READER })), ...commands];
 }

@@ -2,9 +2,13 @@
 //
 // Looking past the end gives `END` and marks the cursor as *starved*. What a starved step found is thrown away, and the
 // step runs again when there is more text. So no result depends on where a stream was cut.
-import { latin1, NO_BYTES } from "../../bytes.js";
-import type { Credentials } from "./compile.js";
-import type { Layer } from "./tasks.js";
+//
+// The cursor reads characters, not bytes, so that the reader knows nothing of escaping. The end of a string is `END` too:
+//
+//   {"out":"db:\n  password: x","n":1}     reads from the name on as `password: x`
+//   ?to=%3Ftoken%3Dx%26a&b=1               reads as `token=x&a`
+import { AMPERSAND, BACKSLASH, isAlphanumeric, isBlank, NO_BYTES, PERCENT, QUOTE } from "../../bytes.js";
+import { MAX_ESCAPE_BYTES, meaning, readEscape, UNFINISHED } from "../../decode/escapes.js";
 
 export const END = 256;
 
@@ -18,42 +22,40 @@ export const BLANKS = bytesOf(/[ \t]/);
 export const LINE_ENDS = bytesOf(/[\r\n\0]/, true);
 export const WORD_ENDS = bytesOf(/[ \t\r\n\0]/, true);
 export const QUOTES = bytesOf(/["'`]/);
-export const ALPHANUMERICS = bytesOf(/[A-Za-z\d]/);
+export const IN_LINE = bytesOf(/[^\r\n\0]/);
 /** What may follow a quote that closes a string. */
 export const AFTER_QUOTE = bytesOf(/[\s\0,;:)\]}>/.\\&<"'`+|*?%=!\x80-\xff]/, true);
-const IN_LINE = bytesOf(/[^\r\n\0]/);
-const DOUBTFUL = bytesOf(/["'`\\]/);
+const AFTER_JSON = bytesOf(/[,:}\]\s]/, true);
+const BEFORE_JSON = bytesOf(/[,:{[]/);
+/** The letters that may stand before a string, as in Python's `b'…'`. */
+const STRING_PREFIXES = bytesOf(/[bfruLN@]/);
+const OPENERS = bytesOf(/[\\%&]/);
+/** Any other byte is a character by itself. */
+export const SPECIAL = bytesOf(/["'`\\%&]/);
+/** Three layers of strings put seven backslashes before a quote. */
+const MAX_DEPTH = 7;
+/** A quote is known by its character, plus this for each escape that it stands under. */
+const DEEPER = 512;
+/** Stands for the quote of a string whose start is out of sight. It is most likely JSON's. */
+const UNSEEN_QUOTE = 1;
 
-const SYNTAX_OR_ATOM = /\(\?:|\{[\d,]+\}|[()|*+?]|(\[(?:\\.|[^\]])*\]|\\x..|\\.|.)/g;
+const scratch = new Uint8Array(MAX_ESCAPE_BYTES);
 
-/**
- * Makes a pattern for `Cursor.skip`, over one character a byte. It runs on the text and one character more, which each
- * of its atoms matches, so a match that takes that one says that more text could matter. It is then tried again as if
- * NULs followed, which `\s` takes only between brackets. A group that captures must close it, and is only looked at.
- */
-export function ahead(...parts: RegExp[]): RegExp {
-  const source = parts.map((part) => `(?:${part.source})`).join("");
-  const orEnd = (atom: string): string =>
-    `(?:${atom === "\\s" ? "[ \\t\\r\\n]" : atom.replace("\\s", " \\t\\r\\n\\0")}|[^]?$)`;
-  return new RegExp(
-    source.replace(SYNTAX_OR_ATOM, (syntax, atom) => (atom ? orEnd(atom) : syntax)),
-    "y",
-  );
+/** Of a run of backslashes before a quote, how many escape the quote and not each other. */
+const depthOfRun = (run: number): number => run & ~(run + 1);
+
+/** How the text at a cursor is escaped. Plain data. */
+export interface Escaping {
+  /** The byte that opens the escapes which count, and how many deep they go. */
+  readonly opener: number;
+  readonly depth: number;
+  /** The quote that opened the value, or 0. */
+  readonly quote: number;
+  /** The quotes that are open around the name. */
+  readonly strings: readonly number[] | undefined;
 }
 
-/** Makes a pattern for `Cursor.behind`. */
-export function behind({ source, flags }: RegExp): RegExp {
-  return new RegExp(`(?<=(${source}))`, `${flags}y`);
-}
-
-/** What a step judged. */
-export interface Judged {
-  start: number;
-  end: number;
-  readonly detector: number;
-  readonly secret: boolean;
-  readonly reasons: readonly string[] | undefined;
-}
+export const UNESCAPED: Escaping = { opener: 0, depth: 0, quote: 0, strings: undefined };
 
 /** Places are indexes into `text`. */
 export class Cursor {
@@ -62,112 +64,217 @@ export class Cursor {
   /** A step sees the text from `floor` to `end`. */
   floor = 0;
   end = 0;
-  /** Whether the step may read no further than `end`, and else whether more text may yet come there. */
-  isCut = false;
   mayGrow = false;
   starved = false;
-  /** The first place where a value may start. */
-  hold = 0;
-  /** Where the name or the program ends, with its quote. */
+  /** The strings around this place are those around the name. */
   anchor = 0;
-  /** The step met a quote or a backslash, which means something else if all of this stands within a string. */
-  doubt = false;
-  /** Escaping that the bytes around the name show. */
-  layer: Layer | undefined;
-  /** Whether the text is a view with some escaping undone. */
-  isView = false;
-  judged: Judged | undefined;
-  /** What the step sees as a string, once a pattern has needed it. */
-  written: string | undefined;
+  opener = 0;
+  depth = 0;
+  quote = 0;
+  strings: readonly number[] | undefined;
+  /** Of the character that was last read: its bytes, and the escapes that it stands under. */
+  width = 0;
+  private escapes = 0;
 
-  constructor(
-    readonly credentials: Credentials,
-    readonly explains: boolean,
-  ) {}
+  /** For a later step, which cannot look back to the name. */
+  escaping(): Escaping {
+    return { opener: this.opener, depth: this.depth, quote: this.quote, strings: this.openStrings() };
+  }
 
-  glance(ahead = 0): number {
-    if (this.at + ahead < this.end) return this.text[this.at + ahead];
+  byteAt(at: number): number {
+    if (at < this.end) return this.text[at];
     this.starved ||= this.mayGrow;
     return END;
   }
 
-  /** As `glance`, where a quote or a backslash raises doubt. */
-  peek(ahead = 0): number {
-    const byte = this.glance(ahead);
-    if (DOUBTFUL[byte]) this.raiseDoubt();
-    return byte;
+  /** Whether these very bytes stand at a place. */
+  holds(literal: string, at = this.at): boolean {
+    for (let index = 0; index < literal.length; index++)
+      if (this.byteAt(at + index) !== literal.charCodeAt(index)) return false;
+    return true;
   }
 
   before(at: number): number {
     return at > this.floor ? this.text[at - 1] : END;
   }
 
-  /** Returns how many bytes it skipped. */
-  skipAll(bytes: Uint8Array): number {
-    const from = this.at;
-    while (bytes[this.glance()]) this.at++;
-    return this.at - from;
-  }
-
-  skipText(literal: string): boolean {
-    for (let index = 0; index < literal.length; index++)
-      if (this.glance(index) !== literal.charCodeAt(index)) return false;
-    this.at += literal.length;
-    return true;
-  }
-
-  private run(pattern: RegExp, at: number, asEnded = false): RegExpExecArray | null {
-    const { text, floor, end } = this;
-    this.written ??= end < text.length ? latin1(text, floor, end + 1) : `${latin1(text, floor, end)}\0`;
-    pattern.lastIndex = at - floor;
-    return pattern.exec(asEnded ? `${this.written.slice(0, -1)}\0\0\0\0` : this.written);
-  }
-
-  /** Skips what a pattern from `ahead` matches here, and returns it. */
-  skip(pattern: RegExp): string | undefined {
-    let match = this.run(pattern, this.at);
-    if (match !== null && pattern.lastIndex === match.input.length) {
-      this.starved ||= this.mayGrow;
-      match = this.run(pattern, this.at, true);
-    }
-    if (match === null || pattern.lastIndex === match.input.length) return undefined;
-    if (/["'`\\]/.test(match[0])) this.raiseDoubt();
-    let { length } = match[0];
-    for (let group = 1; group < match.length; group++) length -= match[group]?.length ?? 0;
-    const skipped = match[0].slice(0, Math.min(length, this.end - this.at));
-    this.at += skipped.length;
-    return skipped;
-  }
-
-  sees(pattern: RegExp): boolean {
-    const { at } = this;
-    const isSeen = this.skip(pattern) !== undefined;
-    this.at = at;
-    return isSeen;
-  }
-
-  /** What a pattern from `behind` matches just before a place. */
-  behind(pattern: RegExp, at: number): string | undefined {
-    return this.run(pattern, at)?.[1];
-  }
-
   /** Where the run of these bytes that ends at a place starts. */
-  runStart(at: number, bytes: Uint8Array): number {
+  runStart(at: number, bytes: Uint8Array, maxBytes = at): number {
+    const { text } = this;
+    const floor = Math.max(this.floor, at - maxBytes);
     let start = at;
-    while (bytes[this.before(start)]) start--;
+    while (start > floor && bytes[text[start - 1]]) start--;
     return start;
   }
 
+  peek(): number {
+    const byte = this.byteAt(this.at);
+    this.width = byte === END ? 0 : 1;
+    if (!SPECIAL[byte]) return byte;
+    const char = this.decode(this.at);
+    return (QUOTES[char] ? this.closes(char) : byte === AMPERSAND && this.opener === PERCENT) ? END : char;
+  }
+
+  next(): number {
+    const char = this.peek();
+    if (char !== END) this.at += this.width;
+    return char;
+  }
+
+  /** The character that ends at a place. */
+  peekBefore(at: number): number {
+    for (let from = Math.max(at - MAX_ESCAPE_BYTES, this.floor); this.opener !== 0 && from < at; from++) {
+      const char = this.text[from] === this.opener ? this.unescape(from, this.depth, at) : END;
+      if (char !== END && from + this.width === at) return char;
+    }
+    this.width = 1;
+    return this.before(at);
+  }
+
+  /** Skips these characters, up to a limit or to one that more text could change. Returns how many bytes they took. */
+  skipAll(chars: Uint8Array, limit = this.end): number {
+    const { text, at: from } = this;
+    const stop = Math.min(limit, this.end);
+    for (;;) {
+      let { at } = this;
+      while (at < stop && chars[text[at]] > SPECIAL[text[at]]) at++;
+      this.at = at;
+      if (at >= limit && limit < this.end) break;
+      const char = this.peek();
+      // A written line break is part of a quoted value.
+      const isTaken = chars[char] || (this.quote !== 0 && this.width > 1 && char !== END && chars === IN_LINE);
+      const width = isTaken && char === BACKSLASH && this.quote !== 0 ? this.widthWithEscaped() : this.width;
+      if (!isTaken || this.starved) break;
+      this.at += width;
+    }
+    return this.at - from;
+  }
+
+  /** Skips a quote, even one that closes a string, and returns how it is known. Returns 0 if none is here. */
+  skipQuote(): number {
+    const char = this.decode(this.at);
+    if (!QUOTES[char]) return 0;
+    this.at += this.width;
+    return char + this.escapes * DEEPER;
+  }
+
+  /** If an escape of one of these characters stands at a place, its kind counts from now on. Returns its length. */
+  adoptEscape(at: number, chars: Uint8Array): number {
+    const opener = this.byteAt(at);
+    if (!OPENERS[opener] || !chars[this.unescape(at, MAX_DEPTH, this.end)] || this.escapes === 0) return 0;
+    this.opener = opener;
+    // Backslashes come in pairs, and one more.
+    this.depth = opener === BACKSLASH ? this.escapes | 1 : this.escapes;
+    return this.width;
+  }
+
+  /** The same for a cell of CSV, in which each quote is doubled. Where `opensValue`, an empty string must not be taken for one. */
+  adoptDoubledQuotes(opensValue = false): void {
+    if (this.holds('""') && (!opensValue || isAlphanumeric(this.byteAt(this.at + 2))))
+      [this.opener, this.depth] = [QUOTE, 1];
+  }
+
+  /** From now on the strings that count are those around the cursor. */
+  moveAnchor(): number {
+    this.strings = undefined;
+    this.anchor = this.at;
+    return this.at;
+  }
+
+  /** Makes the value's string one of those around it, so that another value can start within. */
+  enterString(): void {
+    if (this.quote !== 0) this.strings = [...this.openStrings(), this.quote];
+    this.quote = 0;
+  }
+
+  closeString(): void {
+    const { at, quote } = this;
+    if (quote !== 0 && this.skipQuote() !== quote) this.at = at;
+    this.quote = 0;
+  }
+
+  /** Within a string, a line starts after its quote or after a written line break. */
   lineStart(at: number): number {
-    return this.runStart(at, IN_LINE);
+    const lineStart = this.runStart(at, IN_LINE);
+    const quote = this.openStrings().at(-1);
+    for (let start = at; start > lineStart && (quote || this.opener); start--)
+      if (this.holds("\\n", start - 2) || (quote && this.text[start - 1] === quote % DEEPER)) return start;
+    return lineStart;
   }
 
-  /** What a starved step meets does not count, since with more text it may take another way. */
-  raiseDoubt(): void {
-    this.doubt ||= !this.starved;
+  /** Of a backslash in a string, together with what it escapes. */
+  private widthWithEscaped(): number {
+    const { width } = this;
+    const char = this.decode(this.at + width);
+    const mayBeOuter = QUOTES[char] && char + this.escapes * DEEPER !== this.quote;
+    return LINE_ENDS[this.byteAt(this.at + width)] || mayBeOuter ? width : width + this.width;
   }
 
-  holdHere(): void {
-    this.hold = Math.min(this.hold, this.at);
+  private decode(at: number): number {
+    const byte = this.byteAt(at);
+    let depth = byte === this.opener ? this.depth : 0;
+    if (byte === BACKSLASH && this.opener !== QUOTE && this.quote !== QUOTE)
+      for (const quote of this.openStrings()) depth = Math.max(depth, 2 * Math.floor(quote / DEEPER) + 1);
+    this.width = 1;
+    this.escapes = 0;
+    return depth === 0 ? byte : this.unescape(at, depth, this.end);
+  }
+
+  /** Undoes an escape, and again while it stands for the opener of another, as in `%2522` and `\\\"`. */
+  private unescape(at: number, depth: number, end: number): number {
+    const { text } = this;
+    let char = text[at];
+    let width = 1;
+    let escapes = 0;
+    for (; escapes < depth && (escapes === 0 || OPENERS[char]); escapes++) {
+      const length = Math.min(end - at - width + 1, scratch.length);
+      scratch[0] = char;
+      for (let index = 1; index < length; index++) scratch[index] = text[at + width + index - 1];
+      const bytes = readEscape(scratch, 0, length);
+      this.starved ||= bytes === UNFINISHED && this.mayGrow && end === this.end;
+      if (bytes <= 0) break;
+      char = meaning.bytes & 0xff;
+      width += bytes - 1;
+    }
+    // In `\\"` the backslashes are a character of their own.
+    const spare = text[at + width - 1] === QUOTE && text[at] === BACKSLASH ? escapes - depthOfRun(escapes) : 0;
+    this.width = spare || width;
+    this.escapes = escapes;
+    return spare ? BACKSLASH : char;
+  }
+
+  /** Whether the quote that was just read ends the value, or a string around its name. */
+  private closes(char: number): boolean {
+    const quote = char + this.escapes * DEEPER;
+    const next = this.byteAt(this.at + this.width);
+    if (!AFTER_QUOTE[next]) return false;
+    if (quote === this.quote) return true;
+    const strings = this.openStrings();
+    return strings.includes(quote) || (quote === QUOTE && strings[0] === UNSEEN_QUOTE && AFTER_JSON[next] === 1);
+  }
+
+  /** The quotes that are open at the anchor, from the outermost. */
+  openStrings(): readonly number[] {
+    if (this.strings) return this.strings;
+    const { text, anchor, floor } = this;
+    const lineStart = this.runStart(anchor, IN_LINE);
+    const isGuess = lineStart === floor && floor > 0;
+    const open = isGuess ? [UNSEEN_QUOTE] : [];
+    for (let at = lineStart; at < anchor; at++) {
+      if (!QUOTES[text[at]]) continue;
+      let start = at;
+      while (this.before(start) === BACKSLASH) start--;
+      const quote = text[at] + depthOfRun(at - start) * DEEPER;
+      const previous = this.before(start);
+      const index = quote === QUOTE && open[0] === UNSEEN_QUOTE ? 0 : open.indexOf(quote);
+      if (index >= 0) open.length = index;
+      // Where the count of quotes is a guess, their neighbours tell which end each is.
+      const next = at + 1 < anchor ? text[at + 1] : END;
+      const opensJson = isGuess && quote === QUOTE && BEFORE_JSON[previous] && (!AFTER_JSON[next] || isBlank(next));
+      const endsWord = isAlphanumeric(STRING_PREFIXES[previous] ? this.before(start - 1) : previous);
+      if (opensJson || (index < 0 && !endsWord)) open.push(quote);
+    }
+    this.strings = open;
+    return open;
   }
 }

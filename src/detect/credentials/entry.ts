@@ -1,60 +1,120 @@
-// What is known of a name and its value, and how that goes to the judge.
-import type { Form } from "./compile.js";
-import { type Cursor, END } from "./cursor.js";
-import { JUDGED_BYTES, judge, Sign, type Value } from "./judge.js";
-import type { Name } from "./names.js";
-import type { Rest } from "./tasks.js";
+// The record that a step of the reader fills in: a name, how its value is written, and what the judge made of that.
+import { isLinePrefix } from "../../decode/line-prefixes.js";
+import type { Credentials, Form } from "./compile.js";
+import { bytesOf, Cursor, END, type Escaping, QUOTES } from "./cursor.js";
+import { judge, Sign } from "./judge.js";
+import { JUDGED_BYTES, measure, type Value } from "./measure.js";
+import { type Name, Strength } from "./names.js";
 import { FOLDED, SEPARATOR } from "./vocabulary.js";
 
-/** A name, and what is known so far of how its value is written. */
-export interface Entry {
+/** What a step leaves for a later one. Plain data, since a stream's state travels between threads. */
+export type Task = Collection | Rest;
+
+export interface Collection {
+  readonly kind: "line" | "item";
+  readonly escaping: Escaping;
   readonly name: Name;
+  /** The prefix of the name's line. */
+  readonly model: string;
+  /** How many brackets are open. With none, indentation says how far the collection goes. */
+  readonly depth: number;
+  /** How many more steps it may take without a secret, so that a bracket which never closes does little harm. */
+  readonly left: number;
+  /** For lines that are all value: what the line after them opens with, or nothing if that is indented less. */
+  readonly block: string | undefined;
+}
+
+/** The remainder of a hidden value that is too long to judge whole. */
+export interface Rest {
+  readonly kind: "rest";
+  readonly escaping: Escaping;
+  readonly extent: "word" | "line";
+  readonly next: Task | undefined;
+}
+
+export interface Judged {
+  readonly start: number;
+  readonly end: number;
+  readonly detector: number;
+  readonly secret: boolean;
+  readonly reasons: readonly string[] | undefined;
+}
+
+/** What a program's secret argument is judged under. */
+export const ARGUMENT: Name = { strength: Strength.Password, lists: 0, vague: false, detector: undefined };
+
+const EXPORTS = ["export ", "set "];
+const CAPITALS = bytesOf(/[A-Z]/);
+
+export class Entry extends Cursor {
+  name = ARGUMENT;
+  /** Both are -1 if the step did not begin at the name. */
+  nameStart = -1;
+  nameEnd = -1;
   /** Or a detector. */
-  form: Form | number;
-  signs: number;
-  /** Where the name is, if the step began at it. */
-  readonly nameStart: number;
-  readonly nameEnd: number;
-  /** A byte that ends an unquoted value, as `&` does in a query. */
-  delimiter: number;
-}
+  form: Form | number = "assignment";
+  signs = 0;
+  /** A character that ends an unquoted value, as `&` does in a query. */
+  delimiter = END;
+  /** The first place where a value may start. */
+  hold = 0;
+  judged: Judged | undefined;
 
-export function entryOf(name: Name, form: Form | number, signs: number, nameStart = -1, nameEnd = -1): Entry {
-  return { name, form, signs, nameStart, nameEnd, delimiter: END };
-}
-
-/** `RESET_PASSWORD = "reset-password"` gives a name to a name. */
-function repeatsName({ nameStart, nameEnd }: Entry, { text, start, end }: Value): boolean {
-  let inName = nameEnd;
-  for (let at = end - 1; at >= start; at--) {
-    if (FOLDED[text[at]] === SEPARATOR) continue;
-    do inName--;
-    while (inName >= nameStart && FOLDED[text[inName]] === SEPARATOR);
-    if (inName < nameStart || FOLDED[text[inName]] !== FOLDED[text[at]]) return false;
+  constructor(
+    readonly credentials: Credentials,
+    private readonly explains: boolean,
+  ) {
+    super();
   }
-  // One word is how the weakest passwords look.
-  return end - start > "password".length || text.subarray(start, end).some((byte) => FOLDED[byte] === SEPARATOR);
-}
 
-/** Judges a value. If it goes on from the cursor up to a `closer`, returns the task for its rest. */
-export function report(cursor: Cursor, entry: Entry, value: Value, closer = END): Rest | undefined {
-  const { vocabulary, detectors } = cursor.credentials;
-  const { start, end } = value;
-  const detector = typeof entry.form === "number" ? entry.form : detectors[entry.form];
-  if (cursor.starved || start >= end || detector < 0) return undefined;
-  const reasons = cursor.explains ? [] : undefined;
-  const secret = judge(
-    vocabulary,
-    entry.name,
-    entry.signs | (repeatsName(entry, value) ? Sign.Echo : 0),
-    value,
-    reasons,
-  );
-  cursor.judged = { start, end, detector, secret, reasons };
-  return secret && closer !== END ? { step: "rest", closer, next: undefined } : undefined;
-}
+  holdHere(): void {
+    if (this.at < this.hold) this.hold = this.at;
+  }
 
-/** Whether a value has gone on for longer than is judged. */
-export function isLong(cursor: Cursor, start: number): boolean {
-  return cursor.at - start >= JUDGED_BYTES || (cursor.isCut && cursor.at + 2 >= cursor.end);
+  /** Whether only line prefixes stand before the name, or a word that exports it. */
+  opensLine(): boolean {
+    if (this.nameStart < 0) return true;
+    const lineStart = this.lineStart(this.nameStart);
+    const exports = EXPORTS.find((word) => this.holds(word, this.nameStart - word.length)) ?? "";
+    const start = this.nameStart - exports.length - QUOTES[this.before(this.nameStart)];
+    return lineStart >= start || isLinePrefix(this.text, lineStart, start);
+  }
+
+  /** Judges the text from `start` to the cursor. What is too long to judge goes on to the end of its extent. */
+  reportFrom(start: number, extent: Rest["extent"]): Rest | undefined {
+    return this.report(measure(this.text, start, this.at), this.at - start >= JUDGED_BYTES ? extent : undefined);
+  }
+
+  /** Judges a value. If it goes on from the cursor to the end of a word or a line, returns the task for that. */
+  report(value: Value, extent?: Rest["extent"]): Rest | undefined {
+    const { vocabulary, detectors } = this.credentials;
+    const { start, end } = value;
+    const detector = typeof this.form === "number" ? this.form : detectors[this.form];
+    if (this.starved || start >= end || detector < 0) return undefined;
+    const reasons = this.explains ? [] : undefined;
+    const isEcho =
+      this.repeatsName(value, this.nameEnd) || this.repeatsName(value, this.runStart(this.nameEnd, CAPITALS));
+    // A sensitive key that has other uses, such as `cookie`, has none as a pair's name or above a block.
+    const isKey =
+      this.name.detector !== undefined &&
+      this.name.strength < Strength.Secret &&
+      (this.form === "pair" || this.form === "block");
+    const name = isKey ? { ...this.name, strength: Strength.Secret } : this.name;
+    const secret = judge(vocabulary, name, isEcho ? this.signs | Sign.Echo : this.signs, value, reasons);
+    this.judged = { start, end, detector, secret, reasons };
+    return secret && extent ? { kind: "rest", escaping: this.escaping(), extent, next: undefined } : undefined;
+  }
+
+  /** `RESET_PASSWORD = "reset-password"` gives a name to a name. One word is how the weakest passwords look. */
+  private repeatsName({ text, start, end }: Value, nameEnd: number): boolean {
+    let isOneWord = end - start <= "password".length;
+    for (let at = end - 1, inName = nameEnd; at >= start; at--) {
+      isOneWord &&= FOLDED[text[at]] !== SEPARATOR;
+      if (FOLDED[text[at]] === SEPARATOR) continue;
+      do inName--;
+      while (inName >= this.nameStart && FOLDED[text[inName]] === SEPARATOR);
+      if (inName < this.nameStart || FOLDED[text[inName]] !== FOLDED[text[at]]) return false;
+    }
+    return !isOneWord;
+  }
 }

@@ -1,174 +1,151 @@
 // From a cue: reads the name and the gap after it, and hands on to the value or the collection that follows.
-import {
-  AMPERSAND,
-  BACKSLASH,
-  CLOSE_BRACE,
-  COLON,
-  COMMA,
-  isContinuation,
-  PERCENT,
-  QUOTE,
-  SEMICOLON,
-  SPACE,
-} from "../../bytes.js";
-import { collect, NUMBER, openCollection } from "./collections.js";
-import { ALPHANUMERICS, ahead, BLANKS, behind, bytesOf, type Cursor, QUOTES, WORD_ENDS } from "./cursor.js";
-import { type Entry, entryOf } from "./entry.js";
-import { gapsAt } from "./gaps.js";
+import { AMPERSAND, BACKSLASH, CARRIAGE_RETURN, COMMA, isContinuation, QUOTE, SPACE } from "../../bytes.js";
+import { collect, openCollection } from "./collections.js";
+import type { Form } from "./compile.js";
+import { BLANKS, bytesOf, QUOTES } from "./cursor.js";
+import type { Entry, Task } from "./entry.js";
 import { Sign } from "./judge.js";
-import { noteEscape } from "./layers.js";
-import { rateName, Strength } from "./names.js";
+import { type Name, rateName, Strength } from "./names.js";
+import { phrases, skip, skipTo } from "./phrases.js";
 import { NOISE_BITS, rarityOf } from "./rarity.js";
-import type { Task } from "./tasks.js";
 import { readElement, readValue } from "./values.js";
 import { WORD_LISTS } from "./vocabulary.js";
+import { contextOf, leadsAt, type Way, waysAt } from "./ways.js";
 
-const { Tight, Variable, Query, Prose } = Sign;
 const { parameter, header, cookie } = WORD_LISTS;
-const MAX_NAME_BYTES = 100;
 const LEAST_NOISE_BYTES = 12;
 /** How far before a name an entry of several words may begin. */
 const QUALIFIER_BYTES = 16;
-/** Letters of two bytes are part of a name. Longer characters are punctuation, or of scripts that part no words. */
-const NAME = bytesOf(/[\w.\x80-\xdf-]/);
-const NAME_BEHIND = bytesOf(/[\w.\x80-\xe1\xe3-\xee-]/);
-const NO_LOWER_CASE = bytesOf(/[A-Z\d_.-]/);
-const IN_WORD = bytesOf(/[^ \t\r\n\0:]/);
-const [DOT, HYPHEN, EQUALS, GREATER, QUESTION_MARK, STAR, BACKTICK, CAPITAL_D] = Buffer.from(".-=>?*`D");
-const PARAMETER = behind(/(?:[?&;]|, ?)[\w-]+|_session|sessionid/);
-/** What a prompt shows for each key. It is skipped and never held back, so that a live terminal keeps up. */
-const STARS = ahead(/(?:\*|\xe2\x80[\xa2\xba]|\xe2\x97\x8f|\xe2\x9d\xaf|\xc2\xbb)+ */);
-const END_OF_MASK = ahead(/\w{1,4}[^\w]/);
-const TYPE = ahead(/(?:&(?:'static )?str|[Ss]tring|str|bytes|SecretStr|Optional\[str\])(?: \| \w+)? ?= ?([bru]?["'`])/);
-const COMPARISON = ahead(/==[ ="']|==[\w$.]+[)&|;,?]/);
-const COMMAND_OUTPUT = ahead(/`[a-z][\w/.-]+ /);
-const MAX_SUBJECT_WORDS = 4;
-const SUBJECT_ENDS = [": ", " is: ", " is set to ", " is ", " was ", " to "];
-const MAY_END_SUBJECT = bytesOf(new RegExp(`[${SUBJECT_ENDS.map((link) => link[1]).join("")}]`));
-const CHANGE = ahead(/ -> (")/);
+/** How far after a pair's name its value may be. */
+const MAX_PAIR_BYTES = 200;
+const MAX_PAIR_LINES = 4;
+const PART_HEADER_BYTES = 'Content-Disposition: form-data; name="'.length;
 
-/** Whether a dot or a hyphen here is punctuation, as at a sentence's end, in a row of dots or in `->`. */
-function endsName(cursor: Cursor, byte: number): boolean {
-  if (byte === DOT) return !NAME[cursor.glance(1)] || cursor.glance(1) === DOT;
-  return !NAME[byte] || (byte === HYPHEN && cursor.glance(1) === GREATER);
+/** Letters of two bytes are part of a name. Longer characters are punctuation, or of scripts that part no words. */
+const NAME = bytesOf(/[\w.\x80-\xe1\xe3-\xee-]/);
+const WORDS = bytesOf(/[\w -]/);
+const ALPHANUMERICS = bytesOf(/[A-Za-z\d]/);
+/** A manual page's source and a regular expression write `\-`, and neither is a string. */
+const ESCAPED = bytesOf(/[\t\n\r -,/:-@[-^`{-~]/);
+/** What a prompt shows for each key. */
+const STAR = phrases("*|•|●|❯|»", "›");
+const [HYPHEN, EQUALS, CAPITAL_D] = Buffer.from("-=D");
+
+const VALUE_MEMBER = phrases("B‹|parameter›‹value|content|default›‹|'›‹| ›‹=|:|=>›‹| ›‹|{'stringvalue':›", " --value ");
+const MEMBER_OR_END = phrases("B‹|parameter›‹value|content|default|name|key›‹|'›‹=|:| =›", " --value |}|<");
+const CHANGE = phrases(" -> ");
+
+/** Rates the name that ends at the cursor, and sets where it starts. */
+function rate(entry: Entry): Name | undefined {
+  const { text, at: end, credentials } = entry;
+  let start = entry.runStart(end, NAME);
+  while (start < end && isContinuation(text[start])) start++;
+  // The `n` of a written line break is no part of the name, nor the `D` of Java's `-Dpwd=x`.
+  const escapeBytes =
+    start > entry.floor && entry.before(start) !== AMPERSAND ? entry.adoptEscape(start - 1, ESCAPED) : 0;
+  entry.nameStart = start + Math.max(escapeBytes - 1, 0);
+  const from = entry.before(start) === SPACE ? entry.runStart(start, WORDS, QUALIFIER_BYTES) : entry.nameStart;
+  const name = rateName(credentials.vocabulary, text, entry.nameStart, end, from);
+  const isProperty = text[start] === HYPHEN && text[start + 1] === CAPITAL_D;
+  if (name || !(isProperty || escapeBytes)) return name;
+  return rateName(credentials.vocabulary, text, isProperty ? start + 2 : start, end);
 }
 
 /** An id or a piece of base64 ends in `Pw` or `Key` by chance, and is no name. */
-function endsInNoise(cursor: Cursor, end: number): boolean {
-  const start = cursor.runStart(end, ALPHANUMERICS);
-  return end - start >= LEAST_NOISE_BYTES && rarityOf(cursor.text, start, end) >= NOISE_BITS;
+function endsInNoise(entry: Entry, end: number): boolean {
+  const start = entry.runStart(end, ALPHANUMERICS);
+  return end - start >= LEAST_NOISE_BYTES && rarityOf(entry.text, start, end) >= NOISE_BITS;
 }
 
-/** The cursor is at a byte of a name. */
-export function readName(cursor: Cursor): Task | undefined {
-  const { text, credentials } = cursor;
-  const cue = cursor.at++;
-  while (cursor.at - cue < MAX_NAME_BYTES && !endsName(cursor, cursor.glance())) cursor.at++;
-  const end = cursor.at;
-  let start = cursor.runStart(cue, NAME_BEHIND);
-  while (start < cue && isContinuation(text[start])) start++;
-  const before = cursor.before(start);
-  const quotes = QUOTES[cursor.glance()];
-  cursor.anchor = end + quotes;
-  if (before === BACKSLASH || before === PERCENT) noteEscape(cursor, start - 1);
-  noteEscape(cursor, end);
-  if (before === QUOTE && cursor.glance() === QUOTE && cursor.glance(1) === QUOTE) cursor.layer = "cell";
+/** The cursor is at the end of a name. */
+export function readName(entry: Entry): Task | undefined {
+  const { text, at: end } = entry;
   // `PRIVATE KEY-----` is no name.
-  if (cursor.starved || cursor.layer || text[end - 1] === HYPHEN) return undefined;
+  const name = text[end - 1] === HYPHEN ? undefined : rate(entry);
+  if (!name || name.strength === Strength.Harmless || (name.strength < Strength.Secret && endsInNoise(entry, end)))
+    return undefined;
+  entry.name = name;
+  entry.nameEnd = end;
+  entry.adoptEscape(end, ESCAPED);
+  if (entry.before(entry.nameStart) === QUOTE) entry.adoptDoubledQuotes();
+  if (entry.skipQuote() !== 0 && ALPHANUMERICS[entry.byteAt(entry.at)]) entry.at = end;
+  const anchor = entry.moveAnchor();
 
-  const from = before === SPACE ? Math.max(start - QUALIFIER_BYTES, cursor.floor) : start;
-  // Java joins a property's name to its flag: `-Dpwd=x`.
-  const isProperty = text[start] === HYPHEN && text[start + 1] === CAPITAL_D;
-  const name =
-    rateName(credentials.vocabulary, text, start, end, from) ??
-    (isProperty ? rateName(credentials.vocabulary, text, start + 2, end) : undefined);
-  if (name === undefined || name.strength === Strength.Harmless) return undefined;
-  if (name.strength < Strength.Secret && endsInNoise(cursor, end)) return undefined;
-  const entry = entryOf(name, name.strength <= Strength.Faint ? "faint" : "assignment", 0, start, end);
-  const separator = cursor.glance(quotes);
-  const next = cursor.glance(quotes + 1);
-  if (separator === EQUALS && quotes === 0 && next !== GREATER) return readEquals(cursor, entry, next);
-  if (name.lists & parameter) return undefined;
-  if (separator === COLON && (quotes > 0 || WORD_ENDS[next])) {
-    cursor.at += quotes + 1;
-    return readAssigned(cursor, entry);
-  }
-  return cursor.skipText(" for ") || cursor.skipText(" of ") ? readSubject(cursor, entry) : readGap(cursor, entry);
-}
-
-/** `name=value`, where what stands before the name tells what ends the value. */
-function readEquals(cursor: Cursor, entry: Entry, next: number): Task | undefined {
-  const { name, nameStart, nameEnd } = entry;
-  if (next === EQUALS && cursor.sees(COMPARISON)) return readGap(cursor, entry);
-  if (name.lists & parameter && cursor.behind(PARAMETER, nameEnd) === undefined) return undefined;
-  const isVariable = cursor.runStart(nameEnd, NO_LOWER_CASE) === nameStart;
-  // After an empty value comes the next name, or a command.
-  if (WORD_ENDS[next] && (isVariable || !BLANKS[next])) return undefined;
-  entry.signs = WORD_ENDS[next] ? 0 : isVariable ? Tight | Variable : Tight;
-  const before = cursor.before(nameStart);
-  if (before === AMPERSAND || before === QUESTION_MARK || name.lists & parameter)
-    [entry.signs, entry.delimiter] = [Tight | Query, AMPERSAND];
-  if (cursor.before(cursor.runStart(nameStart, BLANKS)) === SEMICOLON)
-    [entry.form, entry.delimiter] = ["connection", SEMICOLON];
-  cursor.at++;
-  return readAssigned(cursor, entry);
-}
-
-/** `the password for the staging db is x`. Logs are full of `password for`, so this takes no pattern. */
-function readSubject(cursor: Cursor, entry: Entry): Task | undefined {
-  for (let words = 0; words < MAX_SUBJECT_WORDS && cursor.skipAll(IN_WORD) > 0; words++) {
-    if (MAY_END_SUBJECT[cursor.glance(1)] && SUBJECT_ENDS.some((link) => cursor.skipText(link))) {
-      [entry.form, entry.signs] = ["prose", Prose];
-      return entry.name.strength >= Strength.Weak ? readValue(cursor, entry) : undefined;
-    }
-    if (!cursor.skipText(" ")) break;
+  const strength = name.vague && name.strength < Strength.Password ? Strength.Lone : name.strength;
+  const ways = waysAt(entry);
+  if (ways.length === 0) return undefined;
+  const fitted = leadsAt(entry);
+  for (const way of ways) {
+    if (!fitted[way.lead] || strength < way.least) continue;
+    entry.at = anchor;
+    if (!skip(entry, way.gap) || (way.kind === "member" && !skipToValueMember(entry))) continue;
+    return name.lists & parameter && way.kind !== "query" ? undefined : readWay(entry, way, fitted);
   }
   return undefined;
 }
 
-function readGap(cursor: Cursor, entry: Entry): Task | undefined {
-  const strength = entry.name.vague && entry.name.strength < Strength.Password ? Strength.Lone : entry.name.strength;
-  // Within a string, a gap may hold escapes.
-  if (cursor.glance() !== SPACE && strength > Strength.Lone) cursor.raiseDoubt();
-  for (const { form, signs, gap, lead, least } of gapsAt(cursor)) {
-    if (strength < least) continue;
-    const before = lead ? cursor.behind(lead, entry.nameEnd) : "";
-    if (before === undefined || cursor.skip(gap) === undefined) continue;
-    if (form === "none" && !cursor.starved) return undefined;
-    if (form === "none") {
-      // With more text this row may not fit after all, so a later one must say what to hold back.
-      cursor.at = entry.nameEnd;
-      continue;
-    }
-    if (form === "part") return collect(cursor, entry.name, entry.nameEnd - before.length, 0, "--");
-    entry.signs = signs;
-    if (signs & Variable) entry.delimiter = CLOSE_BRACE;
-    if (form === "assignment") return readAssigned(cursor, entry);
-    entry.form = form;
-    return form === "element" ? readElement(cursor, entry) : readValue(cursor, entry);
+/** Passes over the other members of a record, on this line and the next few. */
+function skipToValueMember(entry: Entry): boolean {
+  entry.at = entry.anchor;
+  for (let lines = 0; lines < MAX_PAIR_LINES; lines++) {
+    if (skipTo(entry, MEMBER_OR_END, entry.anchor + MAX_PAIR_BYTES)) return skip(entry, VALUE_MEMBER);
+    if (entry.next() === CARRIAGE_RETURN) lines--;
+    if (entry.at >= entry.anchor + MAX_PAIR_BYTES) break;
   }
-  return undefined;
+  return false;
 }
 
-function readAssigned(cursor: Cursor, entry: Entry): Task | undefined {
-  const { name, signs } = entry;
-  if (name.lists & (header | cookie)) entry.form = name.lists & header ? "header" : "cookie";
-  if (QUOTES[cursor.text[entry.nameEnd]]) entry.delimiter = COMMA;
-  cursor.skipAll(BLANKS);
-  const first = cursor.glance();
-  if (!(signs & Tight) && (first === STAR || first >= 0x80)) {
-    const stars = cursor.skip(STARS);
-    cursor.holdHere();
-    if (cursor.starved || (stars?.startsWith("***") && cursor.sees(END_OF_MASK))) return undefined;
-    if (stars) entry.signs |= Prose;
+function readWay(entry: Entry, way: Way, fitted: Uint8Array): Task | undefined {
+  const { kind, signs } = way;
+  entry.signs = signs;
+  switch (kind) {
+    case "none":
+      return undefined;
+    case "part":
+      return collect(entry, entry.nameStart - PART_HEADER_BYTES, 0, "--");
+    case "assignment":
+    case "query":
+    case "connection":
+    case "default":
+    case "member":
+      return readAssigned(entry, way, fitted);
+    default:
+      entry.form = kind;
+      entry.skipAll(BLANKS);
+      return kind === "element" ? readElement(entry) : readValue(entry);
   }
-  cursor.holdHere();
-  if (!(signs & Tight) && cursor.text[entry.nameEnd] === COLON) cursor.skip(TYPE);
-  if (signs & Tight && first === BACKTICK && cursor.sees(COMMAND_OUTPUT)) return undefined;
-  if (cursor.text[entry.nameEnd] === QUOTE && first !== QUOTE && cursor.sees(NUMBER))
-    [entry.form, entry.signs] = ["number", Sign.Literal];
-  const next = openCollection(cursor, entry) ?? readValue(cursor, entry);
+}
+
+function formOf({ lists, strength }: Name, kind: Way["kind"]): Form {
+  if (kind === "member") return "pair";
+  if (lists & (header | cookie)) return lists & header ? "header" : "cookie";
+  if (kind === "connection") return kind;
+  return strength <= Strength.Faint ? "faint" : "assignment";
+}
+
+function readAssigned(entry: Entry, { kind, signs, delimiter }: Way, fitted: Uint8Array): Task | undefined {
+  const { at } = entry;
+  entry.form = formOf(entry.name, kind);
+  if (kind !== "connection" && kind !== "default") entry.signs |= contextOf(entry, fitted);
+  entry.delimiter = entry.signs & Sign.Member ? COMMA : delimiter;
+  // `user%5Bpassword%5D=a%26b` has no escapes but those of any query.
+  if (entry.before(at) === EQUALS && entry.opener !== BACKSLASH && entry.opener !== QUOTE) entry.opener = 0;
+  if (!(signs & Sign.Tight)) skipStars(entry);
+  entry.holdHere();
+  const isString = QUOTES[entry.peek()];
+  const next = openCollection(entry) ?? readValue(entry);
   // Terraform plans a change as `"old" -> "new"`.
-  const isChange = !next && first === QUOTE && cursor.judged && cursor.glance() === SPACE && cursor.skip(CHANGE);
-  return isChange ? { ...collect(cursor, name, entry.nameStart, 1), left: 1 } : next;
+  const isChange = !next && isString && entry.judged && skip(entry, CHANGE);
+  return isChange ? { ...collect(entry, entry.nameStart, 1), left: 1 } : next;
+}
+
+/** Stars are never held back, so that a live terminal keeps up. After many, a few characters are what a mask shows. */
+function skipStars(entry: Entry): void {
+  entry.skipAll(BLANKS);
+  let stars = 0;
+  while (skip(entry, STAR)) stars++;
+  if (stars === 0) return;
+  entry.skipAll(BLANKS);
+  entry.signs |= Sign.WordsFollow;
+  if (stars > 2 && entry.name.strength > Strength.Weak) entry.name = { ...entry.name, strength: Strength.Weak };
 }

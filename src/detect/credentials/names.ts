@@ -17,7 +17,7 @@ import {
   WORD_LISTS,
 } from "./vocabulary.js";
 
-/** From the weakest. `lone` is a faint word with no other beside it, and `ambiguous` is for such as `pass` and `pin`. */
+/** From the weakest. `lone` is a faint word that code uses too, such as `key`, with no other beside it, and `ambiguous` is for such as `pass` and `pin`. */
 export const Strength = { Harmless: 0, Lone: 1, Faint: 2, Weak: 3, Ambiguous: 4, Secret: 5, Password: 6 } as const;
 export type Strength = (typeof Strength)[keyof typeof Strength];
 
@@ -33,7 +33,7 @@ export interface Name {
   readonly detector: number | undefined;
 }
 
-const { password, secret, ambiguous, weak, header, cookie, harmless, neutral } = WORD_LISTS;
+const { password, secret, ambiguous, weak, faint, parameter, code, header, cookie, harmless, neutral } = WORD_LISTS;
 /** A sensitive word this long counts with no boundary before it, as in `PGPASSWORD`. `bypass` and `monkey` do not. */
 const LEAST_GLUED_BYTES = 5;
 const DOT = 0x2e;
@@ -57,7 +57,7 @@ function strengthOf(lists: number, isAlone: boolean): Strength {
   if (lists & (secret | header)) return Strength.Secret;
   if (lists & ambiguous) return Strength.Ambiguous;
   if (lists & (weak | cookie)) return Strength.Weak;
-  return isAlone ? Strength.Lone : Strength.Faint;
+  return isAlone && lists & (code | parameter) ? Strength.Lone : Strength.Faint;
 }
 
 const HARMLESS: Name = { strength: Strength.Harmless, lists: harmless, vague: false, detector: undefined };
@@ -95,7 +95,7 @@ export function rateName(
       if (!(found & (SENSITIVE | ADDED | harmless | neutral))) continue;
       if (!(isGlued || at === from || startsWord(text, at, end))) continue;
       // `existing_secret` ends with a sensitive key, but is a longer entry.
-      if (found & harmless && !(found & LISTED) && isLast && !(lists & ADDED)) detector = undefined;
+      if (found & faint && !(found & LISTED) && isLast && !(lists & ADDED)) detector = undefined;
       // In `he has password x` the first words are no part of the name.
       if (at < start && lists & (password | secret)) break;
       lists = found | (lists & ADDED);
@@ -110,7 +110,9 @@ export function rateName(
       if (isDemoted && !(lists & ADDED)) return { strength: Strength.Faint, lists, vague, detector };
       // `LoopUnrollPass` is a class.
       const isClass = strength === Strength.Ambiguous && wordStart > start && FOLDED[text[wordStart - 1]] !== SEPARATOR;
-      return { strength: isClass ? Strength.Weak : strength, lists, vague, detector };
+      // In the environment, `CI_TOKEN` is no parser's.
+      const isVariable = lists === weak && !vague && wordStart > start && isUpper(text[wordEnd - 1]);
+      return { strength: isClass ? Strength.Weak : isVariable ? Strength.Secret : strength, lists, vague, detector };
     }
     if (lists === 0 && wordEnd > start) {
       do wordStart--;

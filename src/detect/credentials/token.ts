@@ -1,8 +1,8 @@
 // The validators of the rules that find a credential by a pattern.
 import { ending, leadOf, spanOf } from "../validator.js";
-import { isGenerated, measure } from "./judge.js";
-import { isPlaceholder } from "./placeholders.js";
+import { isGenerated, measure } from "./measure.js";
 import { MEASURED_BYTES, rarityOf } from "./rarity.js";
+import { isPlaceholder } from "./stand-ins.js";
 
 const endsInAuthorization = ending(/authorization(?!\])(?:\W|\\[nr])+/i);
 const endsInName = ending(/[A-Za-z0-9][-_]/);

@@ -1,147 +1,127 @@
-// A value with no quotes: where it ends, and what its line says of whether it is data, code or prose.
-import { findByte, SEMICOLON, SPACE } from "../../bytes.js";
-import { isLinePrefix } from "../../decode/line-prefixes.js";
-import { ahead, behind, bytesOf, type Cursor, END, QUOTES, WORD_ENDS } from "./cursor.js";
-import { type Entry, isLong, report } from "./entry.js";
-import {
-  isGenerated,
-  isPlainWords,
-  isSentence,
-  JUDGED_BYTES,
-  mayBeSecret,
-  measure,
-  Sign,
-  type Value,
-} from "./judge.js";
+// A value with no quotes: where it ends, and what the text after it says of whether it is data, code or prose.
+import { BACKSLASH, COMMA, findByte, QUOTE, SEMICOLON, SPACE } from "../../bytes.js";
+import { bytesOf, END, QUOTES, WORD_ENDS } from "./cursor.js";
+import type { Entry, Rest } from "./entry.js";
+import { isSentence, mayBeSecret, Sign } from "./judge.js";
+import { isGenerated, isPlainWord, JUDGED_BYTES, measure, type Value, wordsIn } from "./measure.js";
 import { Strength } from "./names.js";
-import type { Rest } from "./tasks.js";
+import { type Phrases, phrases, sees, skip } from "./phrases.js";
 
-const { Tight, Variable, Argument, Prose, Statement, Indented, InSentence, WordsFollow, Minified, InCall } = Sign;
+const { Literal, Tight, Variable, Argument, Prose, Statement, WordsFollow, Dense, Cell } = Sign;
+const MAX_PHRASE_WORDS = 24;
 
-/** What may stand before a value, with its name and its gap. */
-const LEADS = (
-  [
-    [
-      Statement,
-      /(?:\b(?:const|let|var|val|final|return|if|while|def|define|type|pub|class|struct) +|[$@*]|->|\b(?:self|this|cls)\.|\w \? )[\w.]+[ \t]*[:=]?[ \t]*/,
-    ],
-    [Statement, /\w\([^()\n]*\w: |(?:^|[^\w ] ?|\W )PASS: /],
-    [Indented, /(?:[ \t]{2}|(?<!\d)\t|, )[\w.]+[ \t]+=[ \t]*|["']: /],
-    [WordsFollow, /\b(?:(?:to|not|cannot) [a-z]+|(?:[Ee]rror|while) [a-z]+ing)(?: [\w-]+){1,3}: /],
-    [InSentence, /[a-z] [\w-]+: |\b[a-z]+:/],
-    [InCall, /(?:\w\([^()\n]*|\w=\w+, \w*| {8}\w*)\w=/],
-    [Variable, /\b[A-Z\d]+(?:_[A-Z\d]+)+: +/],
-    [Minified, /(?:(?:[({,!]|\D:|&&|\|\|)[\w$]|[;}][a-z_$]|\b[\w$]{1,2}\.)[\w$.]*[:=]/],
-  ] as const
-).map(([sign, lead]) => ({ sign, lead: behind(lead) }));
-
-const PLAIN = bytesOf(/[^ \t\r\n\0"'`\\&;,<>)\]}]/);
-/** `&page=`, `;User Id=`, `,user:`, or a tag. */
-const NEXT_FIELD = ahead(
-  /&[a-z]=|(?:&(?:amp;)?|[;,])(?:[a-z_]{2}|[A-Z][a-z]{2}|[A-Z]{3})[\w.%[\]-]*(?: [A-Z]\w+)?=|,"?[A-Za-z][a-z_]{2}\w*"?:|<\/[a-z]+[:>]|<br[ />]|&[lr][sd]quo;/,
-);
+const PLAIN = bytesOf(/[^ \t\r\n\0"'`&;,<>)\]}]/);
+const IN_PHRASE = bytesOf(/[\w'!?.@\x80-\xdf-]/);
+const IN_CONNECTION = bytesOf(/[^\r\n\0;"=]/);
 const CLOSERS = bytesOf(/[,;)\]}>"'`]/);
 const CLAUSE_ENDS = bytesOf(/[.:,;)\]}>"'`*]/);
 const OPENERS = new Map([")(", "][", "}{", "><"].map((pair) => [...Buffer.from(pair)] as [number, number]));
-const END_OF_STATEMENT = ahead(/\)*[;,][ \t]*[\r\n\0]|\)*; [}/]| (?:[-+*?%=<{] ?|\|\| |or |if )|\)?:[\r\n]/);
-/** What ends a declaration, or a measure. */
-const OTHER_ENDING = ahead(/\)?; ?[\\\r\n]| (?:bit|byte|char|digit|second|day|of )/);
-/** In a connection string a value may hold blanks, and within braces anything. */
-const IN_CONNECTION = ahead(/\{(?:[^\r\n\0}]|\}\}){1,64}\}|[^\s;"=]+(?: [^\s;"=]+){1,7}(;)/);
-/** The words that fill a line, or a field of it. */
-const PHRASE = ahead(/(?: [\w\xc3-\xdf][\w'!?.@\x80-\xdf-]*){1,23}([\r\n\0,]| [ \t\r\n\0#]| [\w.-]+[=:])/);
-const COMMAND = ahead(
-  / (?:psql|pg_\w+|mysql\w*|np[mx]|node|yarn|python3?|docker|make|(?:ba)?sh|sudo|go|cargo|bundle|git|gh|terraform|kubectl|helm|java)[\s]/,
-);
-const MORE_WORDS = ahead(/ +[A-Za-z(][\w']*[\s,.)]/);
-/** After a flag's argument more words are usual, but not those of a sentence or of a help text's second column. */
-const EXPLANATION = ahead(/ {2,}[A-Za-z]| (?:is|to|and|or|the|in|if|option|flag) /);
 
-/** Whether only line prefixes stand before the name. */
-export function opensLine(cursor: Cursor, { nameStart }: Entry): boolean {
-  if (nameStart < 0) return true;
-  const start = nameStart - QUOTES[cursor.before(nameStart)];
-  const lineStart = cursor.lineStart(start);
-  return lineStart === start || isLinePrefix(cursor.text, lineStart, start);
+/** `&page=`, `;User Id=`, `,"user":`, or a tag. A field's name opens as a word does, and a generated value's rest does not. */
+const NEXT_FIELD = phrases(
+  "&L=|‹&|&amp;|;|,›‹LL|CLL|CCC›‹|P›=|;CL CL=|,‹|'›ALL‹|N›‹|'›:",
+  "</L‹>|:›|<br‹>| |/›|&‹l|r›‹s|d›quo;",
+);
+const BRACED = phrases("{…}^;");
+const NUMBER = phrases("‹|-›0‹|.0›‹|e0|e-0|e+0›^‹ |,|]|}|E›");
+const END_OF_PHRASE = phrases("E|,| ‹ |#|E›| N‹=|:›");
+/** After `NAME=value` a command may follow. */
+const COMMAND = phrases(
+  " ‹psql|pg_N|mysql|mysqlN|npm|npx|node|yarn|python|python0|docker|make|sh|bash|sudo|go|cargo|bundle|git|gh|terraform|kubectl|helm|java›‹ |E›",
+);
+const END_OF_STATEMENT = "‹|)|))›‹;|,›‹| ›E|‹|)›‹; }|; /|:E›";
+
+/** What the text after a value adds, where the value has the first signs and lacks the second. The first that fits counts. */
+const ENDINGS: readonly (readonly [has: number, lacks: number, Phrases, adds: number])[] = [
+  [Cell, 0, phrases("‹| ›E| ‹¦|│|║›"), 0],
+  [Cell, 0, phrases("S| "), Prose],
+  [Prose, 0, phrases("‹|)›;‹E| \\›| ‹bit|byte|char|digit|second|day|of ›"), Statement],
+  [Argument, Prose, phrases("  W| ‹is|to|and|or|the|in|if|option|flag› "), WordsFollow],
+  [Tight, Variable | Argument, phrases(END_OF_STATEMENT), Dense],
+  [0, Tight | Argument | Prose, phrases(END_OF_STATEMENT, " ‹-|+|*|?|%|=|<|{|¦¦›| ‹|(›W‹ |,|.|)|E|'W›"), WordsFollow],
+];
+
+/** Skips to the blank or the field that ends a value. Returns where its first punctuation is. */
+function skipWord(entry: Entry): number {
+  const { at: start, delimiter } = entry;
+  const limit = start + JUDGED_BYTES;
+  if (delimiter === SEMICOLON) {
+    // In a connection string a value may hold blanks, and within braces anything.
+    if (skip(entry, BRACED) || (entry.skipAll(IN_CONNECTION, limit) > 0 && entry.peek() === SEMICOLON)) return entry.at;
+    entry.at = start;
+  }
+  for (let punctuation = limit; ; entry.next()) {
+    entry.skipAll(PLAIN, limit);
+    punctuation = Math.min(punctuation, entry.at);
+    const char = entry.at < limit ? entry.peek() : END;
+    if (WORD_ENDS[char] || char === delimiter || entry.starved) return punctuation;
+    if (sees(entry, NEXT_FIELD) && !fillsLine(entry)) return punctuation;
+  }
 }
 
 /** A line of an environment file has nothing after its value. */
-function fillsLine(cursor: Cursor, entry: Entry): boolean {
-  return (entry.signs & (Variable | Tight)) === (Variable | Tight) && opensLine(cursor, entry);
-}
-
-/** Skips to the blank or the field that ends a value. Returns where its first punctuation is. */
-function skipWord(cursor: Cursor, entry: Entry): number {
-  const { text, at: start } = cursor;
-  const stop = Math.min(cursor.end, start + JUDGED_BYTES);
-  for (let punctuation = stop; ; cursor.at++) {
-    let { at } = cursor;
-    while (at < stop && PLAIN[text[at]]) at++;
-    cursor.at = at;
-    punctuation = Math.min(punctuation, at);
-    const byte = cursor.peek();
-    if (WORD_ENDS[byte] || byte === entry.delimiter || isLong(cursor, start)) return punctuation;
-    if (cursor.sees(NEXT_FIELD) && !fillsLine(cursor, entry)) return punctuation;
-  }
+function fillsLine(entry: Entry): boolean {
+  return (entry.signs & (Variable | Tight)) === (Variable | Tight) && entry.opensLine();
 }
 
 /** Steps back over the punctuation that closes something else. */
-function trim(cursor: Cursor, start: number, closers: Uint8Array): void {
-  for (const { text } = cursor; cursor.at > start && closers[text[cursor.at - 1]]; cursor.at--) {
-    const opener = OPENERS.get(text[cursor.at - 1]);
-    if (opener !== undefined && findByte(text, opener, start, cursor.at) < cursor.at) return;
+export function trim(entry: Entry, start: number, closers = CLOSERS): void {
+  while (entry.at > start && entry.at < start + JUDGED_BYTES) {
+    const char = entry.peekBefore(entry.at);
+    const opener = closers[char] ? OPENERS.get(char) : undefined;
+    if (!closers[char] || (opener && findByte(entry.text, opener, start, entry.at) < entry.at)) return;
+    entry.at -= entry.width;
+    while (QUOTES[char] && entry.at > start && entry.before(entry.at) === BACKSLASH) entry.at--;
   }
 }
 
-/** After a value's first word: takes the words that follow if all may be a passphrase, or else notes them. */
-function readOn(cursor: Cursor, entry: Entry, first: Value): void {
+/** Whether the words after a value's first may be part of it. After `name=a` they must fill a line or a string. */
+function mayBePhrase(entry: Entry, first: Value): boolean {
   const { signs, name } = entry;
-  const { start, end } = first;
-  if (signs & (Argument | Prose)) {
-    if (signs & Prose && cursor.sees(OTHER_ENDING)) entry.signs |= Statement;
-    if (signs & Argument && cursor.sees(EXPLANATION)) entry.signs |= WordsFollow;
-    return;
-  }
-  if (
-    !(signs & Tight && signs & Variable) &&
-    cursor.sees(END_OF_STATEMENT) &&
-    !(signs & Tight && cursor.glance() === SPACE)
-  )
-    entry.signs |= Statement;
-  if (
-    cursor.glance() !== SPACE ||
-    !PLAIN[cursor.text[start]] ||
-    "([{".includes(String.fromCharCode(cursor.text[start]))
-  )
-    return;
-  // After `NAME=value` a command may follow.
-  const isAlone = (): boolean =>
-    (cursor.isView || isPlainWords(first, false)) && !cursor.sees(COMMAND) && opensLine(cursor, entry);
-  const mayBePhrase = name.strength >= Strength.Ambiguous && (!(signs & Tight) || isAlone());
-  // The words may fill a string, as they would a line.
-  if (name.strength >= Strength.Ambiguous) cursor.raiseDoubt();
-  const phrase = mayBePhrase ? cursor.skip(PHRASE) : undefined;
-  const isEnough = phrase && (!(signs & Tight) || signs & Variable || phrase.lastIndexOf(" ") > 0);
-  if (isEnough && !isSentence(cursor.credentials.vocabulary, signs, measure(cursor.text, start, cursor.at))) return;
-  cursor.at = end;
-  if (!(signs & Tight) && cursor.sees(MORE_WORDS)) entry.signs |= WordsFollow;
+  if (name.strength < Strength.Ambiguous || signs & (Argument | Prose | Cell) || !IN_PHRASE[first.text[first.start]])
+    return false;
+  if (!(signs & Tight)) return name.strength >= Strength.Secret || entry.opensLine();
+  return (isPlainWord(first) || entry.openStrings().length > 0) && !sees(entry, COMMAND) && entry.opensLine();
 }
 
-export function readUnquoted(cursor: Cursor, entry: Entry): Rest | undefined {
-  const { text, at: start } = cursor;
-  const isConnection = entry.delimiter === SEMICOLON && cursor.skip(IN_CONNECTION) !== undefined;
-  const punctuation = isConnection ? cursor.at : skipWord(cursor, entry);
-  const goesOn = isLong(cursor, start);
-  if (!goesOn && entry.signs & Prose) trim(cursor, start, CLAUSE_ENDS);
-  else if (!goesOn && punctuation < cursor.at && !fillsLine(cursor, entry)) trim(cursor, start, CLOSERS);
-  let value = measure(text, start, cursor.at);
-  if (cursor.at === start || cursor.starved) return undefined;
-  if (!isGenerated(value) && (entry.name.strength > Strength.Weak || mayBeSecret(entry.name, entry.signs, value))) {
-    for (const { sign, lead } of LEADS) if (cursor.behind(lead, start) !== undefined) entry.signs |= sign;
-    if (!goesOn) readOn(cursor, entry, value);
-    if (cursor.at > value.end) value = measure(text, start, cursor.at);
+/** Skips the further words that fill a line or a field of it, if all may be a passphrase. */
+function skipPhrase(entry: Entry, first: Value): boolean {
+  let words = 0;
+  for (; words < MAX_PHRASE_WORDS && !sees(entry, END_OF_PHRASE); words++)
+    if (entry.next() !== SPACE || entry.holds("-") || entry.skipAll(IN_PHRASE) === 0) words = MAX_PHRASE_WORDS;
+  const isEnough = words < MAX_PHRASE_WORDS && words > ((entry.signs & (Tight | Variable)) === Tight ? 1 : 0);
+  const phrase = measure(entry.text, first.start, isEnough ? entry.at : first.start);
+  if (isEnough && !isSentence(wordsIn(entry.credentials.vocabulary, phrase), entry.signs, phrase)) return true;
+  entry.at = first.end;
+  return false;
+}
+
+export function readUnquoted(entry: Entry): Rest | undefined {
+  const { text, at: start, signs } = entry;
+  // In JSON a number's marker needs quotes.
+  const isJson =
+    entry.delimiter === COMMA &&
+    (entry.nameEnd < 0 ? !entry.openStrings().length : entry.holds('"', entry.nameEnd) && entry.opener !== QUOTE);
+  if (isJson && skip(entry, NUMBER)) {
+    [entry.form, entry.signs] = [entry.form === -1 ? -1 : "number", Literal];
+    return entry.reportFrom(start, "word");
   }
-  if (entry.form === "assignment" && isPlainWords(value, (entry.signs & Tight) !== 0)) entry.form = "words";
-  else if (entry.form === "assignment" && punctuation < value.end) entry.form = "punctuated";
-  return report(cursor, entry, value, goesOn ? SPACE : END);
+  const punctuation = skipWord(entry);
+  if (signs & (Prose | Cell)) trim(entry, start, CLAUSE_ENDS);
+  else if (punctuation < entry.at && !fillsLine(entry)) trim(entry, start);
+  const value = measure(text, start, entry.at);
+  const isLong = entry.at - start >= JUDGED_BYTES;
+  if (entry.at > start && !isLong && !entry.starved && !isGenerated(value) && mayBeSecret(entry.name, signs, value)) {
+    if (entry.peek() === SPACE && mayBePhrase(entry, value) && skipPhrase(entry, value)) {
+      if (entry.form === "assignment") entry.form = "words";
+      return entry.report(measure(text, start, entry.at));
+    }
+    entry.signs |=
+      ENDINGS.find(
+        (ending) => (signs & ending[0]) === ending[0] && !(signs & ending[1]) && sees(entry, ending[2]),
+      )?.[3] ?? 0;
+  }
+  if (entry.form === "assignment" && !(signs & Tight) && isPlainWord(value)) entry.form = "words";
+  else if (entry.form === "assignment" && punctuation < entry.at) entry.form = "punctuated";
+  return entry.report(value, isLong ? "word" : undefined);
 }

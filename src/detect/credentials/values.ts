@@ -1,140 +1,141 @@
-// Reads a value in whichever way it is written: a string, a header's, or an element's text.
-
-import { BACKSLASH, CLOSE_BRACE, QUOTE, SEMICOLON, SPACE } from "../../bytes.js";
-import { AFTER_QUOTE, ALPHANUMERICS, ahead, bytesOf, type Cursor, END, LINE_ENDS, QUOTES } from "./cursor.js";
-import { type Entry, isLong, report } from "./entry.js";
-import { measure, Sign } from "./judge.js";
-import { noteEscape } from "./layers.js";
-import { BEFORE_DEFAULT } from "./placeholders.js";
-import type { Rest, Task } from "./tasks.js";
-import { readUnquoted } from "./unquoted.js";
+// Reads a value that something encloses or introduces: a string, a header's, a variable's default, an element's text.
+import { CLOSE_BRACE, CLOSE_BRACKET } from "../../bytes.js";
+import { bytesOf, IN_LINE, QUOTES } from "./cursor.js";
+import type { Entry, Rest, Task } from "./entry.js";
+import { Sign } from "./judge.js";
+import { JUDGED_BYTES } from "./measure.js";
+import { phrases, sees, skip, skipTo } from "./phrases.js";
+import { readUnquoted, trim } from "./unquoted.js";
 import { WORD_LISTS } from "./vocabulary.js";
 
-const [APOSTROPHE, DOLLAR] = Buffer.from("'$");
-const DEFAULT = ahead(BEFORE_DEFAULT);
-const BASE64_SYMBOLS = bytesOf(/[+/]/);
-const QUOTE_IN_STRING = ahead(/'\\''|'"'"'|''([^\s,;)\]}])/);
-/** What a debug print puts before a string: `Some(`, `[]string{`, `(string) (len=9) `, `s:9:`, `b`. */
-const WRAPPERS = ahead(
-  /(?:(?:Some|(?:aws\.|new )?Str(?:ing)?(?:::from)?|Secret(?:Str|String)?(?:::new)?|Buffer\.from|\[\]byte)\(|\[\]string\{|\(string\) \(len=\d+\) |\s*string\(\d+\) |s:\d+:|\()*[bfruLN@]?(["'`])/,
-);
-const WRAPPER = ahead(/(?:Some|Str)\(|Optional\[/);
-const MAY_WRAP = bytesOf(/[SOBansbfruLN@[(\r\n]/);
-/** After `Authorization` the scheme stays. A bearer token has a rule of its own. */
-const BEARER = ahead(
-  /(?:Bearer|bearer|BEARER)(?:[ \t]+[^\s"']|%20|["'\s][\s,])|Digest |OAuth \w+=|[A-Za-z]+ \w+=["'\\]|AWS4-/,
-);
-const SCHEME = ahead(
-  /(?:[Bb]asic|BASIC|[Bb]earer|[Tt]oken|Bot|Negotiate|NTLM|[Aa]pi-?[Kk]ey|[Kk]ey|SSWS|Splunk|DPoP|AWS|SharedKey|OAuth)(?: +|(["'\r\n\0]))/,
-);
-const OTHER_SCHEME = ahead(/[A-Z][A-Za-z-]{1,23}\d{0,3} ([^\s]{6})/);
-const COOKIE = /[\w.$%-]+=(?:\{"[^\s;]*\}|"[\w+/=:.|%-]+"|[^\s;"'`\\]*)/;
-const COOKIES = ahead(COOKIE, new RegExp(`(?:; ?${COOKIE.source})*`));
-const ONE_COOKIE = ahead(COOKIE);
-const ELEMENT_OPENING = ahead(/<!\[CDATA\[|\r?\n\s*/);
-const ELEMENT_TEXT = ahead(/[^\s<\0][^<\r\n\0]{0,255}?(\]\]>|\s*<\\?\/)|[^\s<\0]{256}/);
+const { Literal, Tight, Variable, Query, Argument, Prose, Statement, WordsFollow, Quoted } = Sign;
+const [APOSTROPHE, BACKTICK, CLOSE_PARENTHESIS, LETTER_S] = Buffer.from("'`)s");
+const EXTENTS = { word: bytesOf(/[^ \t\r\n\0&<]/), line: IN_LINE };
+const IN_COOKIE = bytesOf(/[^ \t\r\n\0;]/);
+const AFTER_STRING = bytesOf(/[\s\0,;)\]}]/, true);
 
-/** Reads a header's value in the ways that only it has. Returns null if none fits. */
-function readHeader(cursor: Cursor, entry: Entry): Rest | undefined | null {
-  const start = cursor.at;
-  if (entry.name.lists & WORD_LISTS.header && entry.form !== "number") {
-    if (cursor.sees(BEARER)) return undefined;
-    if (cursor.skip(SCHEME)) entry.signs |= Sign.Argument;
-    else if (cursor.skip(OTHER_SCHEME)) entry.signs |= Sign.Prose;
-    entry.form = "header";
-  }
-  if (!(entry.name.lists & WORD_LISTS.cookie)) return null;
-  cursor.raiseDoubt();
-  // After `Set-Cookie` all but the first are attributes.
-  const takesAll = (cursor.text[entry.nameStart] | 0x20) !== 0x73;
-  if (cursor.skip(takesAll ? COOKIES : ONE_COOKIE) === undefined) return null;
-  if (cursor.before(cursor.at) === 0x5d && cursor.before(start) === 0x5b) cursor.at--;
-  [entry.form, entry.signs] = ["cookie", Sign.Literal | Sign.Variable];
-  return report(
-    cursor,
-    entry,
-    measure(cursor.text, start, cursor.at),
-    cursor.isCut && cursor.at + 2 >= cursor.end ? (takesAll ? SEMICOLON : SPACE) : END,
-  );
-}
-
-/** A variable stands for a secret, but its default is one. Returns null if no such variable starts here. */
-function readDefault(cursor: Cursor, entry: Entry): Rest | undefined | null {
-  if (cursor.skip(DEFAULT) === undefined) return null;
-  [entry.signs, entry.delimiter] = [Sign.Tight | Sign.Variable, CLOSE_BRACE];
-  return readValue(cursor, entry);
-}
-
-/** Reads a string from just after its opening quote. One that is never closed ends with its line. */
-export function readString(cursor: Cursor, entry: Entry, quote: number): Rest | undefined {
-  cursor.holdHere();
-  entry.signs = (entry.signs & ~Sign.Statement) | Sign.Literal;
-  const header = cursor.glance() === DOLLAR ? readDefault(cursor, entry) : readHeader(cursor, entry);
-  if (header !== null) return header;
-  const start = cursor.at;
-  while (!isLong(cursor, start)) {
-    const byte = cursor.glance() === quote ? quote : cursor.peek();
-    if (byte === APOSTROPHE && byte === quote && cursor.skip(QUOTE_IN_STRING)) continue;
-    if (LINE_ENDS[byte] || (byte === quote && (cursor.at === start || AFTER_QUOTE[cursor.glance(1)]))) {
-      const value = measure(cursor.text, start, cursor.at);
-      if (byte === quote) cursor.at++;
-      return report(cursor, entry, value);
-    }
-    cursor.at += byte === BACKSLASH && !LINE_ENDS[cursor.glance(1)] ? 2 : 1;
-  }
-  return report(cursor, entry, measure(cursor.text, start, cursor.at), quote);
-}
+/** What code and debug prints put before a string, and before a bare value. */
+const WRAPPER = phrases(
+  "‹some|str|string|new string|aws.string|string::from|secret|secretstr|secretstring|secret::new|buffer.from|[]byte|›(",
+  "[]string{|(string) (len=0) |‹|\n ›string(0) |s:0:|‹b|f|r|u|l|n|@›^‹'|\\›",
+);
+const BARE_WRAPPER = phrases("some(|str(|optional[");
+const COMMAND_OUTPUT = phrases("LN ");
+/** A bearer token has a rule of its own, and the other schemes here have parameters. */
+const NO_TOKEN = phrases("bearer ‹I|E›|digest |oauth N=|aws0-|W W='");
+const SCHEME = phrases(
+  "‹basic|bearer|token|bot|negotiate|ntlm|apikey|api-key|key|ssws|splunk|dpop|aws|sharedkey|oauth›‹ ^S|^E| ^E›",
+);
+const OTHER_SCHEME = phrases("CN ^SSSSSS");
+/** `${env:NAME}` and `${NAME:0:4}` have no default. */
+const NO_DEFAULT = phrases("${‹env|self|opt|ssm|file|secrets|var›:|${N:‹0:|?|+| ›");
+const BEFORE_DEFAULT = phrases("${N:‹|-|=›");
+const COOKIE = phrases("‹|$›P=");
+const NEXT_COOKIE = phrases(";‹| ›‹|$›P=");
+const ELEMENT_START = phrases("<![cdata[|\n|\n ");
+const ELEMENT_END = phrases("‹| ›‹|\n|\n ›<‹/|\\/›|]]>");
 
 /** Reads the value that starts here, with quotes or without. */
-export function readValue(cursor: Cursor, entry: Entry): Rest | undefined {
-  cursor.holdHere();
-  if (cursor.glance() === 0x28) cursor.raiseDoubt();
-  if (MAY_WRAP[cursor.glance()] && cursor.skip(WRAPPERS) === undefined && cursor.skip(WRAPPER))
-    entry.delimiter = cursor.before(cursor.at) === 0x28 ? 0x29 : 0x5d;
-  if (!(entry.signs & Sign.Query)) noteEscape(cursor, cursor.at, true);
-  const readOther = cursor.glance() === DOLLAR ? readDefault : readHeader;
-  const header = QUOTES[cursor.glance()] ? null : readOther(cursor, entry);
-  if (header !== null) return header;
-  const quote = cursor.glance();
-  if (!QUOTES[quote]) return entry.signs & Sign.Quoted ? undefined : readUnquoted(cursor, entry);
-  // A quote with a letter or a digit after it cannot be one that closes a string around the name.
-  if (!ALPHANUMERICS[cursor.glance(1)]) cursor.peek();
-  const isDoubled = cursor.glance(1) === quote;
-  if (isDoubled && quote === QUOTE && ALPHANUMERICS[cursor.glance(2)] && !cursor.starved) cursor.layer ??= "cell";
-  const isTripled = isDoubled && cursor.glance(2) === quote;
-  cursor.at += isTripled && (!AFTER_QUOTE[cursor.glance(3)] || BASE64_SYMBOLS[cursor.glance(3)]) ? 3 : 1;
-  return readString(cursor, entry, quote);
+export function readValue(entry: Entry): Rest | undefined {
+  entry.holdHere();
+  const { at: start, signs } = entry;
+  while (skip(entry, WRAPPER) && entry.at - start < JUDGED_BYTES);
+  if (!(signs & Query)) entry.adoptEscape(entry.at, QUOTES);
+  if (QUOTES[entry.peek()]) {
+    entry.adoptDoubledQuotes(true);
+    return readString(entry, entry.skipQuote());
+  }
+  entry.at = start;
+  if (signs & Quoted) return undefined;
+  if (skip(entry, BARE_WRAPPER)) entry.delimiter = entry.holds("[", entry.at - 1) ? CLOSE_BRACKET : CLOSE_PARENTHESIS;
+  return readContent(entry);
 }
 
-export function readElement(cursor: Cursor, entry: Entry): Rest | undefined {
-  cursor.skip(ELEMENT_OPENING);
-  cursor.holdHere();
-  const start = cursor.at;
-  cursor.raiseDoubt();
-  cursor.skip(ELEMENT_TEXT);
-  entry.signs = Sign.Literal;
-  return report(cursor, entry, measure(cursor.text, start, cursor.at), isLong(cursor, start) ? SPACE : END);
+/** Reads a string from after its opening quote. One that is never closed ends with its line. */
+export function readString(entry: Entry, quote: number): Rest | undefined {
+  const { at, signs } = entry;
+  if (entry.skipQuote() !== quote) entry.at = at;
+  else if (!skipThirdQuote(entry, quote)) return undefined;
+  if (quote === BACKTICK && signs & Tight && sees(entry, COMMAND_OUTPUT)) return undefined;
+  entry.quote = quote;
+  entry.signs = (signs & Quoted ? signs : signs & ~(Statement | WordsFollow)) | Literal;
+  const rest = readContent(entry);
+  if (rest) return rest;
+  entry.closeString();
+  // In JSON, what comes after a flag or a name may be the next key.
+  if (signs & (Argument | WordsFollow) && signs & (Argument | Quoted) && entry.holds(":")) entry.judged = undefined;
+  return undefined;
 }
 
-const REST_ENDS: Readonly<Record<number, Uint8Array>> = {
-  [SPACE]: bytesOf(/[ \t\r\n\0"'`&<]/),
-  [SEMICOLON]: bytesOf(/[\r\n\0"'`]/),
-};
+/** After two quotes, tells a string in triple quotes from an empty one. */
+function skipThirdQuote(entry: Entry, quote: number): boolean {
+  const { at } = entry;
+  if (entry.skipQuote() === quote && !AFTER_STRING[entry.byteAt(entry.at)]) return true;
+  entry.at = at;
+  return false;
+}
+
+function readContent(entry: Entry): Rest | undefined {
+  const { lists } = entry.name;
+  if (lists & WORD_LISTS.header) {
+    if (sees(entry, NO_TOKEN)) return undefined;
+    entry.form = "header";
+    if (skip(entry, SCHEME)) entry.signs = (entry.signs & (Literal | Prose)) | Argument;
+    else if (skip(entry, OTHER_SCHEME)) entry.signs |= Prose;
+    if (entry.quote === 0 && QUOTES[entry.peek()]) return readValue(entry);
+  }
+  // A variable stands for a secret, but its default is one.
+  if (sees(entry, BEFORE_DEFAULT) && !sees(entry, NO_DEFAULT)) {
+    skip(entry, BEFORE_DEFAULT);
+    entry.enterString();
+    [entry.signs, entry.delimiter] = [Tight | Variable, CLOSE_BRACE];
+    return readValue(entry);
+  }
+  if (lists & WORD_LISTS.cookie && sees(entry, COOKIE)) return readCookies(entry);
+  if (entry.quote === 0) return readUnquoted(entry);
+  const start = entry.at;
+  do entry.skipAll(IN_LINE, start + JUDGED_BYTES);
+  while (entry.quote === APOSTROPHE && skipOwnQuote(entry));
+  return entry.reportFrom(start, "line");
+}
+
+/** The shell and SQL close a string and open it again to write its own quote. */
+function skipOwnQuote(entry: Entry): boolean {
+  const { at } = entry;
+  const isDoubled = entry.holds("''") && !AFTER_STRING[entry.byteAt(at + 2)];
+  entry.at += entry.holds("'\\''") ? 4 : entry.holds(`'"'"'`) ? 5 : isDoubled ? 2 : 0;
+  return entry.at > at;
+}
+
+/** After `Set-Cookie` all but the first are attributes. */
+function readCookies(entry: Entry): Rest | undefined {
+  const start = entry.at;
+  const takesAll = (entry.text[entry.nameStart] | 0x20) !== LETTER_S;
+  do entry.skipAll(IN_COOKIE, start + JUDGED_BYTES);
+  while (takesAll && skip(entry, NEXT_COOKIE));
+  if (entry.quote === 0) trim(entry, start);
+  [entry.form, entry.signs] = ["cookie", Literal | Variable];
+  return entry.reportFrom(start, takesAll ? "line" : "word");
+}
+
+export function readElement(entry: Entry): Rest | undefined {
+  skip(entry, ELEMENT_START);
+  entry.holdHere();
+  entry.signs = Literal;
+  const start = entry.at;
+  if (entry.skipAll(EXTENTS.word, start + JUDGED_BYTES) >= JUDGED_BYTES) return entry.reportFrom(start, "word");
+  entry.at = start;
+  const isText = !entry.holds("<") || entry.holds("[", start - 1);
+  return isText && skipTo(entry, ELEMENT_END, start + JUDGED_BYTES) ? entry.reportFrom(start, "word") : undefined;
+}
 
 /** Reads on as far as there is text, and leaves the anchor at the value's end. It is starved only if it gets nowhere. */
-export function readRest(cursor: Cursor, task: Rest): Task | undefined {
-  const { text, end, at: from } = cursor;
-  const ends = REST_ENDS[task.closer] ?? LINE_ENDS;
-  const quote = QUOTES[task.closer] ? task.closer : END;
-  const goesOn = cursor.mayGrow || cursor.isCut;
-  // A last backslash waits for the byte that it escapes.
-  const stop = goesOn && text[end - 1] === BACKSLASH ? end - 1 : end;
-  let at = from;
-  while (at < stop && !ends[text[at]] && text[at] !== quote)
-    at += text[at] === BACKSLASH && quote !== END && at + 1 < end && !LINE_ENDS[text[at + 1]] ? 2 : 1;
-  const isOver = at < stop || !goesOn;
-  cursor.starved = !isOver && at === from;
-  cursor.anchor = at;
-  cursor.at = at < stop && text[at] === quote ? at + 1 : at;
-  return isOver ? task.next : task;
+export function readRest(entry: Entry, task: Rest): Task | undefined {
+  const hasMoved = entry.skipAll(EXTENTS[task.extent]) > 0;
+  entry.anchor = entry.at;
+  if (!entry.starved) entry.closeString();
+  if (!entry.starved) return task.next;
+  entry.at = entry.anchor;
+  entry.starved = !hasMoved;
+  return task;
 }

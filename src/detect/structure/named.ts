@@ -1,16 +1,15 @@
 // What structure asks of the credentials' judge. A key, a column or a pair gives a value its name, with no syntax to read.
-import { latin1 } from "../../bytes.js";
-import { JUDGED_BYTES, judge, measure, Sign } from "../credentials/judge.js";
+import { isDigit, latin1 } from "../../bytes.js";
+import { judge, Sign } from "../credentials/judge.js";
+import { JUDGED_BYTES, measure } from "../credentials/measure.js";
 import { type Name, rateName, Strength } from "../credentials/names.js";
-import { BEFORE_DEFAULT, isPlaceholder, TYPE } from "../credentials/placeholders.js";
+import { isReference, SHAPES } from "../credentials/stand-ins.js";
 import { WORD_LISTS } from "../credentials/vocabulary.js";
 import type { Detection } from "../detection.js";
 
-/** As a package's dependencies give them: `^0.7.1`, `~1.2`, `>=1.0.0 <2`. */
-const VERSION_RANGE = /^(?:[~^<>=]+ ?v?\d+(?:\.[\dx]+){0,2}|\d+\.\d+\.[\dx]+)(?:-[a-z]+[.\d]*)?(?: [\d.x~^<>=| ]+)?$/;
-
-/** Text may skip these as noise, but a field holds them on purpose: `x`, or `!@#$%`. A mask repeats one character. */
-const NO_STAND_IN = /^.{1,2}$|^(?!(.)\1+$)[ -/:-@[-`{-~]+$/s;
+const DOLLAR = 0x24;
+/** A variable with a default, in the shell or in Spring. `${env:NAME}` and `${NAME:0:4}` have none. */
+const BEFORE_DEFAULT = /^\$\{(?:[\w.]+:[-=]|(?:[A-Z\d_]+|[a-z]+\.[\w.-]+):(?=[A-Za-z]))/;
 
 /** The rating of a key or a column, if it is sensitive. `code` and `sig` are so only among parameters. */
 export function rateField(
@@ -27,21 +26,18 @@ export function rateField(
   return name.strength === Strength.Harmless ? undefined : name;
 }
 
-/** Under one of the profile's sensitive keys, all is a secret but what only stands for one. Other names are judged. */
+/** Under one of the profile's sensitive keys, all is a secret but an exact reference. Other names are judged. */
 export function isSecretUnder({ credentials }: Detection, name: Name, text: Uint8Array): boolean {
   if (text.length === 0) return false;
-  const value = measure(text, 0, text.length);
-  const signs = name.lists & WORD_LISTS.parameter ? Sign.Literal | Sign.Query : Sign.Literal;
-  if (judge(credentials.vocabulary, name, signs, value)) return true;
+  const signs = Sign.Member | Sign.Literal | (name.lists & WORD_LISTS.parameter ? Sign.Query : 0);
+  if (judge(credentials.vocabulary, name, signs, measure(text, 0, text.length))) return true;
+  if (name.detector === undefined && text[0] !== DOLLAR) return false;
   const written = latin1(text, 0, Math.min(text.length, JUDGED_BYTES));
-  const variable = BEFORE_DEFAULT.exec(written);
-  if (variable?.index === 0) {
-    const start = variable[0].length - (variable[1]?.length ?? 0);
-    return judge(credentials.vocabulary, name, signs, measure(text, start, Math.max(start, text.length - 1)));
-  }
-  if (name.detector === undefined) return false;
-  if (text.length > JUDGED_BYTES || NO_STAND_IN.test(written)) return true;
-  return !(isPlaceholder(written, value.rarity) || VERSION_RANGE.test(written) || TYPE.test(written));
+  const start = BEFORE_DEFAULT.exec(written)?.[0].length;
+  if (start) return judge(credentials.vocabulary, name, signs, measure(text, start, Math.max(start, text.length - 1)));
+  // A package may be called `cookie`, and have a version.
+  const isVersion = SHAPES.version.test(written) && (name.strength < Strength.Password || !isDigit(text[0]));
+  return name.detector !== undefined && (text.length > JUDGED_BYTES || !(isVersion || isReference(written, false)));
 }
 
 /** The detector that reports a value under the name. Negative if the profile has left its rule out. */

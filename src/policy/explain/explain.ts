@@ -1,5 +1,5 @@
 // Says in words what became of each value in a text, and works out the profile that would do otherwise.
-import type { Judged } from "../../detect/credentials/cursor.js";
+import type { Judged } from "../../detect/credentials/entry.js";
 import { watchVerdicts } from "../../detect/credentials/reader.js";
 import { ESCAPE_PATTERN } from "../../detect/scan.js";
 import { profileOfRules } from "../../formats/compile-profile.js";

@@ -1,0 +1,183 @@
+// The reader's tables are written as *phrases*, which are matched at a cursor, forwards or backwards.
+//
+//   a|b   either         ‹a|b›   either, within a phrase      ^    what follows is only looked at
+//   ¦     a bar          \n      a line break                 …    up to a few dozen characters of the line
+//
+// A capital letter, a blank, `0` and `'` stand for what `RUNS` and `SINGLES` say. All else stands for itself, in any case.
+import { CARRIAGE_RETURN } from "../../bytes.js";
+import { BLANKS, bytesOf, type Cursor, END, IN_LINE, LINE_ENDS, QUOTES, SPECIAL } from "./cursor.js";
+
+const ANYTHING = "\x01";
+/** What is left of a phrase may open with these: any number of the next symbol, and the number of a table that fitted. */
+const MORE = "\x02";
+const FITTED = "\x03";
+const MAX_TABLES = 64;
+const MAX_SKIPPED = 48;
+
+/** One or more: blanks, digits, dots, a word, lower case, upper case, a name, a path, a term, and a list's item. */
+const RUNS: Readonly<Record<string, Uint8Array>> = {
+  " ": BLANKS,
+  0: bytesOf(/\d/),
+  D: bytesOf(/\./),
+  W: bytesOf(/[a-z]/i),
+  L: bytesOf(/[a-z_]/),
+  U: bytesOf(/[A-Z\d_.-]/),
+  N: bytesOf(/[\w.\x80-\xff-]/),
+  P: bytesOf(/[\w./#@%[\]-]/),
+  T: bytesOf(/[^ \t\r\n\0:]/),
+  I: bytesOf(/[\w+/=.@~$!#*-]/),
+};
+/** Just one: a quote, a letter, a capital, no blank, the boundary of a name, and the end of a line or of all. */
+const SINGLES: typeof RUNS = {
+  "'": QUOTES,
+  A: bytesOf(/[a-z]/i),
+  C: bytesOf(/[A-Z]/),
+  S: bytesOf(/[^ \t\r\n\0]/),
+  B: bytesOf(/[^\w.\\-]/, true),
+  E: LINE_ENDS,
+  [ANYTHING]: IN_LINE,
+};
+
+/** A state of matching: what is left of each phrase that fits so far. Those after it are made when first needed. */
+export interface Phrases {
+  readonly rests: readonly string[];
+  readonly next: (Phrases | undefined)[];
+  readonly isMatch: boolean;
+  /** Whether it stands at a `^`, within a `…`, and before any more of a phrase. */
+  readonly isCut: boolean;
+  readonly isSkipping: boolean;
+  readonly goesOn: boolean;
+  /** For `together`: a flag for each table that has fitted. */
+  readonly fitted: Uint8Array;
+}
+
+const states = new Map<string, Phrases>();
+
+function stateOf(given: readonly string[]): Phrases {
+  const all = new Set(given);
+  for (const rest of all) if (rest[0] === MORE || rest[0] === "^") all.add(rest.slice(rest[0] === MORE ? 2 : 1));
+  const isMatch = all.has("");
+  // `…` and terms take as little as they can.
+  const rests = [...all].filter((rest) => !(isMatch && (rest.includes(ANYTHING) || rest.includes("T"))));
+  const key = rests.sort().join("\xff") + isMatch;
+  let state = states.get(key);
+  if (state) return state;
+  const some = (opening: string): boolean => rests.some((rest) => rest.startsWith(opening));
+  const goesOn = rests.some((rest) => rest !== "" && rest !== "^" && rest[0] !== FITTED);
+  const fitted = new Uint8Array(MAX_TABLES);
+  for (const rest of rests) if (rest[0] === FITTED) fitted[rest.charCodeAt(1)] = 1;
+  state = {
+    rests,
+    next: new Array(END + 1),
+    isMatch,
+    isCut: some("^"),
+    isSkipping: some(MORE + ANYTHING),
+    goesOn,
+    fitted,
+  };
+  states.set(key, state);
+  return state;
+}
+
+function after(state: Phrases, char: number): Phrases {
+  const written = String.fromCharCode(SINGLES.C[char] ? char | 0x20 : char);
+  const fits = (symbol: string): boolean =>
+    ((RUNS[symbol] ?? SINGLES[symbol])?.[char] ?? Number(symbol === written)) === 1;
+  const rests = state.rests.flatMap((rest) => {
+    if (rest[0] === FITTED) return rest;
+    if (rest[0] === MORE) return fits(rest[1]) ? rest : [];
+    if (rest[0] === "\n" && char === CARRIAGE_RETURN) return MORE + rest;
+    return rest[0] !== "^" && fits(rest[0]) ? (rest[0] in RUNS ? MORE + rest : rest.slice(1)) : [];
+  });
+  state.next[char] = stateOf(rests);
+  return state.next[char];
+}
+
+function spellings(source: string): string[] {
+  const parts = (source.match(/‹[^›]*›|[^‹]+/g) ?? []).map((part) =>
+    part[0] === "‹" ? part.slice(1, -1).split("|") : [part],
+  );
+  return parts.reduce((heads, choices) => heads.flatMap((head) => choices.map((choice) => head + choice)), [""]);
+}
+
+function compile(sources: readonly string[], isBackward: boolean): Phrases {
+  const all = sources.flatMap((source) => source.split(/\|(?![^‹]*›)/)).flatMap(spellings);
+  return stateOf(
+    all.map((phrase) => {
+      const bytes = Buffer.from(phrase.replaceAll("¦", "|").replaceAll("…", ANYTHING));
+      const rest = (isBackward ? bytes.reverse() : bytes).toString("latin1").replaceAll(ANYTHING, MORE + ANYTHING);
+      return isBackward || rest.includes("^") ? rest : `${rest}^`;
+    }),
+  );
+}
+
+export const phrases = (...sources: string[]): Phrases => compile(sources, false);
+/** Phrases that are read backwards. */
+export const leads = (...sources: string[]): Phrases => compile(sources, true);
+
+/** One table for `fittedBefore` to try them all at once. */
+export function together(tables: readonly Phrases[]): Phrases {
+  return stateOf(tables.flatMap(({ rests }, index) => rests.map((rest) => rest + FITTED + String.fromCharCode(index))));
+}
+
+/** Whether a phrase opens with these characters, or ends among them. */
+export function mayOpen(table: Phrases, chars: readonly number[]): boolean {
+  const state = chars.reduce((state, char) => (state.isMatch ? state : after(state, char)), table);
+  return state.isMatch || state.goesOn;
+}
+
+/** Where the longest phrase from a place ends, or -1. */
+function endOfPhrase(cursor: Cursor, table: Phrases, from: number): number {
+  const { text, end, at: home } = cursor;
+  let found = -1;
+  for (
+    let at = from, cut = from, state = table, skipped = 0, char = 0;
+    state.goesOn && char !== END && skipped < MAX_SKIPPED;
+  ) {
+    if (at < end && SPECIAL[text[at]] === 0) char = text[at++];
+    else {
+      cursor.at = at;
+      char = cursor.next();
+      at = cursor.at;
+      cursor.at = home;
+    }
+    state = state.next[char] ?? after(state, char);
+    if (state.isCut) cut = at;
+    if (state.isMatch) found = cut;
+    if (state.isSkipping) skipped++;
+  }
+  return found;
+}
+
+export function sees(cursor: Cursor, table: Phrases, at = cursor.at): boolean {
+  return endOfPhrase(cursor, table, at) >= 0;
+}
+
+export function skip(cursor: Cursor, table: Phrases): boolean {
+  const end = endOfPhrase(cursor, table, cursor.at);
+  if (end >= 0) cursor.at = end;
+  return end >= 0;
+}
+
+/** Skips to a phrase, and returns whether one came before the limit and the line's end. */
+export function skipTo(cursor: Cursor, table: Phrases, limit: number): boolean {
+  for (; cursor.at < limit; cursor.next()) {
+    if (sees(cursor, table)) return true;
+    if (LINE_ENDS[cursor.peek()]) break;
+  }
+  return false;
+}
+
+/** A flag for each of the leads, put `together`, that end at a place. */
+export function fittedBefore(cursor: Cursor, tables: Phrases, end: number): Uint8Array {
+  const { text, floor, opener } = cursor;
+  let state = tables;
+  for (let at = end, skipped = 0; state.goesOn && at >= floor && skipped < MAX_SKIPPED; ) {
+    const isPlain = opener === 0 && at > floor;
+    const char = isPlain ? text[at - 1] : cursor.peekBefore(at);
+    at -= isPlain ? 1 : cursor.width;
+    state = state.next[char] ?? after(state, char);
+    if (state.isSkipping) skipped++;
+  }
+  return state.fitted;
+}

@@ -1,0 +1,84 @@
+// The shapes of what stands where a secret would, and is none. Each is for a whole value, one character a byte.
+import { anyOf } from "../validator.js";
+import { NOISE_BITS } from "./rarity.js";
+
+const SUBSTITUTION = new RegExp(
+  anyOf(
+    /\[REDACTED:[\w.-]*\]?|(?:sk-(?:proj-)?|gh[pousr]_|github_pat_)\*{3,}/,
+    /[$#%]?\{\{[-\s]*[\w.$"'(].*?\}\}|<%[= ].*?%>|\{% .*?%\}|[$#%]\{[\w.[\]"' -]+(?:[:(?][^}]*)?\}|\$\([\w<][\w.]+(?: [^)]*)?\)/,
+    /\$(?![A-Z]+\d{2})(?:env:)?[A-Z_][A-Z\d_]+(?![^\s/:.@$\\-])|%[A-Z_][A-Z\d_]+%|%env\([\w:]+\)%|%\(\w+\)s|%[sdvqr](?![A-Za-z\d])|\{\d?\}/,
+  ).source,
+  "g",
+);
+/** What may stand around substitutions: a scheme or a cookie's name, and punctuation. */
+const BESIDE = /^(?:[A-Za-z]+ (?= )|[\w.-]+=)?[ -/:-@[-`{-~]*$/;
+/** Words may too, as in `${ENV}-db`. But anyone can write a marker, and it must not vouch for them. */
+const WORDS_BESIDE = /^(?:[ -/:-@[-`{-~]|[A-Za-z][a-z]+(?![A-Za-z])|[A-Z]{2,}(?![A-Za-z]))*$/;
+const STORE_OR_MASK = anyOf(
+  /^(?:arn:aws|(?:env|file|vault|secretref|ssm|ref\+\w+):|op:\/\/|ENC[[(][A-Z]|os\.environ\/|projects\/[\w-]+\/secrets\/|@Microsoft\.KeyVault\()/,
+  /^(?:[xX*#._ -]|\xe2\x80[\xa2\xa6]|\xe2\x97\x8f){3,}$/,
+);
+
+/** Variables, templates, the entries of secret stores, and masks. No password is written so by chance. */
+export function isReference(value: string, allowsWords: boolean): boolean {
+  const rest = value.replace(SUBSTITUTION, " ");
+  if (rest === value) return STORE_OR_MASK.test(value);
+  return (allowsWords && !value.includes("[REDACTED:") ? WORDS_BESIDE : BESIDE).test(rest);
+}
+
+/** What is left of a masked value, a file, an address, a manual page's font, and an object as Java and Python print it. */
+const POINTER = anyOf(
+  /^[!-/:-@[-`{-~ ]{0,7}$|^[A-Za-z_-]{0,16}(?:[xX]{4}[xX-]*|\*{4,}\w{0,4})$|^[\w-]{0,16}(?:\.{3}|\xe2\x80\xa6)\w{0,4}$/,
+  /^(?:~|\.\.?|[A-Z]:)?[/\\]+(?:\.?[a-z]{3,}|Users)(?:[/\\]+[\w.@-]+)+[/\\]?$|^[a-z][a-z+]*:\/\/[^@?]*$|^#\/[\w$]+\//,
+  /^[\w./-]+\.(?:pem|key|crt|p12|pfx|jks|json|txt|ya?ml|env|[jt]s|py|sh|md|html)$/,
+  /^(?:\\f|\f)[BIR].*(?:\\f|\f)|^[\\A-Za-z_<>-]+\\f[PR]"?$/,
+  /^(?:(?:[a-z]\w*\.)+[A-Z][\w$]*|\[[BC])@[\da-f]{5,8}$|^[A-Z][A-Za-z]{3,}\{[\da-f]{5}|^<[\w.]+ object at/,
+);
+
+/** `<your key>`, `{name}`, `$name`, `:param`, `!Ref`, `*anchor`, `__NAME__`, a template's opening, and a short path. */
+const SLOT = anyOf(
+  /^(?:[<{[(]+|[$:!*&@%]|__)[A-Za-z _.:|/$>-]*(?:[>}\])@%]*|![rs]\}?)$|^<(?!\d[A-Z][a-z])[\w .:|/-]+>$|^\$[\d@*]$/,
+  /^[$#%]?\{[{%]|^[$#%]\{[\w.]|^\$\([\w<]|^<%|^&(?:lt|#x3C|#60);|^(?:~|\.\.?)?(?:\/[a-z._-][\w.-]*)+\/?$|^\w*name=\w*value\w*$/,
+);
+
+const NO_VALUE =
+  /^[(<[*_]*(?:null|nil|none|undefined|true|false|yes|no|on|off|n\/a|nan|empty|unset|not[ _-]?set|todo|tbd|fixme|redacted|filtered|hidden|masked|scrubbed|sanitized|removed|omitted|sensitive|required|optional|enabled|disabled|string!?|str|text|number|boolean|object)[)>\]*_.:]*(?:\/g?)?$/i;
+/** `your-key-here`, `DB_PASSWORD`. */
+const HINT = anyOf(
+  /^(?:(?:[Yy]our|YOUR|[Ii]nsert|INSERT|[Rr]eplace|REPLACE|[Ee]nter|[Pp]aste)[ _-]|your|YOUR)[A-Za-z _.-]+$|^[A-Za-z _-]+[ _-](?:here|HERE)$|[Pp]laceholder|PLACEHOLDER/,
+  /^(?=.*(?:PASS|PW|TOKEN|SECRET|KEY|AUTH|CRED|VALUE|CHANGE|NONE))[A-Z]+\d?(?:_[A-Z]+\d{0,2})+$|^(?:PASS(?:WORD|WD|PHRASE)?|PWD|(?:MY)?(?:TOKEN|SECRET|(?:API)?KEY)|VALUE|STRING|FILE|PATH)$/,
+);
+
+/** A reference, or what is likely to be one. With `allowsWords` off, any words that could be a password's are. */
+export function isPlaceholder(value: string, rarity: number, allowsWords = true): boolean {
+  if (isReference(value, allowsWords) || POINTER.test(value) || NO_VALUE.test(value)) return true;
+  return rarity < NOISE_BITS && allowsWords && (SLOT.test(value) || HINT.test(value));
+}
+
+/** What the judge takes points away for. */
+export const SHAPES = {
+  /** A call, an index or an operator after a name, or what opens a literal of another kind. */
+  expression: anyOf(
+    /^[!&*+(<[{@$-]{0,2}(?:(?:[a-z]{1,2}\d*\.[A-Z]?)?[a-z_$][a-z_\d]{2}[\w$]*|(?:[A-Z]+[a-z]{2,})+|[A-Z][A-Z\d]+_\w+|ENV)(?:(?:[?!]?\.#?|->|::)[A-Za-z_$][\w$]*)*(?:(?:!|->)?[(<[{](?!\d{3}|\W\)\w)(?:[^#%^~@]*$|r?["'])|(?:\|\||\?\?)[\w.]*$|[-+]\d$|\+\+$|\?$)/,
+    /^[a-z_$]{1,2}(?:\.[a-z]\w+)*[([](?:[\w.,]*|-?\d?:-?\d?)[)\]]?$|^[([{!]+(?:[^\w\s]*$|["'][\w ]{3})|^\\[a-z].{0,3}$|^\/\*.*\*\/$|^q[qrw][{(/]|^\(\*?[\w.]+\*?\)[(&*.][\w.()]*$|^\((?:0x[\da-fA-F]+U?L?\)?|[A-Z\d]+_\w+)$/,
+  ),
+  member: /^[A-Za-z_]+\d?(?:(?:[?!]?\.|->|::)[A-Za-z_]\w*)+[!),:]*$/,
+  /** A short name or a literal, and then more code. */
+  minified: /^[!-]?(?:[A-Za-z_$]{1,2}|\d|null|true|false|void|this)[.,;)}\]?(&|+[=]|^\(\w?\)=>|^=|^\[\w=/,
+  constant: /^(?:[A-Z]{3,}|_[a-z]{3,})_[\w#,]+$/,
+  typeOrPattern:
+    /^_[A-Z]\w+[a-z]{2}$|\[\^?[aA0]-[zZ9fF]|\(\?[:i]|\(\\[sdw][*+]\)|^\/[\^([\\].*\/[a-z]*$|^\.[*+](?:$|[/$])|^[(^]*\\[dwsbS][*+]|^\w+\|\w+\|[\w|]*$|(?:\|[A-Z]{2}){2}\||\[\^?\\[wWdDsS]\\/,
+  version: /^(?:[\^~<>=v]+ ?\d+\.|\d+\.\d+\.[\dx])[\w.*+-]*(?: [\d.x~^<>=| ]+)?$/,
+  /** Small numbers with or without a unit, dates, colours, ports, addresses in memory, and such as `SHA256`. */
+  quantity: anyOf(
+    /^(?:[-+]?\d{1,3}(?:[.,/*<]+\d+)*[a-z%]{0,3}|\d{1,4}[-*.][a-z]+|\d{4}-\d\d-\d\d.*|0x[\da-f]{1,16}[UL]*|#[\da-f]{6}|[\d.]+:[\d:]+)\.?$/i,
+    /^(?:gpio|pbkdf|u?int|float|utf|base|sha|aes|rsa|rfc|pkcs|oauth|ipv|tls|[her]s(?=256))v?-?[\d.]{1,4}[a-z-]*$/i,
+  ),
+  /** What a map's key most often is: a digest, a UUID, a path of words, or a public key. */
+  id: /^[\da-f-]+$|^[A-Za-z][a-z]{2,}[-/:_.]|^(?:AAAA[BC]3NzaC1|AAAAE2VjZHNh|MFkwEwYH|MIIBIjAN)/,
+  /** A word and a number, which people choose for passwords more than for variables. */
+  numbered: /^[A-Za-z_]+\d{2,}[a-z]?$|^[A-Z][a-z]+\d$/,
+  /** `force=true`, `db-v2`, and markup. */
+  inProse: /^-{0,2}[a-z][A-Za-z_]{2,}=(?:[A-Za-z<]|\d$)|^[a-z]+(?:[.-][a-z]*\d?)+$|[()[\]{}<>|]/,
+  punctuated: /^[a-z][\w.-]*\/[a-z]{2}|^[a-z][a-z.]+\/\d|[()[\]{}<>|\\:;,"'`]|\.{3}/,
+};

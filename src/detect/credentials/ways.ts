@@ -1,0 +1,174 @@
+// The ways of writing a name and its value. Each is known by its *lead*, which ends with the name and its closing quote,
+// and by the *gap* from there to the value. phrases.ts explains the notation.
+import { AMPERSAND, CLOSE_BRACE, SEMICOLON } from "../../bytes.js";
+import type { Form } from "./compile.js";
+import { type Cursor, END, SPECIAL } from "./cursor.js";
+import { Sign } from "./judge.js";
+import { Strength } from "./names.js";
+import { fittedBefore, leads, mayOpen, type Phrases, phrases, sees, together } from "./phrases.js";
+
+const { Tight, Variable, Query, Argument, Call, Prose, Statement, WordsFollow, Quoted, Cell } = Sign;
+const { Member, Dense, Indented, InSentence } = Sign;
+const { Lone, Faint, Weak, Secret, Password } = Strength;
+
+/** `none` only looks like a name and a value. A `member` has its value in another member, and a `part` in its body. */
+type Kind = Form | "none" | "member" | "part" | "query" | "default";
+type Row = readonly [kind: Kind, lead: string, gap: string, signs?: number, least?: Strength];
+
+const ANY = "N|'";
+const FLAG = "B-N";
+const QUOTED_FLAG = "B-N'";
+const TAG = "<‹|N:›N";
+const LABEL = "‹name|key|type|id|variable›‹|'›‹ |:|: |=| = |=>| => |>›‹|'›P‹|'›";
+const COMPARISON = "‹|]|)›‹| ›‹== |==^'|===|!=|!==|¦¦|??|?: ›";
+const TYPE = "‹: | ›‹str|string|&str|&'static str|bytes|secretstr|optional[str]|as string›‹| ¦ W›‹| ›=‹| ›^‹|A›'";
+const IS =
+  "‹ | is | was | has been | will be ›‹set|reset|changed› to‹ |: ›| ‹is|was|is now|is still|to|ist|lautet|es|est›‹ |: ›|'s ";
+
+/** The first that fits decides. */
+const ROWS: readonly Row[] = [
+  // ${PASSWORD:?x}   ${PASSWORD:-x}
+  ["none", "${N", ":‹?|+|0:›"],
+  ["default", "${N", ":|:-|:=", Tight | Variable],
+  // 'Net::Pass' => x   a ? "pass" : "x"   [REDACTED:credential]   {{ .password | x }}   https://token:x@   arn:…:secret:x
+  ["none", "W::N'", " |,|:|="],
+  ["none", "‹?|=›‹| ›'N'", " :"],
+  ["none", "redacted:N", "]"],
+  ["none", "‹{{|{%›‹|-›‹| ›‹|$›N", " ¦"],
+  ["none", "://N|W-W-0:0:N", ":^S"],
+  ["none", ANY, "::W| ::|=~ | =~"],
+
+  // password == "x"   env.PASSWORD || "x"
+  ["call", ANY, `${COMPARISON}|‹]|)› or `, Quoted, Weak],
+  ["call", "N", " or ^'", Quoted, Weak],
+  ["call", ANY, COMPARISON, Quoted | Call],
+  // password: str = "x"   PASSWORD := x   password => x
+  ["assignment", "N", `${TYPE}| { get; ‹|set; ›} =‹| ›^'`],
+  ["assignment", "BU", "‹| ›:=", Variable],
+  ["assignment", ANY, "‹| ›:=", WordsFollow],
+  ["assignment", ANY, "‹|]›‹| ›=>"],
+  // ?token=x   a=1;Password=x   PASSWORD=x   password=x
+  ["query", "‹?|&|&amp;›N|‹;|,|, ›‹sig|signature|session›|_session|sessionid", "=^S", Tight | Query],
+  ["connection", ";‹| ›N", "=^S", Tight],
+  ["assignment", "BU|Bx-N", "=^S", Tight | Variable],
+  ["assignment", "N", "=^S", Tight],
+  ["none", "BU", "="],
+  ["none", "N", "=E"],
+  // --- PASS: TestLogin   /etc/passwd:1   "passwd:shell"   DB_PASSWORD: x   X-Token: x
+  ["assignment", "--- pass", ": ", Prose | Statement],
+  ["assignment", "‹W|0|.|~|*›/N", ":^S", Prose | Statement],
+  ["assignment", "‹W:|'›N", ":^W", Prose],
+  ["assignment", "BU_U|Bx-N", ":", Variable],
+  // password = x   ['password'] = x   **Password:** x   密码是x   Key 1: x   "Password" [ref=e12]: x
+  ["assignment", ANY, "‹|]|**|[]|[0]›‹| ›‹=|?=|:|::|:** |-> |<- |：|是|为|は|是：|为：›"],
+  ["assignment", ANY, " ‹0|again|confirmation|value|hash|(…)|[…]›‹:|:** ›"],
+
+  // --password --next   --password x   "--password", "x"   and either with each on its own line
+  ["none", `${FLAG}|${QUOTED_FLAG}`, "‹ |,|, |\n|\n |\n - |,\n ›‹|'›‹--W|-L |-L'|id=|type=›|, L='"],
+  ["none", QUOTED_FLAG, ", L="],
+  ["argument", QUOTED_FLAG, ",‹| |\n|\n ›^'|\n… - ", Argument],
+  ["argument", FLAG, " \\\n|\n… - ", Argument],
+  ["argument", FLAG, "  |\t|, |\n ", Argument | Prose],
+  ["argument", FLAG, " ", Argument],
+  ["argument", QUOTED_FLAG, " |, ", Argument | Prose],
+
+  // <password>x<   <key>password</key><string>x<   <string name="api_key">x<
+  ["none", TAG, "‹| …›/>"],
+  ["element", TAG, "‹| …›>"],
+  ["element", LABEL, "‹</…| …|›>‹|\n›‹| ›<‹value|string|param-value›>"],
+  ["element", "='P'", ">"],
+  // name="password" in a form's part   name: PASSWORD, and then value: x
+  ["part", "form-data; name='P'", "\n"],
+  ["member", LABEL, " |,|\n", Variable],
+
+  // define('PASSWORD', 'x')   put("password", "x")   s:8:"password";s:1:"x"   setPassword("x")   ('#password').type('x')
+  ["call", "(‹| ›'U'|‹put|define|.set|property|header›('N'|s:0:'N'|{N", ",‹|\n›|;", Quoted],
+  ["call", "‹B|.›‹set|with›‹C|_›N|.password", "(", Quoted],
+  ["call", "'", "‹|]'›).‹type|fill|sendkeys|send_keys|setvalue›(", Quoted, Weak],
+  // ("password", "x")   strcmp(password, "x")   and less surely   ["password", "x"]   check_password("x")
+  ["call", "‹(|( |[[|[ [|,[|, [›‹P|'P'|b'P'›", ",", Quoted | Call],
+  ["call", ANY, "(", Quoted | Call | WordsFollow],
+  ["call", "'", ",‹|\n›", Quoted | Call | WordsFollow],
+
+  // PASSWORD 'x'   #define API_TOKEN "x"   ENV DB_PASSWORD x
+  ["pair", "set N", " for … = ^'", 0, Password],
+  ["pair", "N", " ‹|is |was |to ›^'", 0, Password],
+  ["pair", "define N", " ^'", Prose, Faint],
+  ["pair", "BU", " ^'", 0, Faint],
+  ["argument", "‹Benv|Bset|setx|setenv|_header› ‹U|N_N|N-N›", " ", Argument],
+  // Bearer x   struct passwd *p   | password | x |   the password for the db is x   auth_password x   with password x
+  ["none", "bearer|define N|struct N", " "],
+  ["none", ANY, " ‹**|*)|*N.C|*L0,|[|(W |((›"],
+  ["prose", "W  N", "  ", Prose, Weak],
+  ["prose", "N", " ‹¦|│|║› |‹| ›.....D|  |\t", Cell, Secret],
+  ["prose", ANY, IS, Prose, Weak],
+  [
+    "prose",
+    ANY,
+    " ‹for|of› ‹T|T T|T T T|T T T T›‹: | is | is: | was | to | is set to ›| ‹0|enc|ascii-text|¦|│|║› ",
+    Prose,
+    Weak,
+  ],
+  ["none", ANY, " for | of "],
+  ["prose", "W‹_|-›L", " ", Cell, Password],
+  ["prose", ANY, " |‹| ›.....D", Prose, Weak],
+];
+
+/** What else the lead of an assignment may show, if its gap opens in one of these ways. */
+const CONTEXTS: readonly (readonly [sign: number, lead: string, gap: string])[] = [
+  [Member, "'", "S| |E"],
+  [Statement, "B‹const|let|var|val|final|return|if|while|def|define|type|pub|class|struct› N", "S| "],
+  [Statement, "‹$|@| *|(*|W*|->|W ? |Bself.|Bthis.|Bcls.›N", "S| "],
+  [Dense, "‹(|{|,|, |!|;|}|&&|¦¦|\n ›‹L|LN›|BA.N", "‹=|:›S"],
+  [Dense, "‹,|{›N", ":S"],
+  [Indented, "‹  |B\t|, ›N", " ="],
+  [Indented, "'", ":"],
+  [InSentence, "L N", ":"],
+  [WordsFollow, "W(‹|…, ›N", ": "],
+];
+
+export interface Way {
+  readonly kind: Kind;
+  readonly signs: number;
+  readonly least: Strength;
+  /** Its place among `LEADS`. */
+  readonly lead: number;
+  readonly gap: Phrases;
+  readonly delimiter: number;
+}
+
+const DELIMITERS: Partial<Record<Kind, number>> = { query: AMPERSAND, connection: SEMICOLON, default: CLOSE_BRACE };
+const LEAD_SOURCES = [...new Set([...ROWS, ...CONTEXTS].map((row) => row[1]))];
+const LEADS = together(LEAD_SOURCES.map((source) => leads(source)));
+const wayOf = ([kind, lead, gap, signs = 0, least = Lone]: Row): Way => ({
+  kind,
+  signs,
+  least,
+  lead: LEAD_SOURCES.indexOf(lead),
+  gap: phrases(gap),
+  delimiter: DELIMITERS[kind] ?? END,
+});
+const WAYS = ROWS.map(wayOf);
+const CONTEXT_WAYS = CONTEXTS.map(([sign, lead, gap]) => wayOf(["none", lead, gap, sign]));
+const waysByOpening: (readonly Way[])[][] = new Array(END);
+
+/** A flag for each lead that ends at the cursor. */
+export const leadsAt = (cursor: Cursor): Uint8Array => fittedBefore(cursor, LEADS, cursor.at);
+
+/** The ways that could fit at the cursor, going by its next two characters. */
+export function waysAt(cursor: Cursor): readonly Way[] {
+  const char = cursor.peek();
+  if (char === END || cursor.starved) return [];
+  const isPlain = cursor.width === 1 && cursor.at + 1 < cursor.end && !SPECIAL[cursor.text[cursor.at + 1]];
+  const next = isPlain ? cursor.text[cursor.at + 1] : END;
+  waysByOpening[char] ??= new Array(END + 1);
+  waysByOpening[char][next] ??= WAYS.filter(({ gap }) => mayOpen(gap, isPlain ? [char, next] : [char]));
+  return waysByOpening[char][next];
+}
+
+/** The signs of an assignment whose gap starts at the anchor. */
+export function contextOf(cursor: Cursor, fitted: Uint8Array): number {
+  let signs = 0;
+  for (const way of CONTEXT_WAYS) if (fitted[way.lead] && sees(cursor, way.gap, cursor.anchor)) signs |= way.signs;
+  return signs;
+}
