@@ -22,12 +22,17 @@ const burst = watching([...API, "--workers", "2"], async (watched) => {
     { path: SERVICE.Sanitize.path, body: Buffer.from(JSON.stringify({ text })), answer: Buffer.from(`${inJson}\n`) },
   ];
   await times(400, async (index) => {
+    // To start them all in one turn would hold up this process, and the probe that it times.
+    await sleep(2 * index);
     const { path, body, headers, answer } = ways[index % ways.length];
     const reply = await post(api, path, body, headers);
     ok(reply.body.equals(answer), `${path} answered ${reply.status}`);
   });
   await watched.checkEmpty();
-  return watched.peakUnder(384, "400 HTTP bodies of 2 MB at once, plain, gzipped and in JSON, on 2 workers, stay");
+  return watched.peakUnder(
+    384,
+    "400 HTTP bodies of 2 MB within a second, plain, gzipped and in JSON, on 2 workers, stay",
+  );
 });
 
 const long = watching(API, async (watched, { streamGigabytes }) => {
