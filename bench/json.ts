@@ -9,6 +9,7 @@ const KB = 1000;
 const MB = 1000 * KB;
 const TARGET = 3;
 const BASELINE = "JSON.parse, RegExp chain, JSON.stringify";
+const DOCKER = { stream: "stdout", time: "2027-01-02T10:00:01.123456789Z" };
 const SECRET = `ghp_${"Qm7Zt2Lw9Xc4".repeat(3)}`;
 
 function walk(value: unknown): unknown {
@@ -99,8 +100,12 @@ async function linesAndObjects(context: Context): Promise<void> {
       .toString()
       .endsWith('\n{"key":"ghp_***"}'),
   );
-  const [lines, usualLines, copies, usualCopies] = compare(
+  const inDocker = objects.map((object) => JSON.stringify({ log: `${(object as { msg: string }).msg}\n`, ...DOCKER }));
+  const dockerLog = Buffer.from(inDocker.join("\n"));
+  const [docker, usualDocker, lines, usualLines, copies, usualCopies] = compare(
     context.seconds,
+    () => sanitizer.sanitize(dockerLog, { format: "jsonl" }),
+    () => inDocker.map(usualWay).join("\n"),
     () => sanitizer.sanitize(input, { format: "jsonl" }),
     () => text.split("\n").map(usualWay).join("\n"),
     () => objects.map((object) => sanitizer.sanitizeObject(object)),
@@ -109,6 +114,7 @@ async function linesAndObjects(context: Context): Promise<void> {
   const row = (work: string, ours: number, theirs: number, baseline: string): void =>
     context.row({ work, ours: objects.length / ours, theirs: objects.length / theirs, unit: "records/s", baseline });
   row("JSON Lines, log records", lines, usualLines, BASELINE);
+  row("JSON Lines, Docker's log records", docker, usualDocker, BASELINE);
   row("sanitizeObject, log records", copies, usualCopies, "a walk with the RegExp chain");
 }
 

@@ -1,14 +1,24 @@
 // Most records of JSON Lines hold nothing to look at, and to find that out one at a time costs more than to read them.
 // So many lines are lexed and searched at once, and those with no candidate and no suspect are passed over.
-import { LINE_FEED, slice } from "../../bytes.js";
+import { BACKSLASH, LINE_FEED, slice } from "../../bytes.js";
 import { endOf, sliceOf, type Tape } from "../../decode/tape.js";
+import { CONTAINER_LINES } from "../../detect/structure/container-lines.js";
 import type { Call } from "../format.js";
 import { hasCaps } from "./caps.js";
 import { ANY_DEPTH, lex, openLexer } from "./lexer.js";
 import { markSuspects } from "./suspects.js";
-import { withTokens } from "./tokens.js";
+import { Kind, withTokens } from "./tokens.js";
+import type { Document } from "./values.js";
 
 const SURVEYED_BYTES = 60 * 1024;
+const LETTER_N = 0x6e;
+
+/** Whether it is an object whose first value ends in `\n`. In `{"log":"…\n"`, Docker has logged a line's last part. */
+function endsLine({ bytes, tokens }: Document, token: number): boolean {
+  if (tokens.kind(token) !== Kind.Object || tokens.kind(token + 2) !== Kind.String) return false;
+  const end = tokens.contentEnd(token + 2);
+  return bytes[end - 1] === LETTER_N && bytes[end - 2] === BACKSLASH && bytes[end - 3] !== BACKSLASH;
+}
 
 export class QuietRecords {
   /** Offsets in the lines that were surveyed last where there is something to look at, the earliest last. */
@@ -32,6 +42,7 @@ export class QuietRecords {
 
   #survey(from: number): void {
     const { call, input } = this;
+    const { rules } = call.profile.rules;
     const unread = sliceOf(input, from, Math.min(from + SURVEYED_BYTES, endOf(input)));
     const stops: number[] = [];
     withTokens((tokens) => {
@@ -41,7 +52,8 @@ export class QuietRecords {
       const bytes = slice(unread, 0, this.#surveyedTo - from);
       tokens.count = tokens.at(bytes.length - 1) + 1;
       markSuspects(call, { bytes, tokens }, (suspect) =>
-        call.scanner.eachCandidate(bytes, (at) => {
+        call.scanner.eachCandidate(bytes, (at, rule) => {
+          if (rules[rule].id === CONTAINER_LINES && endsLine({ bytes, tokens }, tokens.at(at))) return;
           stops.push(from + at);
           suspect(at);
         }),
