@@ -1,4 +1,7 @@
+import { execFileSync } from "node:child_process";
 import { availableParallelism } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
 import { expandSamples } from "../dist/policy/samples.js";
 import { type Daemon, startDaemon } from "../test/support/daemon.js";
 import { keystrokeMicros } from "./grpc/keystroke.js";
@@ -8,6 +11,7 @@ import { callsFor, compareLoads, hasH2load, type Load, percentile, runLoad } fro
 import type { Context, Suite } from "./harness/suite.js";
 
 const BASELINES = new URL("./grpc/baseline-server.ts", import.meta.url);
+const SIDECAR_POLICY = fileURLToPath(new URL("../k8s/sidecar/policy.yaml", import.meta.url));
 const KIB = 1024;
 const MIB = KIB * KIB;
 const BATCH_LINES = 1000;
@@ -134,10 +138,20 @@ async function measureStart({ row }: Context): Promise<void> {
   });
 }
 
+async function measureIdle({ row, imageNode: node = process.execPath }: Context): Promise<void> {
+  const daemon = await startDaemon(["--policy", SIDECAR_POLICY], { node });
+  await sleep(1000);
+  const ours = (await daemon.metric("process_resident_memory_bytes")) / MIB;
+  await daemon.stop();
+  const work = `Idle memory with a policy file, on Node ${/\d+/.exec(String(execFileSync(node, ["--version"])))}`;
+  row({ work, ours, theirs: 128, unit: "MiB", baseline: "its budget", target: 1, lowerIsBetter: true });
+}
+
 export const suite: Suite = {
   title: "Calling the daemon",
   async run(context) {
     await measureStart(context);
+    await measureIdle(context);
     const [daemon, echo, textbook] = await Promise.all([
       startDaemon(),
       startBaseline(BASELINES, "echo"),

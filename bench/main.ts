@@ -16,6 +16,7 @@ interface Options {
   readonly source?: string;
   readonly terminal?: string;
   readonly gitleaks?: string;
+  readonly node?: string;
   readonly seconds: number;
   readonly publish?: boolean;
   readonly reportTo?: string;
@@ -28,6 +29,7 @@ const options = new Command("npm run bench --")
   .option("--source <folder>", "source code and prose (default: node_modules)")
   .option("--terminal <folder>", "raw terminal recordings (default: generated output)")
   .option("--gitleaks <file>", "a gitleaks.toml, as the large rule set")
+  .option("--node <file>", "the Node of the container image, for idle memory (default: this one)")
   .option("--seconds <seconds>", "the time for each comparison", Number, 2)
   .option("--publish", "write the results into docs/performance.md")
   .addOption(new Option("--report-to <file>").hideHelp())
@@ -41,6 +43,7 @@ async function runHere(name: string): Promise<void> {
   await suite.run({
     corpora: readCorpora(options),
     gitleaksPath: options.gitleaks,
+    imageNode: options.node,
     seconds: options.seconds,
     row(row) {
       console.error(cellsOf(row).join("   "));
@@ -55,7 +58,7 @@ async function runHere(name: string): Promise<void> {
 function runApart(name: string): void {
   const folder = mkdtempSync(join(tmpdir(), "scrubd-bench-"));
   const file = join(folder, "report.json");
-  const flags = (["logs", "source", "terminal", "gitleaks", "seconds"] as const).flatMap((flag) =>
+  const flags = (["logs", "source", "terminal", "gitleaks", "node", "seconds"] as const).flatMap((flag) =>
     options[flag] === undefined ? [] : [`--${flag}`, String(options[flag])],
   );
   const inherit: ExecFileSyncOptions = { stdio: "inherit" };

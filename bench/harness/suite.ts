@@ -20,6 +20,8 @@ export interface Corpora {
 export interface Context {
   readonly corpora: Corpora;
   readonly gitleaksPath?: string;
+  /** The Node that the container image has. */
+  readonly imageNode?: string;
   /** How long to spend on each comparison. */
   readonly seconds: number;
   row(row: Row): void;

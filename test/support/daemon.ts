@@ -36,9 +36,12 @@ function sumOf(metrics: string, prefix: string): number {
 }
 
 /** Resolves once it is ready. If it exits first, rejects with its status and what it printed. */
-export async function startDaemon(args: string[] = [], options: { env?: NodeJS.ProcessEnv } = {}): Promise<Daemon> {
+export async function startDaemon(
+  args: string[] = [],
+  options: { env?: NodeJS.ProcessEnv; node?: string } = {},
+): Promise<Daemon> {
   const defaults = { SCRUBD_GRPC: "127.0.0.1:0", SCRUBD_HTTP: "127.0.0.1:0", SCRUBD_WORKERS: "1" };
-  const child = spawn(process.execPath, [MAIN, "serve", ...args], {
+  const child = spawn(options.node ?? process.execPath, [MAIN, "serve", ...args], {
     env: { ...process.env, ...defaults, ...options.env },
     stdio: ["ignore", "ignore", "pipe"],
   });
