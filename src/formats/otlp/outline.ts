@@ -3,7 +3,10 @@
 //   {"":null,"":{"service.name":"shop"},"":"INFO","":"signed in","":{"user":"bob","password":"wren5520x"}}
 //
 // Each text, body and list of attributes is a member, so the JSON format judges an attribute as it would a key and its
-// value. What it hides there comes back as changes to the batch's fields. Writing the outline makes no object or string.
+// value. What it hides there comes back as changes to the batch's fields.
+//
+// To search the batch itself would save this copy. But in protobuf a length or a tag stands where a rule looks for a
+// word's edge, and most of them are controls, each of which is a candidate: the search alone costs more than the copy.
 import { BACKSLASH, CLOSE_BRACE, CLOSE_BRACKET, COLON, COMMA, copyBytes, latin1, QUOTE, slice } from "../../bytes.js";
 import { willAllocate } from "../../meter.js";
 
