@@ -1,8 +1,4 @@
-// Which argument of which program is a secret. The packs' usages become the patterns of cues, so the search follows a
-// command line at its own speed, and wakes the reader only at the secret's word. A cue spans what opens that word, or else
-// the blanks before it:
-//
-//   curl -u USER:SECRET        curl -s -u 'bob:wren 5520' a.example        the cue is `'bob:`
+// Reads the argument that a cue from usages.ts points at.
 import { COLON, COMMA, isBlank } from "../../bytes.js";
 import { QUOTES, WORD_ENDS } from "./cursor.js";
 import { ARGUMENT, type Entry, type Rest } from "./entry.js";

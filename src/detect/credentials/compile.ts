@@ -1,5 +1,6 @@
 // Turns the packs' word lists and tables of commands into plain data for the reader, and into the patterns of its cues.
 import type { MatchSpec } from "../../search/rules/match-spec.js";
+import { commandCues, literal } from "./usages.js";
 import {
   compileVocabulary,
   SENSITIVE,
@@ -45,8 +46,6 @@ type Rule = MatchSpec & { readonly commands?: readonly string[]; readonly report
 
 export const NAME_CUE = "name cue";
 export const PROGRAM_CUE = "program cue";
-/** A second word that is no flag belongs to the program's name, unless `...` stands before it. */
-export const USAGE = /^([\w.-]+(?: [A-Za-z][\w-]*(?= ))?)((?: \S+)*) (\S*?)(?:USER(\W))?SECRET$/;
 
 /** `{db,root}_pass` stands for `db_pass` and `root_pass`, as in the shell. */
 export function expandBraces(text: string): string[] {
@@ -78,7 +77,6 @@ export function compileCredentials(
 
 /** A word of this many bytes is rare enough to be a cue with more letters after it. */
 const LEAST_RARE_BYTES = 6;
-const literal = (text: string): string => text.replace(/[!-/:-@[-^`{-~]/g, "\\$&");
 
 /** The rest of a name. Letters of two bytes are part of it, and a dot only between others. */
 const NAME_REST = String.raw`(?:\.?[\w\x{80}-\x{7FF}-])*`;
@@ -119,56 +117,11 @@ function nameCues({ words, keys }: VocabularySpec): string[] {
   ];
 }
 
-const QUOTE = String.raw`(?:\\*["'])?`;
-/** A command goes on over a line break after a backslash, or in a list. */
-const TO_WORD = String.raw`(?:[ \t,]|\\\r?\n|\\{3}n |,\r?\n|\r?\n *- )+`;
-/** A string that opens with `,` or has `:` after it belongs to JSON around the command, which ends there. */
-const WORD_PART = String.raw`"(?:[^",:\]}\r\n][^"\r\n]*)?"|'[^'\r\n]*'|\\[^n\s]`;
-const wordOf = (notFirst: string): string =>
-  String.raw`(?:${WORD_PART}|[^\s;|&"',\\)\]>#${notFirst}]:*)(?:${WORD_PART}|[^\s;|&"',:\\]:*|,[^\s"'])*`;
-const OTHER_WORDS = `(?:${TO_WORD}${wordOf("")})*?`;
-/** Flags, and the digit by which a router says how a key is encoded. */
-const OPTIONS = String.raw`(?:${TO_WORD}${QUOTE}(?:-[^\s,]*|\d))*`;
-
-/** The pattern for all of a usage but its program. */
-function tailOf(words: readonly string[], opening: string, separator: string): string {
-  const before = words.map((word) =>
-    word === "_" ? OPTIONS + TO_WORD + wordOf("-") : OTHER_WORDS + TO_WORD + QUOTE + literal(word) + QUOTE,
-  );
-  const user = separator && String.raw`(?:${QUOTE}[\w.@+$\\{}/-]+)?${literal(separator)}`;
-  const secret = opening + user && QUOTE + literal(opening) + user;
-  const followsFlag = words.at(-1)?.startsWith("-");
-  if (secret) return `${before.join("")}${followsFlag ? "" : OTHER_WORDS}${TO_WORD}(${secret})`;
-  return (
-    before.join("") + (followsFlag ? `(${TO_WORD})[^\\s,]` : String.raw`${OPTIONS}(${TO_WORD})(?:[^\s\d,;|&>#-]|\d\S)`)
-  );
-}
-
-/** A pattern finds one secret in a command, so a program's second flag goes into a second pattern, and so on. */
-function commandCues(commands: readonly string[]): string[] {
-  const flags = new Map<string, string[]>();
-  const cues: Map<string, string[]>[] = [];
-  for (const line of commands.flatMap(expandBraces)) {
-    const [, program, middle, opening, separator = ""] = USAGE.exec(line) as RegExpExecArray;
-    const words = middle.split(" ").filter((word) => word !== "" && word !== "...");
-    const flag = opening.replace(/=$/, "") || (words.at(-1) ?? "_");
-    const known = [...new Set([...(flags.get(program) ?? []), flag])];
-    flags.set(program, known);
-    cues[known.indexOf(flag)] ??= new Map();
-    const [programsByTail, tail] = [cues[known.indexOf(flag)], tailOf(words, opening, separator)];
-    programsByTail.set(tail, [
-      ...(programsByTail.get(tail) ?? []),
-      literal(program).replace(" ", `(?: +|["'], ?["'])`),
-    ]);
-  }
-  return cues.map((cue) => Array.from(cue, ([tail, programs]) => `(?:${programs.join("|")})${QUOTE}${tail}`).join("|"));
-}
-
 /** The rules that wake the reader for these rules. */
 export function cueRules(spec: VocabularySpec, rules: readonly Rule[]): Rule[] {
   const names = rules.some(({ reader }) => reader === READER) ? nameCues(spec) : [];
   const commands = rules.flatMap(({ commands = [] }, reports) =>
-    commandCues(commands).map((pattern) => ({
+    commandCues(commands.flatMap(expandBraces)).map((pattern) => ({
       id: PROGRAM_CUE,
       pattern,
       capture: { firstNonEmpty: true } as const,

@@ -1,7 +1,8 @@
 // Policy and pack files are stored formats: a key here may be joined by new ones, but never renamed or narrowed.
 // The descriptions are what editors show, through the JSON Schemas in schema/.
 import { z } from "zod";
-import { expandBraces, READER, USAGE } from "../../detect/credentials/compile.js";
+import { expandBraces, READER } from "../../detect/credentials/compile.js";
+import { USAGE } from "../../detect/credentials/usages.js";
 import { WORD_LISTS } from "../../detect/credentials/vocabulary.js";
 import { READERS } from "../../detect/readers.js";
 import { VALIDATORS, type ValidatorName } from "../../detect/validators.js";

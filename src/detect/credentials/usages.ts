@@ -1,0 +1,65 @@
+// Which argument of which program is a secret. The packs' usages become the patterns of cues, so the search follows a
+// command line at its own speed, and wakes the reader only at the secret. A cue spans what opens the secret's word, or
+// else the blanks before it:
+//
+//   curl -u USER:SECRET        curl -s -u 'bob:wren 5520' a.example        the cue is `'bob:`
+
+/** A second word that is no flag belongs to the program's name, unless `...` stands before it. */
+export const USAGE = /^([\w.-]+(?: [A-Za-z][\w-]*(?= ))?)((?: \S+)*) (\S*?)(?:USER(\W))?SECRET$/;
+
+export const literal = (text: string): string => text.replace(/[!-/:-@[-^`{-~]/g, "\\$&");
+
+const QUOTE = String.raw`(?:\\*["'])?`;
+/** A command goes on over a line break after a backslash, or in a list. */
+const TO_WORD = String.raw`(?:[ \t,]|\\\r?\n|\\{3}n |,\r?\n|\r?\n *- )+`;
+/** A string that opens with `,` or has `:` after it belongs to JSON around the command, which ends there. */
+const WORD_PART = String.raw`"(?:[^",:\]}\r\n][^"\r\n]*)?"|'[^'\r\n]*'|\\[^n\s]`;
+const wordOf = (notFirst: string): string =>
+  String.raw`(?:${WORD_PART}|[^\s;|&"',\\)\]>#${notFirst}]:*)(?:${WORD_PART}|[^\s;|&"',:\\]:*|,[^\s"'])*`;
+const OTHER_WORDS = `(?:${TO_WORD}${wordOf("")})*?`;
+/** Flags, and the digit by which a router says how a key is encoded. */
+const OPTIONS = String.raw`(?:${TO_WORD}${QUOTE}(?:-[^\s,]*|\d))*`;
+
+/** The pattern for all of a usage but its program. */
+function tailOf(words: readonly string[], opening: string, separator: string): string {
+  const before = words.map((word) =>
+    word === "_" ? OPTIONS + TO_WORD + wordOf("-") : OTHER_WORDS + TO_WORD + QUOTE + literal(word) + QUOTE,
+  );
+  const user = separator && String.raw`(?:${QUOTE}[\w.@+$\\{}/-]+)?${literal(separator)}`;
+  const secret = opening + user && QUOTE + literal(opening) + user;
+  const followsFlag = words.at(-1)?.startsWith("-");
+  if (secret) return `${before.join("")}${followsFlag ? "" : OTHER_WORDS}${TO_WORD}(${secret})`;
+  return (
+    before.join("") + (followsFlag ? `(${TO_WORD})[^\\s,]` : String.raw`${OPTIONS}(${TO_WORD})(?:[^\s\d,;|&>#-]|\d\S)`)
+  );
+}
+
+/** Matches what follows a program in any of these ways. They share their other words, so that the earliest wins. */
+function anyTail(tails: readonly string[]): string {
+  const later = tails.filter((tail) => tail.startsWith(OTHER_WORDS)).map((tail) => tail.slice(OTHER_WORDS.length));
+  const choices = tails.filter((tail) => !tail.startsWith(OTHER_WORDS));
+  return `(?:${[...choices, ...(later.length > 0 ? [`${OTHER_WORDS}(?:${later.join("|")})`] : [])].join("|")})`;
+}
+
+/** A pattern finds one secret in a command, so a program's second flag goes into a second pattern, and so on. */
+export function commandCues(usages: readonly string[]): string[] {
+  const tailsByProgram = new Map<string, Record<string, string[]>>();
+  for (const usage of usages) {
+    const [, program, middle, opening, separator = ""] = USAGE.exec(usage) as RegExpExecArray;
+    const words = middle.split(" ").filter((word) => word !== "" && word !== "...");
+    const flag = `flag ${opening.replace(/=$/, "") || words.at(-1)}`;
+    const byFlag = tailsByProgram.get(program) ?? {};
+    tailsByProgram.set(program, { ...byFlag, [flag]: [...(byFlag[flag] ?? []), tailOf(words, opening, separator)] });
+  }
+  const cues: Record<string, string[]>[] = [];
+  for (const [program, byFlag] of tailsByProgram) {
+    const name = literal(program).replace(" ", `(?: +|["'], ?["'])`);
+    for (const [index, tail] of Object.values(byFlag).map(anyTail).entries())
+      cues[index] = { ...cues[index], [tail]: [...(cues[index]?.[tail] ?? []), name] };
+  }
+  return cues.map((programsByTail) =>
+    Object.entries(programsByTail)
+      .map(([tail, programs]) => `(?:${programs.join("|")})${QUOTE}${tail}`)
+      .join("|"),
+  );
+}
