@@ -21,7 +21,8 @@ export function readArgument(entry: Entry, start: number, detector: number): Res
   // In a list of strings, the next is one too.
   if (entry.text[start] === COMMA && QUOTES[entry.before(start)]) entry.signs |= Sign.Quoted;
   if (isWholeWord) return sees(entry, OPTION) ? undefined : readValue(entry);
-  entry.holdHere();
+  const mayBeKey = entry.before(end) === COLON;
+  if (mayBeKey) entry.holdHere();
   entry.adoptEscape(start, QUOTES);
   if (WORD_ENDS[entry.peek()]) return undefined;
   const quote = entry.skipQuote();
@@ -31,5 +32,5 @@ export function readArgument(entry: Entry, start: number, detector: number): Res
   entry.quote = quote;
   if (!WORD_ENDS[entry.peek()]) return quote === 0 ? readValue(entry) : readString(entry, quote);
   [entry.name, entry.signs] = [KEY_AS_USER, Sign.Literal];
-  return entry.before(end) === COLON ? entry.report(measure(entry.text, user, end - 1)) : undefined;
+  return mayBeKey ? entry.report(measure(entry.text, user, end - 1)) : undefined;
 }

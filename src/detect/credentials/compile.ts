@@ -117,7 +117,7 @@ function nameCues({ words, keys }: VocabularySpec): string[] {
   ];
 }
 
-/** The rules that wake the reader for these rules. */
+/** The rules that wake the reader for these rules. A live terminal may show the opening of a gap or a flag at once. */
 export function cueRules(spec: VocabularySpec, rules: readonly Rule[]): Rule[] {
   const names = rules.some(({ reader }) => reader === READER) ? nameCues(spec) : [];
   const commands = rules.flatMap(({ commands = [] }, reports) =>
@@ -126,9 +126,13 @@ export function cueRules(spec: VocabularySpec, rules: readonly Rule[]): Rule[] {
       pattern,
       capture: { firstNonEmpty: true } as const,
       wordStart: true,
+      silenceBytes: 2,
       reader: COMMAND_READER,
       reports,
     })),
   );
-  return [...names.map((pattern) => ({ id: NAME_CUE, pattern, capture: 1, reader: READER })), ...commands];
+  return [
+    ...names.map((pattern) => ({ id: NAME_CUE, pattern, capture: 1, reader: READER, silenceBytes: 3 })),
+    ...commands,
+  ];
 }

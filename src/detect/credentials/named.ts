@@ -75,13 +75,20 @@ export function readName(entry: Entry): Task | undefined {
   const ways = waysAt(entry);
   if (ways.length === 0) return undefined;
   const fitted = leadsAt(entry);
-  for (const way of ways) {
-    if (!fitted[way.lead] || strength < way.least) continue;
+  let waits = false;
+  const way = ways.find(({ kind, lead, least, gap }) => {
+    if (!fitted[lead] || strength < least) return false;
     entry.at = anchor;
-    if (!skip(entry, way.gap) || (way.kind === "member" && !skipToValueMember(entry))) continue;
-    return name.lists & parameter && way.kind !== "query" ? undefined : readWay(entry, way, fitted);
-  }
-  return undefined;
+    const fits = skip(entry, gap) && (kind !== "member" || skipToValueMember(entry));
+    waits ||= entry.starved;
+    entry.starved = false;
+    return fits;
+  });
+  const next = way && (way.kind === "query" || !(name.lists & parameter)) ? readWay(entry, way, fitted) : undefined;
+  // An earlier way may yet fit, but its value has not begun. So only what this one may hide is held back.
+  if (waits && !entry.starved && !next && !entry.judged?.secret) entry.hold = entry.end;
+  entry.starved ||= waits;
+  return next;
 }
 
 /** Passes over the other members of a record, on this line and the next few. */

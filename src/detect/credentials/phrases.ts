@@ -11,6 +11,7 @@ const ANYTHING = "\x01";
 /** What is left of a phrase may open with these: any number of the next symbol, and the number of a table that fitted. */
 const MORE = "\x02";
 const FITTED = "\x03";
+const BETWEEN = "\xff";
 const MAX_TABLES = 64;
 const MAX_SKIPPED = 48;
 
@@ -40,10 +41,11 @@ const SINGLES: typeof RUNS = {
 
 /** A state of matching: what is left of each phrase that fits so far. Those after it are made when first needed. */
 export interface Phrases {
-  readonly rests: readonly string[];
+  /** Each with `BETWEEN` after it, which takes far less memory than a list. */
+  readonly rests: string;
   readonly next: (Phrases | undefined)[];
   readonly isMatch: boolean;
-  /** Whether it stands at a `^`, within a `…`, and before any more of a phrase. */
+  /** Whether it stands at a `^`, whether within a `…`, and whether a phrase could go on. */
   readonly isCut: boolean;
   readonly isSkipping: boolean;
   readonly goesOn: boolean;
@@ -51,7 +53,10 @@ export interface Phrases {
   readonly fitted: Uint8Array;
 }
 
+/** There are a few thousand at most, whatever the text. */
 const states = new Map<string, Phrases>();
+
+const restsOf = ({ rests }: Phrases): string[] => rests.split(BETWEEN).slice(0, -1);
 
 function stateOf(given: readonly string[]): Phrases {
   const all = new Set(given);
@@ -59,7 +64,7 @@ function stateOf(given: readonly string[]): Phrases {
   const isMatch = all.has("");
   // `…` and terms take as little as they can.
   const rests = [...all].filter((rest) => !(isMatch && (rest.includes(ANYTHING) || rest.includes("T"))));
-  const key = rests.sort().join("\xff") + isMatch;
+  const key = [...rests.sort(), ""].join(BETWEEN);
   let state = states.get(key);
   if (state) return state;
   const some = (opening: string): boolean => rests.some((rest) => rest.startsWith(opening));
@@ -67,7 +72,7 @@ function stateOf(given: readonly string[]): Phrases {
   const fitted = new Uint8Array(MAX_TABLES);
   for (const rest of rests) if (rest[0] === FITTED) fitted[rest.charCodeAt(1)] = 1;
   state = {
-    rests,
+    rests: key,
     next: new Array(END + 1),
     isMatch,
     isCut: some("^"),
@@ -83,7 +88,7 @@ function after(state: Phrases, char: number): Phrases {
   const written = String.fromCharCode(SINGLES.C[char] ? char | 0x20 : char);
   const fits = (symbol: string): boolean =>
     ((RUNS[symbol] ?? SINGLES[symbol])?.[char] ?? Number(symbol === written)) === 1;
-  const rests = state.rests.flatMap((rest) => {
+  const rests = restsOf(state).flatMap((rest) => {
     if (rest[0] === FITTED) return rest;
     if (rest[0] === MORE) return fits(rest[1]) ? rest : [];
     if (rest[0] === "\n" && char === CARRIAGE_RETURN) return MORE + rest;
@@ -117,7 +122,9 @@ export const leads = (...sources: string[]): Phrases => compile(sources, true);
 
 /** One table for `fittedBefore` to try them all at once. */
 export function together(tables: readonly Phrases[]): Phrases {
-  return stateOf(tables.flatMap(({ rests }, index) => rests.map((rest) => rest + FITTED + String.fromCharCode(index))));
+  return stateOf(
+    tables.flatMap((table, index) => restsOf(table).map((rest) => rest + FITTED + String.fromCharCode(index))),
+  );
 }
 
 /** Whether a phrase opens with these characters, or ends among them. */

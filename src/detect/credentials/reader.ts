@@ -33,7 +33,7 @@ const AHEAD_BYTES = 1024;
 const MAX_TASKS = 4;
 /** Of the steps that wait behind a starved one, these many are tried to see what they would hold back. */
 const MAX_TRIED_STEPS = 3;
-const STEP_COST = 300;
+const STEP_COST = 600;
 const NOWHERE = 2 ** 30 - 1;
 const READERS = { line: readLine, item: readItem, rest: readRest };
 

@@ -5,7 +5,7 @@ import type { Entry, Rest } from "./entry.js";
 import { isSentence, mayBeSecret, Sign } from "./judge.js";
 import { isGenerated, isPlainWord, JUDGED_BYTES, measure, type Value, wordsIn } from "./measure.js";
 import { Strength } from "./names.js";
-import { type Phrases, phrases, sees, skip } from "./phrases.js";
+import { phrases, sees, skip } from "./phrases.js";
 
 const { Literal, Tight, Variable, Argument, Prose, Statement, WordsFollow, Dense, Cell } = Sign;
 const MAX_PHRASE_WORDS = 24;
@@ -31,15 +31,28 @@ const COMMAND = phrases(
 );
 const END_OF_STATEMENT = "‹|)|))›‹;|,›‹| ›E|‹|)›‹; }|; /|:E›";
 
-/** What the text after a value adds, where the value has the first signs and lacks the second. The first that fits counts. */
-const ENDINGS: readonly (readonly [has: number, lacks: number, Phrases, adds: number])[] = [
-  [Cell, 0, phrases("‹| ›E| ‹¦|│|║›"), 0],
-  [Cell, 0, phrases("S| "), Prose],
-  [Prose, 0, phrases("‹|)›;‹E| \\›| ‹bit|byte|char|digit|second|day|of ›"), Statement],
-  [Argument, Prose, phrases("  W| ‹is|to|and|or|the|in|if|option|flag› "), WordsFollow],
-  [Tight, Variable | Argument, phrases(END_OF_STATEMENT), Dense],
-  [0, Tight | Argument | Prose, phrases(END_OF_STATEMENT, " ‹-|+|*|?|%|=|<|{|¦¦›| ‹|(›W‹ |,|.|)|E|'W›"), WordsFollow],
+const after = (has: number, lacks: number, adds: number, ...sources: string[]) => ({
+  has,
+  lacks,
+  adds,
+  ending: phrases(...sources),
+});
+
+/** The sign that the text after a value adds, where it has some signs and lacks others. The first that fits counts. */
+const ENDINGS = [
+  after(Cell, 0, 0, "‹| ›E| ‹¦|│|║›"),
+  after(Cell, 0, Prose, "S| "),
+  after(Prose, 0, Statement, "‹|)›;‹E| \\›| ‹bit|byte|char|digit|second|day|of ›"),
+  after(Argument, Prose, WordsFollow, "  W| ‹is|to|and|or|the|in|if|option|flag› "),
+  after(Tight, Variable | Argument, Dense, END_OF_STATEMENT),
+  after(0, Tight | Argument | Prose, WordsFollow, END_OF_STATEMENT, " ‹-|+|*|?|%|=|<|{|¦¦›| ‹|(›W‹ |,|.|)|E|'W›"),
 ];
+
+function signsOfEnding(entry: Entry): number {
+  for (const { has, lacks, ending, adds } of ENDINGS)
+    if ((entry.signs & (has | lacks)) === has && sees(entry, ending)) return adds;
+  return 0;
+}
 
 /** Skips to the blank or the field that ends a value. Returns where its first punctuation is. */
 function skipWord(entry: Entry): number {
@@ -116,10 +129,7 @@ export function readUnquoted(entry: Entry): Rest | undefined {
       if (entry.form === "assignment") entry.form = "words";
       return entry.report(measure(text, start, entry.at));
     }
-    entry.signs |=
-      ENDINGS.find(
-        (ending) => (signs & ending[0]) === ending[0] && !(signs & ending[1]) && sees(entry, ending[2]),
-      )?.[3] ?? 0;
+    entry.signs |= signsOfEnding(entry);
   }
   if (entry.form === "assignment" && !(signs & Tight) && isPlainWord(value)) entry.form = "words";
   else if (entry.form === "assignment" && punctuation < entry.at) entry.form = "punctuated";

@@ -18,7 +18,7 @@ const wordOf = (notFirst: string): string =>
   String.raw`(?:${WORD_PART}|[^\s;|&"',\\)\]>#${notFirst}]:*)(?:${WORD_PART}|[^\s;|&"',:\\]:*|,[^\s"'])*`;
 const OTHER_WORDS = `(?:${TO_WORD}${wordOf("")})*?`;
 /** Flags, and the digit by which a router says how a key is encoded. */
-const OPTIONS = String.raw`(?:${TO_WORD}${QUOTE}(?:-[^\s,]*|\d))*`;
+const OPTIONS = String.raw`(?:${TO_WORD}${QUOTE}(?:-[^\s,]*|\d))*?`;
 
 /** The pattern for all of a usage but its program. */
 function tailOf(words: readonly string[], opening: string, separator: string): string {

@@ -19,7 +19,7 @@ const ANY = "N|'";
 const FLAG = "B-N";
 const QUOTED_FLAG = "B-N'";
 const TAG = "<‹|N:›N";
-const LABEL = "‹name|key|type|id|variable›‹|'›‹ |:|: |=| = |=>| => |>›‹|'›P‹|'›";
+const LABEL = "‹name|key|type|Bid|variable›‹|'›‹ |:|: |=| = |=>| => |>›‹|'›P‹|'›";
 const COMPARISON = "‹|]|)›‹| ›‹== |==^'|===|!=|!==|¦¦|??|?: ›";
 const TYPE = "‹: | ›‹str|string|&str|&'static str|bytes|secretstr|optional[str]|as string›‹| ¦ W›‹| ›=‹| ›^‹|A›'";
 const IS =
@@ -96,8 +96,9 @@ const ROWS: readonly Row[] = [
   ["pair", "define N", " ^'", Prose, Faint],
   ["pair", "BU", " ^'", 0, Faint],
   ["argument", "‹Benv|Bset|setx|setenv|_header› ‹U|N_N|N-N›", " ", Argument],
-  // Bearer x   struct passwd *p   | password | x |   the password for the db is x   auth_password x   with password x
+  // Bearer x   struct passwd *p   GET /token 200 x   | password | x |   the password for the db is x   auth_password x   with password x
   ["none", "bearer|define N|struct N", " "],
+  ["none", "W/N", " 0 "],
   ["none", ANY, " ‹**|*)|*N.C|*L0,|[|(W |((›"],
   ["prose", "W  N", "  ", Prose, Weak],
   ["prose", "N", " ‹¦|│|║› |‹| ›.....D|  |\t", Cell, Secret],
