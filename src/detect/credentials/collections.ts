@@ -13,7 +13,7 @@ const PATIENCE = 24;
 const BETWEEN_ITEMS = bytesOf(/[ \t,]/);
 const LINE_END = "‹| ›‹|# …›\n";
 const NEXT_LINE = phrases(LINE_END);
-const ANCHOR = phrases("&A‹|N› ^S|!!W ^S|&L‹|N›^\n");
+const ANCHOR = phrases("&A‹|N› ^S|!!W ^S|&‹L|L-L|L-L-L›‹|0›^\n");
 /** Outside JSON, a bracket may as well open a template or a generated value. */
 const BRACKET = phrases("‹[|{|(›^‹ |\n›|‹[|{›^'II|[^{'|[^I‹, |]B›|{^N: ");
 const JSON_BRACKET = phrases("{|[^‹I|'| |\n|[|{›");

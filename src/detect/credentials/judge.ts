@@ -56,23 +56,24 @@ const { code, message, harmless } = WORD_LISTS;
 const { Letter, Digit, Blank, Joiner, Hyphen, Symbolic, Markup, Foreign } = Kind;
 
 /** What `factsOf` may find, as bits beside the signs. */
-const { Always, Rare, OpensRare, Pin, Weak, LoneKey, OpensCode, Identifier, Term, Common, Sentence, Message } = bitsOf(
-  [
-    "Always",
-    "Rare",
-    "OpensRare",
-    "Pin",
-    "Weak",
-    "LoneKey",
-    "OpensCode",
-    "Identifier",
-    "Term",
-    "Common",
-    "Sentence",
-    "Message",
-  ],
-  SIGN_POINTS.length,
-);
+const { Always, Rare, OpensRare, Pin, Doubtful, LoneKey, OpensCode, Identifier, Term, Common, Sentence, Message } =
+  bitsOf(
+    [
+      "Always",
+      "Rare",
+      "OpensRare",
+      "Pin",
+      "Doubtful",
+      "LoneKey",
+      "OpensCode",
+      "Identifier",
+      "Term",
+      "Common",
+      "Sentence",
+      "Message",
+    ],
+    SIGN_POINTS.length,
+  );
 
 /** What a value's reading takes away: if it has any of some signs and facts, none of some others, and a shape. */
 const READINGS: readonly (readonly [reason: string, points: number, any: number, none: number, shape?: RegExp])[] = [
@@ -89,7 +90,7 @@ const READINGS: readonly (readonly [reason: string, points: number, any: number,
   ["the words of a variable", -7, Identifier, Rare],
   ["common words", -6, Common | Sentence, Rare | Identifier],
   ["a setting, or the name of an object", -6, Prose, Rare, SHAPES.inProse],
-  ["a numbered word", -4, Weak | Sign.Call, 0, /^[a-z]+\d$/],
+  ["a numbered word", -3, Doubtful, 0, /^[a-z]+\d$/],
   ["a path, or punctuation", -3, Always, Rare, SHAPES.punctuated],
 ];
 
@@ -106,7 +107,7 @@ export function isSentence({ count, common, first, any }: Words, signs: number, 
 }
 
 function isIdentifier({ count, any, whole }: Words, signs: number, { kinds }: Value, written: string): boolean {
-  const amongCode = signs & (Sign.Statement | Indented | Dense);
+  const amongCode = signs & (Sign.Statement | Indented | Dense) || (signs & WordsFollow && !(kinds & Digit));
   if (signs & (Literal | Variable | Query | Argument) && !(signs & NOT_DATA)) return false;
   // `password: secret` is how the weakest passwords look.
   if (amongCode ? SHAPES.numbered.test(written) : kinds & Digit || /^(?:secret|password)$/.test(written)) return false;
@@ -114,11 +115,13 @@ function isIdentifier({ count, any, whole }: Words, signs: number, { kinds }: Va
   return Boolean(hasItsWords) && !(kinds & Hyphen) && /^[\w$.>:&*!)]+$/.test(written);
 }
 
-function factsOf({ strength }: Name, signs: number, value: Value, words: Words, written: string): number {
+function factsOf({ strength, vague }: Name, signs: number, value: Value, words: Words, written: string): number {
   const { text, start, end, kinds, rarity } = value;
   const { count, common, first, any, whole } = words;
   const isLabel = !(signs & Variable) && /^[A-Z][^A-Z]/.test(written);
-  let facts = signs | Always | (strength <= Strength.Weak ? Weak : 0) | (strength === Strength.Lone ? LoneKey : 0);
+  let facts = signs | Always | (strength === Strength.Lone ? LoneKey : 0);
+  // A string after a name in a list may be just the next name.
+  if (strength <= Strength.Weak || (signs & Sign.Call && (vague || signs & WordsFollow))) facts |= Doubtful;
   if (rarity >= NOISE_BITS) facts |= Rare;
   if (rarityOf(text, start, Math.min(end, start + CALLEE_BYTES)) >= NOISE_BITS) facts |= OpensRare;
   if (kinds === Digit && strength === Strength.Password && !(signs & (NOT_DATA | WordsFollow))) facts |= Pin;

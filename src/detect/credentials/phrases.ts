@@ -23,7 +23,7 @@ const RUNS: Readonly<Record<string, Uint8Array>> = {
   W: bytesOf(/[a-z]/i),
   L: bytesOf(/[a-z_]/),
   U: bytesOf(/[A-Z\d_.-]/),
-  N: bytesOf(/[\w.\x80-\xff-]/),
+  N: bytesOf(/[\w.\x80-\xe1\xe3-\xee-]/),
   P: bytesOf(/[\w./#@%[\]-]/),
   T: bytesOf(/[^ \t\r\n\0:]/),
   I: bytesOf(/[\w+/=.@~$!#*-]/),

@@ -46,7 +46,7 @@ const NO_VALUE =
 /** `your-key-here`, `DB_PASSWORD`. */
 const HINT = anyOf(
   /^(?:(?:[Yy]our|YOUR|[Ii]nsert|INSERT|[Rr]eplace|REPLACE|[Ee]nter|[Pp]aste)[ _-]|your|YOUR)[A-Za-z _.-]+$|^[A-Za-z _-]+[ _-](?:here|HERE)$|[Pp]laceholder|PLACEHOLDER/,
-  /^(?=.*(?:PASS|PW|TOKEN|SECRET|KEY|AUTH|CRED|VALUE|CHANGE|NONE))[A-Z]+\d?(?:_[A-Z]+\d{0,2})+$|^(?:PASS(?:WORD|WD|PHRASE)?|PWD|(?:MY)?(?:TOKEN|SECRET|(?:API)?KEY)|VALUE|STRING|FILE|PATH)$/,
+  /^(?=.*(?:PASS|PW|TOKEN|SECRET|KEY|AUTH|CRED|VALUE|CHANGE|NONE))[A-Z]+\d?(?:_[A-Z]+\d{0,2})+$|^(?:PASS(?:WORD|WD|PHRASE)?|PWD|CV[CV]|(?:MY)?(?:TOKEN|SECRET|(?:API)?KEY)|VALUE|STRING|FILE|PATH)$/,
 );
 
 /** A reference, or what is likely to be one. With `allowsWords` off, any words that could be a password's are. */

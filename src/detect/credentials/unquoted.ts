@@ -99,12 +99,20 @@ function mayBePhrase(entry: Entry, first: Value): boolean {
 
 /** Skips the further words that fill a line or a field of it, if all may be a passphrase. */
 function skipPhrase(entry: Entry, first: Value): boolean {
+  const least = (entry.signs & (Tight | Variable)) === Tight ? 2 : 1;
   let words = 0;
-  for (; words < MAX_PHRASE_WORDS && !sees(entry, END_OF_PHRASE); words++)
-    if (entry.next() !== SPACE || entry.holds("-") || entry.skipAll(IN_PHRASE) === 0) words = MAX_PHRASE_WORDS;
-  const isEnough = words < MAX_PHRASE_WORDS && words > ((entry.signs & (Tight | Variable)) === Tight ? 1 : 0);
-  const phrase = measure(entry.text, first.start, isEnough ? entry.at : first.start);
-  if (isEnough && !isSentence(wordsIn(entry.credentials.vocabulary, phrase), entry.signs, phrase)) return true;
+  while (
+    words < MAX_PHRASE_WORDS &&
+    !sees(entry, END_OF_PHRASE) &&
+    !entry.holds(" -") &&
+    entry.next() === SPACE &&
+    entry.skipAll(IN_PHRASE) > 0
+  )
+    words++;
+  if (words >= least && IN_PHRASE[entry.before(entry.at)] && sees(entry, END_OF_PHRASE)) {
+    const phrase = measure(entry.text, first.start, entry.at);
+    if (!isSentence(wordsIn(entry.credentials.vocabulary, phrase), entry.signs, phrase)) return true;
+  }
   entry.at = first.end;
   return false;
 }

@@ -10,6 +10,7 @@ import { WORD_LISTS } from "./vocabulary.js";
 
 const { Literal, Tight, Variable, Query, Argument, Prose, Statement, WordsFollow, Quoted } = Sign;
 const [APOSTROPHE, BACKTICK, CLOSE_PARENTHESIS, LETTER_S] = Buffer.from("'`)s");
+const SHELL_QUOTE = "'\\''";
 const EXTENTS = { word: bytesOf(/[^ \t\r\n\0&<]/), line: IN_LINE };
 const IN_COOKIE = bytesOf(/[^ \t\r\n\0;]/);
 const AFTER_STRING = bytesOf(/[\s\0,;)\]}]/, true);
@@ -33,6 +34,7 @@ const BEFORE_DEFAULT = phrases("${N:‹|-|=›");
 const COOKIE = phrases("‹|$›P=");
 const NEXT_COOKIE = phrases(";‹| ›‹|$›P=");
 const ELEMENT_START = phrases("<![cdata[|\n|\n ");
+const NEXT_TAG = phrases("‹| ›‹|\n|\n ›<");
 const ELEMENT_END = phrases("‹| ›‹|\n|\n ›<‹/|\\/›|]]>");
 
 /** Reads the value that starts here, with quotes or without. */
@@ -54,11 +56,11 @@ export function readValue(entry: Entry): Rest | undefined {
 /** Reads a string from after its opening quote. One that is never closed ends with its line. */
 export function readString(entry: Entry, quote: number): Rest | undefined {
   const { at, signs } = entry;
-  if (entry.skipQuote() !== quote) entry.at = at;
+  if (entry.holds(SHELL_QUOTE) || entry.skipQuote() !== quote) entry.at = at;
   else if (!skipThirdQuote(entry, quote)) return undefined;
   if (quote === BACKTICK && signs & Tight && sees(entry, COMMAND_OUTPUT)) return undefined;
   entry.quote = quote;
-  entry.signs = (signs & Quoted ? signs : signs & ~(Statement | WordsFollow)) | Literal;
+  entry.signs = (signs & Quoted ? signs : signs & ~(Statement | WordsFollow | Sign.Indented)) | Literal;
   const rest = readContent(entry);
   if (rest) return rest;
   entry.closeString();
@@ -103,7 +105,7 @@ function readContent(entry: Entry): Rest | undefined {
 function skipOwnQuote(entry: Entry): boolean {
   const { at } = entry;
   const isDoubled = entry.holds("''") && !AFTER_STRING[entry.byteAt(at + 2)];
-  entry.at += entry.holds("'\\''") ? 4 : entry.holds(`'"'"'`) ? 5 : isDoubled ? 2 : 0;
+  entry.at += entry.holds(SHELL_QUOTE) ? 4 : entry.holds(`'"'"'`) ? 5 : isDoubled ? 2 : 0;
   return entry.at > at;
 }
 
@@ -125,8 +127,8 @@ export function readElement(entry: Entry): Rest | undefined {
   const start = entry.at;
   if (entry.skipAll(EXTENTS.word, start + JUDGED_BYTES) >= JUDGED_BYTES) return entry.reportFrom(start, "word");
   entry.at = start;
-  const isText = !entry.holds("<") || entry.holds("[", start - 1);
-  return isText && skipTo(entry, ELEMENT_END, start + JUDGED_BYTES) ? entry.reportFrom(start, "word") : undefined;
+  skipTo(entry, entry.holds("[", start - 1) ? ELEMENT_END : NEXT_TAG, start + JUDGED_BYTES);
+  return sees(entry, ELEMENT_END) ? entry.reportFrom(start, "word") : undefined;
 }
 
 /** Reads on as far as there is text, and leaves the anchor at the value's end. It is starved only if it gets nowhere. */

@@ -48,7 +48,7 @@ const ROWS: readonly Row[] = [
   ["assignment", ANY, "‹| ›:=", WordsFollow],
   ["assignment", ANY, "‹|]›‹| ›=>"],
   // ?token=x   a=1;Password=x   PASSWORD=x   password=x
-  ["query", "‹?|&|&amp;›N|‹;|,|, ›‹sig|signature|session›|_session|sessionid", "=^S", Tight | Query],
+  ["query", "‹?|&|&amp;›N|‹;|,|, ›‹sig|signature|session›|_session|Bsessionid", "=^S", Tight | Query],
   ["connection", ";‹| ›N", "=^S", Tight],
   ["assignment", "BU|Bx-N", "=^S", Tight | Variable],
   ["assignment", "N", "=^S", Tight],
@@ -95,21 +95,17 @@ const ROWS: readonly Row[] = [
   ["pair", "N", " ‹|is |was |to ›^'", 0, Password],
   ["pair", "define N", " ^'", Prose, Faint],
   ["pair", "BU", " ^'", 0, Faint],
-  ["argument", "‹Benv|Bset|setx|setenv|_header› ‹U|N_N|N-N›", " ", Argument],
-  // Bearer x   struct passwd *p   GET /token 200 x   | password | x |   the password for the db is x   auth_password x   with password x
+  ["argument", "‹Benv|setx|setenv|_header› N|Bset ‹N_N|N-N|P:N›", " ", Argument],
+  // Bearer x   struct passwd *p   GET /token 200 x
   ["none", "bearer|define N|struct N", " "],
   ["none", "W/N", " 0 "],
   ["none", ANY, " ‹**|*)|*N.C|*L0,|[|(W |((›"],
+  // | password | x |   the password is x   the password for the db is x   password 7 x   auth_password x   with password x
   ["prose", "W  N", "  ", Prose, Weak],
   ["prose", "N", " ‹¦|│|║› |‹| ›.....D|  |\t", Cell, Secret],
   ["prose", ANY, IS, Prose, Weak],
-  [
-    "prose",
-    ANY,
-    " ‹for|of› ‹T|T T|T T T|T T T T›‹: | is | is: | was | to | is set to ›| ‹0|enc|ascii-text|¦|│|║› ",
-    Prose,
-    Weak,
-  ],
+  ["prose", ANY, " ‹for|of› ‹T|T T|T T T|T T T T›‹: | is | is: | was | to | is set to ›", Prose, Weak],
+  ["prose", ANY, " ‹0|enc|ascii-text|¦|│|║› ", Prose, Weak],
   ["none", ANY, " for | of "],
   ["prose", "W‹_|-›L", " ", Cell, Password],
   ["prose", ANY, " |‹| ›.....D", Prose, Weak],

@@ -36,7 +36,7 @@ export function isSecretUnder({ credentials }: Detection, name: Name, text: Uint
   const start = BEFORE_DEFAULT.exec(written)?.[0].length;
   if (start) return judge(credentials.vocabulary, name, signs, measure(text, start, Math.max(start, text.length - 1)));
   // A package may be called `cookie`, and have a version.
-  const isVersion = SHAPES.version.test(written) && (name.strength < Strength.Password || !isDigit(text[0]));
+  const isVersion = SHAPES.version.test(written) && (name.strength < Strength.Secret || !isDigit(text[0]));
   return name.detector !== undefined && (text.length > JUDGED_BYTES || !(isVersion || isReference(written, false)));
 }
 
