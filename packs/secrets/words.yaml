@@ -6,9 +6,9 @@ words:
 
   # What a person chooses, so that the value may be anything.
   password: >-
-    password passwd passphrase pass_phrase passcode password{hash,plain,text} {seed,recovery,secret}_phrase
+    password passwd cvv cvc passphrase pass_phrase passcode password{hash,plain,text} {seed,recovery,secret}_phrase
     {db,smtp,mail,email,user,admin,ftp,sql,pg,redis,mongo,rabbit,mq,ssh,sudo,become,root,default,ldap,bind,wifi,vault,store,key,auth,login,app,api,require,http,cert,database,account}_{pass,pwd,pw}
-    cvv cvc passwort kennwort wachtwoord contraseña contrasena senha mot_de_passe hasło haslo lösenord salasana şifre parola пароль
+    passwort kennwort wachtwoord contraseña contrasena senha mot_de_passe hasło haslo lösenord salasana şifre parola пароль
     密码 密碼 口令 パスワード 비밀번호
   # What is a secret under any reading.
   secret: >-
@@ -19,7 +19,9 @@ words:
   # What is often a password, and often something else.
   ambiguous: pass pwd pw mdp clave pin otp totp {pin,one_time,verification}_code credential creds cred
   # The value must have digits or symbols among its letters.
-  weak: token bearer jwt saml_response mnemonic jsessionid phpsessid connect_sid secret_id tls_secret dockerconfigjson
+  weak: >-
+    token bearer jwt saml_response mnemonic jsessionid phpsessid connect_sid secret_id dockerconfigjson
+    {min,max,has}_password {has,is,use,tls}_secret
   # The value must look generated.
   faint: key auth pat salt {existing,image_pull}_secret
   # As faint, and only among the parameters of a URL or a header.
@@ -45,7 +47,7 @@ words:
     rotation confirm_label protected less mask spec bit byte slot sock socket
     {page,next,prev,previous,continuation,pagination,cursor,sync,resume,cancel,cancellation,idempotency,bos,eos,pad,unk,sep,cls,mask,stop,start,end,first,last,per,max,min,num,total,input,output,prompt,completion,unexpected,design,syntax}_token
     {public,pub,publishable,site,host,gpg,cache,primary,foreign,partition,sort,row,range,object,routing,dedup,idempotency,lock,index,map,group,project,issue,socket,page,next,start,last,hot,unique,translation}_key
-    {fastcgi,uwsgi,grpc,render,debug,first,second}_pass {min,max,has}_password {has,is,use}_secret
+    {fastcgi,uwsgi,grpc,render,debug,first,second}_pass
   # After a sensitive word these change nothing.
   neutral: >-
     value val data string str hash hashed hex b64 base64 plain plaintext clear cleartext raw text enc encrypted base

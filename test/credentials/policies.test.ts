@@ -78,3 +78,19 @@ test.each([
 ])("a rule with only %s is refused", async (line, cause) => {
   await expect(load(ruleWith(line))).rejects.toContain(cause);
 });
+
+test.each([
+  ["password", "$ecret"],
+  ["password", "@Welcome@"],
+  ["password", "<password>"],
+  ["password", "1.2.3"],
+  ["secret", "~/notes.txt"],
+  ["tls_secret", "plumtree"],
+  ["max_password", "plumtree"],
+  ["existingSecret", "Qm7Zt2Lw9Xc4Vb8N"],
+])("in JSON, only an exact reference stays under a sensitive key: %s %s", async (key, value) => {
+  const { profile } = await load(profileWith("use: [secrets]"));
+  expect(scrub(profile, JSON.stringify({ [key]: value }), "json")).toMatch(/^\{"\w+":"\[REDACTED:[\w-]+\]"\}$/);
+  const reference = JSON.stringify({ [key]: "{{ vault.entry }}" });
+  expect(scrub(profile, reference, "json")).toBe(reference);
+});

@@ -106,7 +106,10 @@ export function readItem(entry: Entry, task: Collection): Task | undefined {
   if (depth > 0 && !sees(entry, ITEM)) return undefined;
   [entry.name, entry.form] = name ? [name, "assignment"] : [{ ...task.name, lists: 0 }, -1];
   entry.delimiter = depth > 0 ? COMMA : END;
+  const start = entry.at;
   const rest = readValue(entry);
+  // Of a long value that stays, the end is not known.
+  if (depth > 0 && !rest && entry.at - start >= JUDGED_BYTES && !entry.judged?.secret) return undefined;
   if (depth === 0 && !rest) entry.skipAll(IN_LINE);
   return then(entry, task, "item", depth, rest);
 }

@@ -168,7 +168,7 @@ export class Cursor {
     return this.width;
   }
 
-  /** The same for a cell of CSV, in which each quote is doubled. Where `opensValue`, an empty string must not be taken for one. */
+  /** The same for CSV's doubled quotes. Before a value, they may as well be an empty string. */
   adoptDoubledQuotes(opensValue = false): void {
     if (this.holds('""') && (!opensValue || isAlphanumeric(this.byteAt(this.at + 2))))
       [this.opener, this.depth] = [QUOTE, 1];

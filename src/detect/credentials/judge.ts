@@ -7,9 +7,6 @@ import { NOISE_BITS, rarityOf } from "./rarity.js";
 import { isPlaceholder, SHAPES } from "./stand-ins.js";
 import { ADDED, SENSITIVE, type Vocabulary, WORD_LISTS } from "./vocabulary.js";
 
-const bitsOf = <Key extends string>(keys: readonly Key[], first = 0): Readonly<Record<Key, number>> =>
-  Object.fromEntries(keys.map((key, index) => [key, 1 << (first + index)])) as Record<Key, number>;
-
 /** What the syntax around a value may show, with its words in `rules explain` and its points. */
 const SIGNS = {
   Literal: ["a literal", 2],
@@ -30,7 +27,9 @@ const SIGNS = {
   Echo: ["it repeats the name", -30],
 } as const;
 const SIGN_POINTS = Object.values(SIGNS);
-export const Sign = bitsOf(Object.keys(SIGNS) as (keyof typeof SIGNS)[]);
+type Signs = Readonly<Record<keyof typeof SIGNS, number>>;
+/** A bit for each. */
+export const Sign = Object.fromEntries(Object.keys(SIGNS).map((sign, bit) => [sign, 1 << bit])) as Signs;
 const { Literal, Tight, Variable, Query, Argument, Member, Dense, Indented, WordsFollow, Prose } = Sign;
 const NOT_DATA = Sign.Call | Prose | Sign.Statement | Sign.Echo;
 
@@ -46,7 +45,7 @@ const NAMES = [
 ] as const;
 
 /** More than all else can add. */
-const DECISIVE = -40;
+export const DECISIVE = -40;
 const BITS_PER_POINT = 6;
 const MAX_RARITY_POINTS = 6;
 const LEAST_KEY_BYTES = 16;
@@ -56,24 +55,8 @@ const { code, message, harmless } = WORD_LISTS;
 const { Letter, Digit, Blank, Joiner, Hyphen, Symbolic, Markup, Foreign } = Kind;
 
 /** What `factsOf` may find, as bits beside the signs. */
-const { Always, Rare, OpensRare, Pin, Doubtful, LoneKey, OpensCode, Identifier, Term, Common, Sentence, Message } =
-  bitsOf(
-    [
-      "Always",
-      "Rare",
-      "OpensRare",
-      "Pin",
-      "Doubtful",
-      "LoneKey",
-      "OpensCode",
-      "Identifier",
-      "Term",
-      "Common",
-      "Sentence",
-      "Message",
-    ],
-    SIGN_POINTS.length,
-  );
+const FACTS = Array.from({ length: 12 }, (_, bit) => 1 << (SIGN_POINTS.length + bit));
+const [Always, Rare, OpensRare, Pin, Doubtful, LoneKey, OpensCode, Identifier, Term, Common, Sentence, Message] = FACTS;
 
 /** What a value's reading takes away: if it has any of some signs and facts, none of some others, and a shape. */
 const READINGS: readonly (readonly [reason: string, points: number, any: number, none: number, shape?: RegExp])[] = [

@@ -24,12 +24,13 @@ const PART_HEADER_BYTES = 'Content-Disposition: form-data; name="'.length;
 /** Letters of two bytes are part of a name. Longer characters are punctuation, or of scripts that part no words. */
 const NAME = bytesOf(/[\w.\x80-\xe1\xe3-\xee-]/);
 const WORDS = bytesOf(/[\w -]/);
+const LINKS = bytesOf(/[=: ]/);
 const ALPHANUMERICS = bytesOf(/[A-Za-z\d]/);
 /** A manual page's source and a regular expression write `\-`, and neither is a string. */
 const ESCAPED = bytesOf(/[\t\n\r -,/:-@[-^`{-~]/);
 /** What a prompt shows for each key. */
 const STAR = phrases("*|•|●|❯|»", "›");
-const [HYPHEN, EQUALS, CAPITAL_D] = Buffer.from("-=D");
+const [HYPHEN, CAPITAL_D] = Buffer.from("-D");
 
 const VALUE_MEMBER = phrases("B‹|parameter›‹value|content|default›‹|'›‹| ›‹=|:|=>›‹| ›‹|{'stringvalue':›", " --value ");
 const MEMBER_OR_END = phrases("B‹|parameter›‹value|content|default|name|key›‹|'›‹=|:| =›", " --value |}|<");
@@ -136,7 +137,7 @@ function readAssigned(entry: Entry, { kind, signs, delimiter }: Way, fitted: Uin
   if (kind !== "connection" && kind !== "default") entry.signs |= contextOf(entry, fitted);
   entry.delimiter = entry.signs & Sign.Member ? COMMA : delimiter;
   // `user%5Bpassword%5D=a%26b` has no escapes but those of any query.
-  if (entry.before(at) === EQUALS && entry.opener !== BACKSLASH && entry.opener !== QUOTE) entry.opener = 0;
+  if (LINKS[entry.before(at)] && entry.opener !== BACKSLASH && entry.opener !== QUOTE) entry.opener = 0;
   if (!(signs & Sign.Tight)) skipStars(entry);
   entry.holdHere();
   const isString = QUOTES[entry.peek()];

@@ -91,7 +91,9 @@ export function rateName(
       if (node === ROOT) break;
       const found = vocabulary.lists[node];
       if (found & LISTED && isLast) detector = vocabulary.detectors.get(node);
-      const isGlued = found & ADDED || (found & SENSITIVE && wordEnd - at >= LEAST_GLUED_BYTES);
+      // `admin_password` does not end with the weaker `min_password`.
+      const mayGlue = lists === 0 ? SENSITIVE : password | secret;
+      const isGlued = found & ADDED || (found & mayGlue && wordEnd - at >= LEAST_GLUED_BYTES);
       if (!(found & (SENSITIVE | ADDED | harmless | neutral))) continue;
       if (!(isGlued || at === from || startsWord(text, at, end))) continue;
       // `existing_secret` ends with a sensitive key, but is a longer entry.
@@ -111,7 +113,8 @@ export function rateName(
       // `LoopUnrollPass` is a class.
       const isClass = strength === Strength.Ambiguous && wordStart > start && FOLDED[text[wordStart - 1]] !== SEPARATOR;
       // In the environment, `CI_TOKEN` is no parser's.
-      const isVariable = lists === weak && !vague && wordStart > start && isUpper(text[wordEnd - 1]);
+      const isVariable =
+        lists === weak && !vague && detector === undefined && wordStart > start && isUpper(text[wordEnd - 1]);
       return { strength: isClass ? Strength.Weak : isVariable ? Strength.Secret : strength, lists, vague, detector };
     }
     if (lists === 0 && wordEnd > start) {

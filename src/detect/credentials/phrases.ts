@@ -67,19 +67,12 @@ function stateOf(given: readonly string[]): Phrases {
   const key = [...rests.sort(), ""].join(BETWEEN);
   let state = states.get(key);
   if (state) return state;
-  const some = (opening: string): boolean => rests.some((rest) => rest.startsWith(opening));
+  const isCut = rests.some((rest) => rest[0] === "^");
+  const isSkipping = rests.some((rest) => rest.startsWith(MORE + ANYTHING));
   const goesOn = rests.some((rest) => rest !== "" && rest !== "^" && rest[0] !== FITTED);
   const fitted = new Uint8Array(MAX_TABLES);
   for (const rest of rests) if (rest[0] === FITTED) fitted[rest.charCodeAt(1)] = 1;
-  state = {
-    rests: key,
-    next: new Array(END + 1),
-    isMatch,
-    isCut: some("^"),
-    isSkipping: some(MORE + ANYTHING),
-    goesOn,
-    fitted,
-  };
+  state = { rests: key, next: new Array(END + 1), isMatch, isCut, isSkipping, goesOn, fitted };
   states.set(key, state);
   return state;
 }
@@ -137,10 +130,8 @@ export function mayOpen(table: Phrases, chars: readonly number[]): boolean {
 function endOfPhrase(cursor: Cursor, table: Phrases, from: number): number {
   const { text, end, at: home } = cursor;
   let found = -1;
-  for (
-    let at = from, cut = from, state = table, skipped = 0, char = 0;
-    state.goesOn && char !== END && skipped < MAX_SKIPPED;
-  ) {
+  let cut = from;
+  for (let at = from, state = table, skipped = 0, char = 0; state.goesOn && char !== END && skipped < MAX_SKIPPED; ) {
     if (at < end && SPECIAL[text[at]] === 0) char = text[at++];
     else {
       cursor.at = at;

@@ -49,7 +49,7 @@ const HINT = anyOf(
   /^(?=.*(?:PASS|PW|TOKEN|SECRET|KEY|AUTH|CRED|VALUE|CHANGE|NONE))[A-Z]+\d?(?:_[A-Z]+\d{0,2})+$|^(?:PASS(?:WORD|WD|PHRASE)?|PWD|CV[CV]|(?:MY)?(?:TOKEN|SECRET|(?:API)?KEY)|VALUE|STRING|FILE|PATH)$/,
 );
 
-/** A reference, or what is likely to be one. With `allowsWords` off, any words that could be a password's are. */
+/** A reference, or what is likely to be one. Without `allowsWords`, words in a slot or a hint count as a password's. */
 export function isPlaceholder(value: string, rarity: number, allowsWords = true): boolean {
   if (isReference(value, allowsWords) || POINTER.test(value) || NO_VALUE.test(value)) return true;
   return rarity < NOISE_BITS && allowsWords && (SLOT.test(value) || HINT.test(value));

@@ -23,6 +23,7 @@ const NEXT_FIELD = phrases(
   "</L‹>|:›|<br‹>| |/›|&‹l|r›‹s|d›quo;",
 );
 const BRACED = phrases("{…}^;");
+const CONTAINER = phrases("[|{");
 const NUMBER = phrases("‹|-›0‹|.0›‹|e0|e-0|e+0›^‹ |,|]|}|E›");
 const END_OF_PHRASE = phrases("E|,| ‹ |#|E›| N‹=|:›");
 /** After `NAME=value` a command may follow. */
@@ -127,6 +128,7 @@ export function readUnquoted(entry: Entry): Rest | undefined {
     [entry.form, entry.signs] = [entry.form === -1 ? -1 : "number", Literal];
     return entry.reportFrom(start, "word");
   }
+  if (isJson && sees(entry, CONTAINER)) return undefined;
   const punctuation = skipWord(entry);
   if (signs & (Prose | Cell)) trim(entry, start, CLAUSE_ENDS);
   else if (punctuation < entry.at && !fillsLine(entry)) trim(entry, start);

@@ -25,7 +25,7 @@ const TYPE = "‹: | ›‹str|string|&str|&'static str|bytes|secretstr|optional
 const IS =
   "‹ | is | was | has been | will be ›‹set|reset|changed› to‹ |: ›| ‹is|was|is now|is still|to|ist|lautet|es|est›‹ |: ›|'s ";
 
-/** The first that fits decides. */
+/** The first that fits decides, if the name has the least strength that the row asks for. */
 const ROWS: readonly Row[] = [
   // ${PASSWORD:?x}   ${PASSWORD:-x}
   ["none", "${N", ":‹?|+|0:›"],

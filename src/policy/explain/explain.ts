@@ -1,5 +1,6 @@
 // Says in words what became of each value in a text, and works out the profile that would do otherwise.
 import type { Judged } from "../../detect/credentials/entry.js";
+import { DECISIVE } from "../../detect/credentials/judge.js";
 import { watchVerdicts } from "../../detect/credentials/reader.js";
 import { ESCAPE_PATTERN } from "../../detect/scan.js";
 import { profileOfRules } from "../../formats/compile-profile.js";
@@ -119,7 +120,10 @@ function spared(
       end,
       reason: `it has a sensitive name, but is not taken for a secret (${reasons.join(", ")})`,
       // A name that the operator adds outweighs a score, but a placeholder or an expression stays whatever its name.
-      change: name !== undefined && reasons.some((reason) => /[+-]\d/.test(reason)) ? addingKeys([name]) : undefined,
+      change:
+        name !== undefined && !reasons.some((reason) => reason.endsWith(` ${DECISIVE}`))
+          ? addingKeys([name])
+          : undefined,
     };
   });
 }
