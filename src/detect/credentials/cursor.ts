@@ -181,12 +181,6 @@ export class Cursor {
     return this.at;
   }
 
-  /** Makes the value's string one of those around it, so that another value can start within. */
-  enterString(): void {
-    if (this.quote !== 0) this.strings = [...this.openStrings(), this.quote];
-    this.quote = 0;
-  }
-
   closeString(): void {
     const { at, quote } = this;
     if (quote !== 0 && this.skipQuote() !== quote) this.at = at;

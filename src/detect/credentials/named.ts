@@ -71,6 +71,8 @@ export function readName(entry: Entry): Task | undefined {
   if (entry.before(entry.nameStart) === QUOTE) entry.adoptDoubledQuotes();
   if (entry.skipQuote() !== 0 && ALPHANUMERICS[entry.byteAt(entry.at)]) entry.at = end;
   const anchor = entry.moveAnchor();
+  // A key in bare double quotes is JSON's, and stands in no string, however long its line is.
+  if (anchor === end + 1 && text[end] === QUOTE && entry.before(entry.nameStart) === QUOTE) entry.strings = [];
 
   const strength = name.vague && name.strength < Strength.Password ? Strength.Lone : name.strength;
   const ways = waysAt(entry);

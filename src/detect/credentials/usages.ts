@@ -11,19 +11,31 @@ export const literal = (text: string): string => text.replace(/[!-/:-@[-^`{-~]/g
 
 const QUOTE = String.raw`(?:\\*["'])?`;
 /** A command goes on over a line break after a backslash, or in a list. */
-const TO_WORD = String.raw`(?:[ \t,]|\\\r?\n|\\{3}n |,\r?\n|\r?\n *- )+`;
-/** A string that opens with `,` or has `:` after it belongs to JSON around the command, which ends there. */
-const WORD_PART = String.raw`"(?:[^",:\]}\r\n][^"\r\n]*)?"|'[^'\r\n]*'|\\[^n\s]`;
-const wordOf = (notFirst: string): string =>
-  String.raw`(?:${WORD_PART}|[^\s;|&"',\\)\]>#${notFirst}]:*)(?:${WORD_PART}|[^\s;|&"',:\\]:*|,[^\s"'])*`;
-const OTHER_WORDS = `(?:${TO_WORD}${wordOf("")})*?`;
+const BLANK = String.raw`[ \t]|\\\r?\n|\\{3}n |\r?\n *- `;
+const TO_WORD = String.raw`(?:${BLANK}|,|,\r?\n)+`;
+const STRING = String.raw`"(?:[^"\\\r\n]|\\.)*"`;
+/** A string in single quotes, a string within a string, or an escape. */
+const OTHER_PART = String.raw`'[^'\r\n]*'|\\"(?:[^"\\\r\n]|\\[^"\\]|\\\\(?:\\.|[^"\\]))*\\"|\\[^n\s]`;
+/** A quote with `,` after it may close a string of JSON around the command, so within a word it opens none. */
+const WORD_PART = String.raw`"(?:(?:[^"\\,\]}\r\n]|\\.)(?:[^"\\\r\n]|\\.)*)?"|${OTHER_PART}`;
+
+/** After a comma a word is a list's item, unless it is the next key of JSON around the command. */
+function nextWord(notFirst: string): string {
+  const plain = String.raw`[^\s;|&"',\\)\]>#${notFirst}]`;
+  const rest = String.raw`(?:${WORD_PART}|[^\s;|&"',\\]|,[^\s"'])*`;
+  const unquoted = `${OTHER_PART}|${plain}`;
+  const inShell = String.raw`(?:${BLANK})+(?:(?:${plain}[\w-]*=)?${STRING}|${unquoted})${rest}`;
+  return `(?:${inShell}|${TO_WORD}(?:${STRING}|(?:${unquoted})${rest}))`;
+}
+
+const OTHER_WORDS = `${nextWord("")}*?`;
 /** Flags, and the digit by which a router says how a key is encoded. */
 const OPTIONS = String.raw`(?:${TO_WORD}${QUOTE}(?:-[^\s,]*|\d))*?`;
 
 /** The pattern for all of a usage but its program. */
 function tailOf(words: readonly string[], opening: string, separator: string): string {
   const before = words.map((word) =>
-    word === "_" ? OPTIONS + TO_WORD + wordOf("-") : OTHER_WORDS + TO_WORD + QUOTE + literal(word) + QUOTE,
+    word === "_" ? OPTIONS + nextWord("-") : OTHER_WORDS + TO_WORD + QUOTE + literal(word) + QUOTE,
   );
   const user = separator && String.raw`(?:${QUOTE}[\w.@+$\\{}/-]+)?${literal(separator)}`;
   const secret = opening + user && QUOTE + literal(opening) + user;

@@ -86,19 +86,25 @@ function readContent(entry: Entry): Rest | undefined {
     else if (skip(entry, OTHER_SCHEME)) entry.signs |= Prose;
     if (entry.quote === 0 && QUOTES[entry.peek()]) return readValue(entry);
   }
-  // A variable stands for a secret, but its default is one.
-  if (sees(entry, BEFORE_DEFAULT) && !sees(entry, NO_DEFAULT)) {
-    skip(entry, BEFORE_DEFAULT);
-    entry.enterString();
-    [entry.signs, entry.delimiter] = [Tight | Variable, CLOSE_BRACE];
-    return readValue(entry);
-  }
+  if (sees(entry, BEFORE_DEFAULT) && !sees(entry, NO_DEFAULT)) return readDefault(entry);
   if (lists & WORD_LISTS.cookie && sees(entry, COOKIE)) return readCookies(entry);
   if (entry.quote === 0) return readUnquoted(entry);
   const start = entry.at;
   do entry.skipAll(IN_LINE, start + JUDGED_BYTES);
   while (entry.quote === APOSTROPHE && skipOwnQuote(entry));
   return entry.reportFrom(start, "line");
+}
+
+/** A variable stands for a secret, but its default is one. For that, the value's string is one of those around it. */
+function readDefault(entry: Entry): Rest | undefined {
+  const { quote } = entry;
+  skip(entry, BEFORE_DEFAULT);
+  if (quote !== 0) entry.strings = [...entry.openStrings(), quote];
+  [entry.quote, entry.signs, entry.delimiter] = [0, Tight | Variable, CLOSE_BRACE];
+  const rest = readValue(entry);
+  entry.quote = quote;
+  if (quote !== 0 && !rest) entry.skipAll(IN_LINE, entry.at + JUDGED_BYTES);
+  return rest;
 }
 
 /** The shell and SQL close a string and open it again to write its own quote. */
