@@ -1,7 +1,7 @@
 // One request through the proxy: hidden on the pool, sent upstream, and answered.
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { ScrubdError } from "../../errors.js";
-import { movedMessage } from "../../pool/buffers.js";
+import { movedMessage, noteGarbage } from "../../pool/buffers.js";
 import { failureOf } from "../../pool/job.js";
 import type { Call } from "../../service/call.js";
 import type { Service } from "../../service/service.js";
@@ -59,6 +59,7 @@ function pulled(request: Uint8Array[], onSent: () => void): PulledBody {
   const [{ length }] = request;
   function* parts(): Generator<Uint8Array> {
     yield* request.splice(0).map(movedMessage);
+    noteGarbage(length);
     onSent();
   }
   return { length, parts: parts() };
