@@ -10,6 +10,8 @@ import { readString, readValue } from "./values.js";
 
 const KEY_AS_USER: Name = { ...ARGUMENT, strength: Strength.Faint };
 const OPTION = phrases("‹|'›‹-|/W |/W:›");
+/** A folder may have a program's name, as in `find /var/lib/mysql -prune`. */
+const OTHER_FLAG = phrases("-‹print|print0|printf|prune|perm|path|pthread|pipe|pedantic›B");
 
 /** The cursor is at the end of a cue that began at `start`. */
 export function readArgument(entry: Entry, start: number, detector: number): Rest | undefined {
@@ -24,7 +26,7 @@ export function readArgument(entry: Entry, start: number, detector: number): Res
   const mayBeKey = entry.before(end) === COLON;
   if (mayBeKey) entry.holdHere();
   entry.adoptEscape(start, QUOTES);
-  if (WORD_ENDS[entry.peek()]) return undefined;
+  if (WORD_ENDS[entry.peek()] || sees(entry, OTHER_FLAG)) return undefined;
   const quote = entry.skipQuote();
   const user = entry.at;
   entry.at = end;

@@ -11,21 +11,17 @@ export const literal = (text: string): string => text.replace(/[!-/:-@[-^`{-~]/g
 
 const QUOTE = String.raw`(?:\\*["'])?`;
 /** A command goes on over a line break after a backslash, or in a list. */
-const BLANK = String.raw`[ \t]|\\\r?\n|\\{3}n |\r?\n *- `;
-const TO_WORD = String.raw`(?:${BLANK}|,|,\r?\n)+`;
+const TO_WORD = String.raw`(?:[ \t,]|\\\r?\n|\\{3}n |,\r?\n|\r?\n *- )+`;
 const STRING = String.raw`"(?:[^"\\\r\n]|\\.)*"`;
-/** A string in single quotes, a string within a string, or an escape. */
-const OTHER_PART = String.raw`'[^'\r\n]*'|\\"(?:[^"\\\r\n]|\\[^"\\]|\\\\(?:\\.|[^"\\]))*\\"|\\[^n\s]`;
-/** A quote with `,` after it may close a string of JSON around the command, so within a word it opens none. */
-const WORD_PART = String.raw`"(?:(?:[^"\\,\]}\r\n]|\\.)(?:[^"\\\r\n]|\\.)*)?"|${OTHER_PART}`;
+/** A string in single quotes, a string within a string, or an escape. No text is two of these, which keeps threads few. */
+const QUOTED = String.raw`'[^'\r\n]*'|\\"(?:[^"\\\r\n]|\\[^"\\]|\\\\(?:\\.|[^"\\]))*\\"|\\[^n"\s]`;
+/** Within a word, a quote with `,` after it closes a string of JSON around the command, unless it follows `=`. */
+const WORD_REST = String.raw`(?:=","|"(?:(?:[^"\\,\]}\r\n]|\\.)(?:[^"\\\r\n]|\\.)*)?"|${QUOTED}|[^\s;|&"',\\]|,[^\s"',])*`;
 
-/** After a comma a word is a list's item, unless it is the next key of JSON around the command. */
+/** After a comma a string is a list's item only if no more follows it, since JSON's next key has a colon. */
 function nextWord(notFirst: string): string {
-  const plain = String.raw`[^\s;|&"',\\)\]>#${notFirst}]`;
-  const rest = String.raw`(?:${WORD_PART}|[^\s;|&"',\\]|,[^\s"'])*`;
-  const unquoted = `${OTHER_PART}|${plain}`;
-  const inShell = String.raw`(?:${BLANK})+(?:(?:${plain}[\w-]*=)?${STRING}|${unquoted})${rest}`;
-  return `(?:${inShell}|${TO_WORD}(?:${STRING}|(?:${unquoted})${rest}))`;
+  const opening = String.raw`[ \t]${STRING}|${TO_WORD}(?:${QUOTED}|[^\s;|&"',\\)\]>#${notFirst}])`;
+  return `(?:(?:${opening})${WORD_REST}|${TO_WORD}${STRING})`;
 }
 
 const OTHER_WORDS = `${nextWord("")}*?`;
