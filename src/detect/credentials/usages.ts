@@ -49,7 +49,7 @@ function anyTail(tails: readonly string[]): string {
   return `(?:${[...choices, ...(later.length > 0 ? [`${OTHER_WORDS}(?:${later.join("|")})`] : [])].join("|")})`;
 }
 
-/** A pattern finds one secret in a command, so a program's second flag goes into a second pattern, and so on. */
+/** A pattern finds one secret in a command, so each flag has its own, for all the programs that take it alike. */
 export function commandCues(usages: readonly string[]): string[] {
   const tailsByProgram = new Map<string, Record<string, string[]>>();
   for (const usage of usages) {
@@ -59,15 +59,11 @@ export function commandCues(usages: readonly string[]): string[] {
     const byFlag = tailsByProgram.get(program) ?? {};
     tailsByProgram.set(program, { ...byFlag, [flag]: [...(byFlag[flag] ?? []), tailOf(words, opening, separator)] });
   }
-  const cues: Record<string, string[]>[] = [];
+  const programsByTail = new Map<string, string[]>();
   for (const [program, byFlag] of tailsByProgram) {
     const name = literal(program).replace(" ", `(?: +|["'], ?["'])`);
-    for (const [index, tail] of Object.values(byFlag).map(anyTail).entries())
-      cues[index] = { ...cues[index], [tail]: [...(cues[index]?.[tail] ?? []), name] };
+    for (const tail of Object.values(byFlag).map(anyTail))
+      programsByTail.set(tail, [...(programsByTail.get(tail) ?? []), name]);
   }
-  return cues.map((programsByTail) =>
-    Object.entries(programsByTail)
-      .map(([tail, programs]) => `(?:${programs.join("|")})${QUOTE}${tail}`)
-      .join("|"),
-  );
+  return Array.from(programsByTail, ([tail, programs]) => `(?:${programs.join("|")})${QUOTE}${tail}`);
 }
