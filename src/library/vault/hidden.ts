@@ -7,7 +7,7 @@ import { append, shrink, tapeOf } from "../../decode/tape.js";
 import { ANY_DELIMITER, nextBreak, Place } from "../../formats/csv/cells.js";
 import type { Finding, Format } from "../../formats/sanitize.js";
 import { decodeString, encodeString } from "../strings.js";
-import { type AnyJsonPlace, escapedFor, jsonPlaceOf } from "./json-place.js";
+import { AFTER_NAME, AFTER_QUOTE, type AnyJsonPlace, escapedFor, jsonPlaceOf, LEAD_LENGTH } from "./json-place.js";
 
 /** Plain data. */
 export interface Hidden {
@@ -17,6 +17,8 @@ export interface Hidden {
   readonly isJson: boolean;
   /** How it was written at a depth of JSON strings, if escaping it would give something else, as for `\u00e4`. */
   readonly spellings?: Readonly<Record<number, string>>;
+  /** Whether it stood in quotes of the text itself, as in source code, and so has that text's escapes in it. */
+  readonly isQuoted?: boolean;
 }
 
 const NOT_ASCII = /[^\0-\x7f]/;
@@ -31,20 +33,19 @@ export function spellingOf({ value, spellings }: Hidden, depth: number): string 
   return spellings?.[depth] ?? escapedFor(depth, value);
 }
 
-/** Undefined if the text could not stand between JSON's quotes. */
-function unescaped(text: string): string | undefined {
-  if (/["\\\0-\x1f]/.test(text.replace(ESCAPES, ""))) return undefined;
+/** Whether the text could stand between JSON's quotes as it is. */
+export function fitsQuotes(text: string): boolean {
+  return !/["\\\0-\x1f]/.test(text.replace(ESCAPES, ""));
+}
+
+function unescaped(text: string): string {
   return text.replace(ESCAPES, (escapes) => encodeString(JSON.parse(`"${escapes}"`)).toString("latin1"));
 }
 
 /** Adds one more sight of a value to what is known of it. */
 function withSpelling(known: Hidden | undefined, written: string, depth: number, isJson: boolean): Hidden {
   let [value, undone] = [written, 0];
-  for (; undone < depth; undone++) {
-    const inner = unescaped(value);
-    if (inner === undefined) break;
-    value = inner;
-  }
+  for (; undone < depth && fitsQuotes(value); undone++) value = unescaped(value);
   const hidden = known ?? { value, isJson };
   // A spelling that is not even valid for the outermost string would break the next document that it is put in.
   if (spellingOf(hidden, depth) === written || (undone === 0 && depth > 0)) return hidden;
@@ -94,15 +95,23 @@ export class Learner {
       const { replacement, start, isJson = false } = finding;
       if (replacement === undefined) continue;
       let written = this.#writtenOf(finding);
-      let depth = 0;
+      let [depth, lead] = [0, ""];
       // Most values read the same in any place, and spare the input a second reading.
       if (/["\\]/.test(written)) {
         this.#placeUpTo(start);
         depth = this.#json?.depth ?? 0;
+        if (!this.#json?.opensValue) lead = this.#leadOf(start);
         if (this.#cell?.place === Place.Quoted) written = written.replaceAll('""', '"');
       }
-      this.#store.set(replacement, withSpelling(this.#store.get(replacement), written, depth, isJson));
+      const hidden = withSpelling(this.#store.get(replacement), written, depth, isJson);
+      const isQuoted = AFTER_NAME.test(lead) || (AFTER_QUOTE.test(lead) && fitsQuotes(hidden.value));
+      this.#store.set(replacement, isQuoted ? { ...hidden, isQuoted } : hidden);
     }
+  }
+
+  #leadOf(start: number): string {
+    const { bytes, base } = this.#input;
+    return latin1(bytes, Math.max(start - base - LEAD_LENGTH, 0), start - base);
   }
 
   #writtenOf({ start, end, gaps = [] }: Finding): string {

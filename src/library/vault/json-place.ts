@@ -133,6 +133,12 @@ export function jsonPlaceOf(format: string): AnyJsonPlace | undefined {
   return format === "json" ? new JsonPlace(true) : format === "jsonl" ? new JsonLinesPlace() : undefined;
 }
 
+/** How much of the text before a value these two need. Its quotes may be escaped any number of times. */
+export const LEAD_LENGTH = 64;
+export const AFTER_QUOTE = /(?:"|\\u0022)$/;
+/** `"name": "`, as in a piece of JSON that is no document: a fenced block, a command, or the lines that an edit replaces. */
+export const AFTER_NAME = /(?:"|\\u0022) *: *\\*(?:"|\\u0022)$/;
+
 export function escapedFor(depth: number, text: string): string {
   return depth === 0 ? text : escapedFor(depth - 1, JSON.stringify(text).slice(1, -1));
 }

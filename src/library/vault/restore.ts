@@ -1,8 +1,8 @@
 // Puts values back in the place of their placeholders, in a text that may be cut anywhere. A value is never read again,
 // so a placeholder inside one stays.
 import { DIGITS_PATTERN, MAX_LABEL_LENGTH, PLACEHOLDER_DIGITS, PLACEHOLDER_OPENING } from "../../redact/placeholder.js";
-import { type Hidden, spellingOf, textOf } from "./hidden.js";
-import { type AnyJsonPlace, escapedFor, jsonPlaceOf, MAX_DEPTH } from "./json-place.js";
+import { fitsQuotes, type Hidden, spellingOf, textOf } from "./hidden.js";
+import { AFTER_NAME, type AnyJsonPlace, escapedFor, jsonPlaceOf, LEAD_LENGTH, MAX_DEPTH } from "./json-place.js";
 
 export interface HiddenValues {
   get(placeholder: string): Hidden | undefined;
@@ -11,7 +11,7 @@ export interface HiddenValues {
 }
 
 const LABEL = `[A-Z\\d_]{1,${MAX_LABEL_LENGTH}}`;
-const PLACEHOLDER = new RegExp(`${PLACEHOLDER_OPENING}${LABEL}_${DIGITS_PATTERN}`, "g");
+export const PLACEHOLDER = new RegExp(`${PLACEHOLDER_OPENING}${LABEL}_${DIGITS_PATTERN}`, "g");
 const OPENINGS = [...PLACEHOLDER_OPENING].map((_, last) => PLACEHOLDER_OPENING.slice(0, last + 1));
 const UNFINISHED = new RegExp(
   `(?:${OPENINGS.join("|")}|${PLACEHOLDER_OPENING}${LABEL}(?:_[\\da-f]{0,${PLACEHOLDER_DIGITS - 1}})?)$`,
@@ -38,12 +38,24 @@ export class Restorer {
   readonly #place: AnyJsonPlace | undefined;
   readonly #isLines: boolean;
   readonly #takesBytes: boolean;
+  readonly #fileDepth: number | undefined;
   #held = "";
+  /** The end of what came before that. */
+  #lead = "";
   /** Output that the place has not read yet. The end of a text need never be. */
   #unread = "";
 
-  /** With `takesBytes`, the pieces are byte strings. */
-  constructor(values: HiddenValues, format: "text" | "text-or-json" | "json" | "jsonl", takesBytes = false) {
+  /**
+   * With `takesBytes`, the pieces are byte strings. `fileDepth` is for what a model wrote, which may be a file that it
+   * read, or a part of one: that is the depth of such a file's own text.
+   */
+  constructor(
+    values: HiddenValues,
+    format: "text" | "text-or-json" | "json" | "jsonl",
+    takesBytes = false,
+    fileDepth?: number,
+  ) {
+    this.#fileDepth = fileDepth;
     this.#values = values;
     this.#place = jsonPlaceOf(format);
     this.#isLines = format === "jsonl";
@@ -65,19 +77,20 @@ export class Restorer {
         if (text.length - end < MAX_QUOTE_LENGTH) hold = start;
         if (hold !== undefined) break;
       }
-      const [written, taken] = this.#put(hidden, before, text, end);
+      const [written, taken] = this.#put(hidden, before, text, start, end);
       output += written;
       done = end + taken;
     }
     hold = last ? text.length : this.#holdOf(text, done, hold);
     const rest = text.slice(done, hold);
     this.#held = text.slice(hold);
+    if (!last) this.#lead = this.#leadOf(text, hold);
     if (!last) this.#read(rest);
     return output + rest;
   }
 
   /** Gives the text before a placeholder with its value, and how much of the text after its `end` that took. */
-  #put(hidden: Hidden, before: string, text: string, end: number): [written: string, taken: number] {
+  #put(hidden: Hidden, before: string, text: string, start: number, end: number): [written: string, taken: number] {
     const place = this.#place;
     // Most values read the same in any place, and spare the text a closer reading.
     if (!place || (!hidden.isJson && !hidden.spellings && !/["\\\0-\x1f]/.test(hidden.value))) {
@@ -94,8 +107,22 @@ export class Restorer {
       const inLine = this.#isLines ? value.replace(/[\r\n]/g, "") : value;
       return [before.slice(0, -quote.length) + inLine, quote.length];
     }
-    this.#unread = this.#spelt(hidden, depth);
+    this.#unread = this.#spelt(hidden, depth + this.#extraDepth(hidden, place, this.#leadOf(text, start)));
     return [before + this.#unread, 0];
+  }
+
+  /**
+   * A model may read JSON as mere text, behind line numbers, and write it as a document, or the other way round.
+   * Either way a value must have that JSON's escapes once.
+   */
+  #extraDepth({ value, isJson, isQuoted }: Hidden, place: AnyJsonPlace, lead: string): number {
+    if (this.#fileDepth === undefined || isJson) return 0;
+    if (place.opensValue) return isQuoted && place.depth > this.#fileDepth && fitsQuotes(value) ? -1 : 0;
+    return !isQuoted && AFTER_NAME.test(lead) ? 1 : 0;
+  }
+
+  #leadOf(text: string, at: number): string {
+    return (this.#lead + text.slice(Math.max(at - LEAD_LENGTH, 0), at)).slice(-LEAD_LENGTH);
   }
 
   #spelt(hidden: Hidden, depth: number): string {
