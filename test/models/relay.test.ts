@@ -67,8 +67,11 @@ describe("nothing is sent upstream", () => {
     },
   );
 
-  test("for a file upload", async () => {
-    const reply = await proxy.send("/v1/files", FORM, undefined, { "content-type": "multipart/form-data; boundary=a" });
+  test.each([
+    [FORM, { "content-type": "multipart/form-data; boundary=a" }],
+    ["{}", { "x-goog-upload-protocol": "resumable" }],
+  ])("for a file upload: %#", async (body, headers) => {
+    const reply = await proxy.send("/v1/files", body, undefined, headers);
     expect([reply.status, reply.text, proxy.seen]).toEqual([415, expect.stringContaining("file upload"), []]);
   });
 

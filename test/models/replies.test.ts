@@ -152,20 +152,105 @@ describe("restoring", () => {
     expect(text).toBe(replyWith(55207788));
   });
 
+  const spelt = JSON.stringify(PRIVATE_KEY).slice(1, -1);
+  const keyFile = JSON.stringify({ private_key: `${PRIVATE_KEY}\n`, password: PASSWORD });
   test.each([
-    ["alone", (file) => file],
-    ["behind line numbers", (file) => `1\t${file}`],
-  ])("a JSON file that was read %s is written back as it was", async (_, shown) => {
-    const file = JSON.stringify({ type: "service_account", private_key: `${PRIVATE_KEY}\n` });
-    const { text } = await restoring.send(PATHS.chat, { input: shown(file) }, (response, { body }) => {
-      const content = JSON.parse(body).input.replace(/^1\t/, "");
-      sendEvents(
-        response,
-        cutter(1, 5)(JSON.stringify({ content })).map((piece) => chunk(0, calling(0, piece))),
-      );
-    });
+    ["source code", `const key = "${spelt}\\n";\n`],
+    [".env", `KEY=${spelt}\nPORT=80\n`],
+    [".env with quotes", `KEY="${spelt}"\nDB_PASSWORD="wr\\en5520x"\n`],
+    [".env with line breaks", `KEY="${PRIVATE_KEY}"\n${ENV_FILE}`],
+    ["JSON", keyFile],
+    ["JSON with escapes twice", JSON.stringify({ private_key: spelt })],
+    ["JSON behind line numbers", keyFile, `1\t${keyFile}`],
+    ["a part of JSON", keyFile.slice(1), keyFile],
+    ["JSON in a fence", `\`\`\`json\n${keyFile}\n\`\`\``],
+    ["code that is like JSON", 'db = {"password": "wr\\en5520x"}'],
+  ])("%s is written back as it was read", async (_, file, shown = file) => {
+    // The model copies the end of what it was shown.
+    const copyOf = ({ body }) => JSON.parse(body).input.slice(shown.length - file.length);
+    const ask = async (path, answer) =>
+      (await restoring.send(path, { input: shown }, (response, seen) => answer(response, copyOf(seen)))).text;
+    const deltas = await ask(PATHS.chat, (response, content) =>
+      sendEvents(response, [
+        ...cutter(1, 5)(JSON.stringify({ content })).map((piece) => chunk(0, calling(0, piece))),
+        ...cutter(1, 5)(content).map((content) => chunk(0, { content })),
+      ]),
+    );
     expect(restoring.seen[0].body).not.toMatch(TRACES);
-    expect(JSON.parse(argumentsOf(text, 0).join("")).content).toBe(file);
+    const chat = await ask(PATHS.chat, (response, content) =>
+      sendJson(response, { choices: [{ message: { content, ...calling(0, JSON.stringify({ content })) } }] }),
+    );
+    const { message } = JSON.parse(chat).choices[0];
+    const blocks = await ask(PATHS.messages, (response, content) =>
+      sendJson(response, { content: [{ input: { content } }] }),
+    );
+    expect([
+      JSON.parse(argumentsOf(deltas, 0).join("")).content,
+      contentOf(deltas),
+      JSON.parse(message.tool_calls[0].function.arguments).content,
+      message.content,
+      JSON.parse(blocks).content[0].input.content,
+    ]).toEqual(Array(5).fill(file));
+  });
+
+  test("JSON in a fence stays valid", async () => {
+    const fenceWith = (value) => `\`\`\`json\n${JSON.stringify({ value }, null, 1)}\n\`\`\``;
+    const events = cutter(1, 3)(fenceWith(password)).map((content) => chunk(0, { content }));
+    expect(contentOf(await streamed(restoring, PATHS.chat, events))).toBe(fenceWith(PASSWORD));
+  });
+
+  test.each(Object.keys(PATHS))("%s: a tool's name comes back", async (api) => {
+    const turnWith = (value) => ({
+      reasoning: "a",
+      text: "b",
+      call: { id: "c", name: `mcp__${value}__query`, input: {} },
+    });
+    const { events, whole } = PROVIDERS[api];
+    const uncut = (text) => [text];
+    expect(await streamed(restoring, PATHS[api], events(turnWith(token), uncut))).toBe(
+      eventStreamOf(events(turnWith(TOKEN), uncut)),
+    );
+    const { text } = await restoring.send(PATHS[api], ASK, (response) => sendJson(response, whole(turnWith(token))));
+    expect(JSON.parse(text)).toEqual(whole(turnWith(TOKEN)));
+  });
+
+  test.each([
+    ["/v1/responses/r/input_items", (text) => ({ type: "message", content: [{ type: "input_text", text }] })],
+    ["/v1/conversations/c/items", (output) => ({ type: "function_call_output", output })],
+    ["/v1/threads/t/messages", (value) => ({ content: [{ type: "text", text: { value } }] })],
+    ["/v1/chat/completions", (content) => ({ choices: [{ message: { content } }] })],
+  ])("the list at %s is restored", async (path, itemOf) => {
+    const { text } = await restoring.send(path, ASK, (response) => sendJson(response, { data: [itemOf(password)] }));
+    expect(JSON.parse(text)).toEqual({ data: [itemOf(PASSWORD)] });
+  });
+
+  test.each([
+    [
+      "/v1/messages/batches/b/results",
+      "application/binary",
+      (text) => ({
+        result: {
+          message: {
+            content: [
+              { type: "thinking", thinking: token },
+              { type: "text", text },
+            ],
+          },
+        },
+      }),
+    ],
+    ["/v1/other", "application/x-ndjson", (text) => ({ text })],
+  ])("JSON Lines from %s are restored", async (path, type, lineOf) => {
+    const linesWith = (value) =>
+      Array(3)
+        .fill(JSON.stringify(lineOf(value)))
+        .join("\r\n");
+    const { text } = await restoring.send(path, ASK, async (response) => {
+      response.writeHead(200, { "content-type": type });
+      for (const piece of cutter(1, 30)(linesWith(password))) await new Promise((done) => response.write(piece, done));
+      response.end();
+    });
+    expect(text).toBe(linesWith(PASSWORD));
   });
 
   test("Gemini's stream as one list, and its arguments in parts", async () => {
@@ -239,6 +324,22 @@ describe("sanitizing", () => {
     expect(pieces + events).not.toContain(TOKEN.slice(4, 10));
     if (name !== "chat") expect(events).toContain(SIGNATURE);
   });
+
+  test("deltas that are lists of parts spell one text with those that are strings", async () => {
+    const events = cutter(
+      1,
+      3,
+    )(TOKEN).map((text, at) => chunk(0, { content: at % 3 ? [{ type: "text", text }] : text }));
+    const deltas = deltasOf(await streamed(sanitizing, PATHS.chat, events), 0);
+    expect(deltas.map(({ content }) => content[0]?.text ?? content).join("")).toBe("ghp_***");
+  });
+
+  test.each([[5520], [{ text: "a" }], [["a"]], [[{ value: "a" }]]])(
+    "a delta of %j breaks the stream off",
+    async (content) => {
+      await expect(streamed(sanitizing, PATHS.chat, [chunk(0, { content })])).rejects.toThrow();
+    },
+  );
 
   test("arguments go out as they come", async () => {
     const pieces = ['{"text": "one ', "two ", `${TOKEN} `, 'three"', "}"];

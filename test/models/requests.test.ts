@@ -64,7 +64,13 @@ describe("what a shape calls opaque", () => {
       RESPONSES,
       {
         previous_response_id: TOKEN,
-        tools: [{ type: "mcp", authorization: TOKEN, headers: { Authorization: `Bearer ${TOKEN}` } }],
+        tools: [
+          {
+            type: "mcp",
+            authorization: TOKEN,
+            headers: { Authorization: `Bearer ${TOKEN}`, "X-Api-Key": TOKEN, DOCS_API_KEY: "wren5520x" },
+          },
+        ],
       },
     ],
     [MESSAGES, inBlock({ thinking: `I made up ${TOKEN}`, signature: SIGNATURE, type: "thinking" })],
@@ -136,6 +142,9 @@ describe("what a shape calls opaque", () => {
     const schemaWith = (token) => ({
       type: "object",
       required: ["password", "x509cert"],
+      dependentRequired: { password: ["user"] },
+      dependencies: { password: ["user"], secret: { required: ["user"] } },
+      dependentSchemas: { password: { required: ["user"] } },
       properties: {
         password: { type: "STRING", description: `The password, not ${token}` },
         cookie: { type: "object", properties: { a: { type: "string" } }, propertyOrdering: ["a"] },
@@ -156,14 +165,52 @@ describe("what a shape calls opaque", () => {
     }
   });
 
+  test.each(["Sent 1 email", '{"sent":1}', [{ type: "text", text: "Sent1" }]])(
+    "a tool's name is not the name of its result %j",
+    async (content) => {
+      const request = { messages: [{ role: "tool", name: "reset_password", content }] };
+      expect(JSON.parse((await proxy.send(CHAT, request)).sent)).toEqual(request);
+    },
+  );
+
+  test.each(['<meta name="password" content="wren5520x">', '{"name":"password","content":"wren5520x"}'])(
+    "a pair inside a result is one: %s",
+    async (content) => {
+      expect(textsOf(await proxy.send(CHAT, saying(content)))).toEqual([content.replace("wren5520x", "#")]);
+    },
+  );
+});
+
+describe.each([
+  [CHAT, (data) => inBlock({ type: "file", file: { file_data: `data:text/plain;base64,${data}` } })],
+  [CHAT, (data) => inBlock({ type: "image_url", image_url: { url: `data:image/svg+xml;base64,${data}` } })],
+  [RESPONSES, (file_data) => ({ input: [{ content: [{ type: "input_file", file_data }] }] })],
+  [MESSAGES, (data) => inBlock({ type: "document", source: { type: "base64", media_type: "text/plain", data } })],
+  [GEMINI, (data) => inPart({ inlineData: { mimeType: "application/octet-stream", data } })],
+])("a file in base64 on %s", (path, requestOf) => {
+  const utf16 = (text) => Buffer.from(text, "utf16le");
+
   test.each([
-    [CHAT, (data) => inBlock({ type: "file", file: { file_data: `data:text/plain;base64,${data}` } })],
-    [RESPONSES, (file_data) => ({ input: [{ content: [{ type: "input_file", file_data }] }] })],
-    [GEMINI, (data) => inPart({ inlineData: { mimeType: "application/octet-stream", data } })],
-  ])("a text file in base64 is sanitized inside, on %s", async (path, requestOf) => {
-    const { sent } = await proxy.send(path, { ...requestOf(base64("DB_PASSWORD=wren5520x\n")), note: "wren5520x" });
-    const [note] = placeholdersOf(sent);
-    expect(JSON.parse(sent)).toEqual({ ...requestOf(base64(`DB_PASSWORD=${note}\n`)), note });
+    ["UTF-8", (text) => text],
+    ["text with a NUL", (text) => `log\0\n${text}`],
+    ["UTF-16", (text) => utf16(`\ufeff${text}`)],
+    ["UTF-16BE", (text) => utf16(`\ufeff${text}`).swap16()],
+    ["UTF-16 with no mark", utf16],
+  ])("is sanitized inside, as %s", async (_, saved) => {
+    const requestWith = (value) => ({ ...requestOf(base64(saved(`DB_PASSWORD=${value}\r\nä`))), note: value });
+    const { sent } = await proxy.send(path, requestWith("wren5520x"));
+    expect(JSON.parse(sent)).toEqual(requestWith(placeholdersOf(sent)[0]));
+  });
+
+  test("is refused if it cannot be read, unless it is an image", async () => {
+    for (const content of [gzipSync(TOKEN), `PK\x03\x04${TOKEN}`, Buffer.concat([Buffer.from("log\n"), utf16(TOKEN)])])
+      expect(await proxy.send(path, requestOf(base64(content)))).toMatchObject({
+        status: 400,
+        text: expect.stringContaining("an attached file"),
+        sent: undefined,
+      });
+    const image = requestOf(base64(Buffer.from("\x89PNG\r\n\x1a\n\0\0\0\x01\x02\x03", "latin1")));
+    expect(JSON.parse((await proxy.send(path, image)).sent)).toEqual(image);
   });
 });
 
@@ -181,16 +228,68 @@ describe("a value that is hidden anywhere", () => {
     ["a member of an object that went whole", '{"password": {"old": "wren5520x"}}', "wren5520x", "#"],
     ["one of which a rule would take half", 'password: "wren 5520 x!y"', "PGPASSWORD=wren 5520 x!y", "PGPASSWORD=#"],
     ["letters that are no word", "password: qzxkvbtw", "qzxkvbtw", "#"],
+    ["a short one, as a whole word", "DB_PASSWORD=x9!k2", "use x9!k2,\nx9!k2 or ax9!k2b", "use #,\n# or ax9!k2b"],
+    ["a short one in a document", '{"password": "x9\\"k"}', '{"a": "\\nx9\\"k"}', '{"a": "\\n#"}'],
+    [
+      "digits, as a whole number",
+      "DB_PASSWORD=123456",
+      "123456. a%3D123456 91234567 ab123456ef 0.123456 123456.5",
+      "#. a%3D# 91234567 ab123456ef 0.123456 123456.5",
+    ],
+    ["digits in a document", "DB_PASSWORD=123456", '{"a":123456,"b":1712345678}', '{"a":"#","b":1712345678}'],
+    ["digits in base64", "DB_PASSWORD=123456", `see ${base64("ab:123456")}`, "see YWI6#"],
     ["but no plain short word", '{"password": "sunshine"}', "in the sunshine", "in the sunshine"],
   ])("%s", async (_, named, bare, wanted) => {
     const [first, second] = textsOf(await proxy.send(CHAT, saying(named, bare)));
     expect([first.includes("#"), second]).toEqual([true, wanted]);
   });
 
-  test("leaves the settings alone", async () => {
-    const { sent } = await proxy.send(CHAT, { ...saying('{"password": 100000}'), max_tokens: 100000 });
-    expect(JSON.parse(sent).max_tokens).toBe(100000);
-    expect(sent).toContain("REDACTED_");
+  const n = 100000;
+  test.each([
+    [
+      CHAT,
+      {
+        max_tokens: n,
+        top_k: n,
+        logit_bias: { [n]: 1 },
+        tools: [{ function: { parameters: { properties: { limit: { default: n } } } } }],
+      },
+    ],
+    [RESPONSES, { max_tool_calls: n, context_management: [{ compact_threshold: n }] }],
+    [
+      MESSAGES,
+      {
+        thinking: { budget_tokens: n },
+        context_management: { edits: [{ trigger: { value: n } }] },
+        tools: [{ max_content_tokens: n }],
+      },
+    ],
+    [
+      GEMINI,
+      {
+        generationConfig: { maxOutputTokens: n, seed: n },
+        generation_config: { thinking_config: { thinking_budget: n } },
+      },
+    ],
+  ])("leaves the settings alone on %s", async (path, settings) => {
+    const { sent } = await proxy.send(path, { ...settings, note: `DB_PASSWORD=${n}` });
+    expect(JSON.parse(sent)).toEqual({ ...settings, note: `DB_PASSWORD=${placeholdersOf(sent)[0]}` });
+  });
+
+  test.each([
+    [CHAT, { password: 55207788, messages: [{ content: { code: n } }] }],
+    [
+      CHAT,
+      { tools: [{ function: { parameters: { properties: { password: { type: "integer", default: 55207788 } } } } }] },
+    ],
+    [
+      MESSAGES,
+      { ...inBlock({ type: "tool_use", input: { type: "a", code: n } }), tools: [{ input_examples: [{ code: n }] }] },
+    ],
+    [GEMINI, inPart({ functionCall: { args: { code: n } }, functionResponse: { response: { code: n } } })],
+  ])("but no number that is data, on %s: %j", async (path, request) => {
+    const { sent } = await proxy.send(path, { ...request, note: `DB_PASSWORD=${n}` });
+    expect(sent.replace(/REDACTED_\w+/g, "")).not.toMatch(/100000|55207788/);
   });
 
   test("leaves the API's own words alone", async () => {

@@ -101,8 +101,11 @@ export function dropNamedByText({ profile }: Call, { tokens }: Document, matches
   const { argument, pair, ...others } = profile.credentials.detectors;
   const dropped = Object.values(others);
   keepMatches(matches, 0, (match) => {
-    if (!dropped.includes(detectorOf(matches, match))) return true;
     const token = tokens.scalarAt(startOf(matches, match));
+    // A key that the call keeps is an API's own word: a message's `name` and `content` are no pair.
+    if (detectorOf(matches, match) === pair)
+      return !(token > 0 && tokens.kind(token - 1) === Kind.Key && tokens.isKept(token - 1));
+    if (!dropped.includes(detectorOf(matches, match))) return true;
     const isPlainString = (each: number): boolean => tokens.kind(each) === Kind.String && !tokens.isEscaped(each);
     return (
       token > 0 &&

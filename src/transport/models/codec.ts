@@ -7,8 +7,9 @@ import { sanitize } from "../../formats/sanitize.js";
 import type { Method } from "../../service/call.js";
 import { defineCodec, type Operations } from "../../service/operations.js";
 import { APIS, type ApiName } from "./apis/apis.js";
+import type { Sanitize } from "./files.js";
 import { hideRequest, NO_VALUES, type Values } from "./hide.js";
-import { type Sanitize, sanitizeAround } from "./opaque.js";
+import { sanitizeAround } from "./opaque.js";
 
 export interface Params {
   readonly api: ApiName;
@@ -32,11 +33,6 @@ function profileOf(operations: Operations, name: string): { profile: Profile; id
   return uncapped;
 }
 
-/** A large message is freed after its job. */
-function apart(output: Uint8Array, message: Uint8Array): Uint8Array {
-  return output.buffer === message.buffer ? Buffer.from(output) : output;
-}
-
 export const codec = defineCodec<Params>(import.meta.url, {
   /** Gives the body to send, and its values as JSON. */
   ModelRequest([message], operations, { api, profile: name, caller }) {
@@ -45,7 +41,7 @@ export const codec = defineCodec<Params>(import.meta.url, {
     const hider = { profile, limits, placeholderKey, context: `${id} ${api} ${caller}` };
     const { body, values, counts } = hideRequest(hider, APIS[api], message, resident as Values);
     for (const each of counts) operations.addMatches(each);
-    return [apart(body, message), Buffer.from(JSON.stringify([...values]))];
+    return [body, Buffer.from(JSON.stringify([...values]))];
   },
 
   /** Each message is a whole reply or the data of an event. */
@@ -58,10 +54,9 @@ export const codec = defineCodec<Params>(import.meta.url, {
     };
     return messages.map((message) => {
       const isJson = withTokens((tokens) => lexDocument(message, tokens) === undefined);
-      return apart(
-        isJson ? sanitizeAround(APIS[api].opaqueInReply, message, hide) : hide(message, { format: "text" }),
-        message,
-      );
+      return isJson
+        ? sanitizeAround(selected, APIS[api].opaqueInReply, message, hide)
+        : hide(message, { format: "text" });
     });
   },
 });

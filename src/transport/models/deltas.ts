@@ -4,7 +4,8 @@
 // What a filter holds back goes out with the channel's next delta. If the channel ends first, it goes out in an event
 // of its own, made in the likeness of the last, just before the event that ends it.
 import { ScrubdError } from "../../errors.js";
-import type { Document } from "../../formats/json/values.js";
+import { Kind } from "../../formats/json/tokens.js";
+import { type Document, valuesIn } from "../../formats/json/values.js";
 import type { Api } from "./apis/apis.js";
 import type { ReplyRole } from "./apis/shape.js";
 import { membersOf, type Step, stringAt, visitPaths, writtenAt } from "./paths.js";
@@ -17,10 +18,12 @@ export type Filter = (piece: string, last: boolean) => string;
 
 /** Restores or sanitizes. */
 export interface Rewriter {
+  /** If so, what cannot be read must not pass. */
+  readonly isSanitizing?: boolean;
   /** Nothing leaves such deltas alone. They have a `name` if they are the value of one argument. */
   filterOf(role: DeltaRole, name?: string): Filter | undefined;
   /** Gives what to write for a value that is no delta, both one character a byte. */
-  rewrite(role: "whole" | "logprobs", json: string): string;
+  rewrite(role: "whole" | "logprobs", json: string, key?: Step["key"]): string;
 }
 
 /** A server-sent event, or a whole reply. */
@@ -69,6 +72,28 @@ function scopeOf(document: Document, trail: readonly Step[]): string {
     scope += `${index === undefined ? key : writtenAt(document, index)}/`;
   }
   return scope;
+}
+
+/** The member that a delta is of. All the parts of a list spell one text, which may come as a string too. */
+function memberOf(trail: readonly Step[]): Step["key"] {
+  const scopeEnd = trail.findLastIndex(({ isIndexed }) => isIndexed);
+  const part = trail.findIndex(({ key }, at) => at > scopeEnd && typeof key === "number");
+  return trail[(part < 0 ? trail.length : part) - 1].key;
+}
+
+/** A delta is a string, nothing, or a list of parts that each have a delta. No filter would read any other. */
+function checkDeltas(document: Document, marks: readonly Mark[]): void {
+  const { tokens } = document;
+  const deltas = marks.filter(({ role }) => role === "text" || role === "arguments" || role === "reasoning");
+  const holders = new Set(deltas.flatMap(({ trail }) => trail.map(({ token }) => token)));
+  for (const { token } of deltas) {
+    if (tokens.isString(token) || tokens.kind(token) === Kind.Literal) continue;
+    if (tokens.kind(token) !== Kind.Array || [...valuesIn(document, token)].some((part) => !holders.has(part)))
+      throw new ScrubdError(
+        "UNAVAILABLE",
+        "the upstream's reply has a delta of an unknown shape, which cannot be sanitized",
+      );
+  }
 }
 
 /** The value with `text` at the end of `keys`, and without whatever else a client would add to its message again. */
@@ -128,12 +153,14 @@ export class Deltas {
         else before.push(this.#eventOf(channel, rest));
       }
     };
-    for (const { role, token, trail } of this.#marksOf(document)) {
+    const marks = this.#marksOf(document);
+    if (this.#rewriter.isSanitizing) checkDeltas(document, marks);
+    for (const { role, token, trail } of marks) {
       if (role === "end") {
         close(scopeOf(document, trail));
       } else if (role === "whole" || role === "logprobs") {
         const json = writtenAt(document, token);
-        const rewritten = this.#rewriter.rewrite(role, json);
+        const rewritten = this.#rewriter.rewrite(role, json, trail.at(-1)?.key);
         if (rewritten !== json) changes.set(token, Buffer.from(rewritten, "latin1"));
       } else if (document.tokens.isString(token)) {
         const channel = this.#channelOf(role, scopeOf(document, trail), event, trail);
@@ -160,7 +187,7 @@ export class Deltas {
 
   #channelOf(role: DeltaRole, scope: string, event: ReplyEvent, trail: readonly Step[]): Channel | undefined {
     const keys = trail.map(({ key }) => key);
-    const id = `${scope} ${role} ${keys.at(-1)}`;
+    const id = `${scope} ${role} ${memberOf(trail)}`;
     const filter = this.#channels.get(id)?.filter ?? this.#rewriter.filterOf(role, NAME_IN_SCOPE.exec(scope)?.[1]);
     if (!filter) return undefined;
     const channel = Object.assign(this.#channels.get(id) ?? { scope, filter }, { event, keys });

@@ -121,7 +121,7 @@ export function visitPaths<Role>(
   document: Document,
   root: PathNode<Role>,
   visit: Visit<Role>,
-  onObject?: (members: Map<string, number>) => void,
+  onObject?: (members: Map<string, number>, object: number) => void,
 ): void {
   const trail: Step[] = [];
   const enter = (step: Step, node: PathNode<Role> | undefined): void => {
@@ -143,7 +143,7 @@ export function visitPaths<Role>(
       }
     } else if (kind === Kind.Object) {
       const members = known ?? membersOf(document, token);
-      if (!known) onObject?.(members);
+      if (!known) onObject?.(members, token);
       for (const [key, value] of members)
         if (key !== "*" && key !== "#") enter({ key, token: value, isIndexed: false }, node.next.get(key));
       for (const { condition, node: branch } of node.branches.values())

@@ -45,7 +45,10 @@ const UPLOAD: HttpRefusal = {
 /** What can be refused before the body is read. */
 function refusalOf(request: IncomingMessage, path: string): HttpRefusal | undefined {
   if (DOT_SEGMENT.test(path)) return LEAVES_BASE;
-  return mediaTypeOf(request).startsWith("multipart/") ? UPLOAD : undefined;
+  // Google's uploads open with a request in JSON, whose answer says where to send the file.
+  return mediaTypeOf(request).startsWith("multipart/") || request.headers["x-goog-upload-protocol"]
+    ? UPLOAD
+    : undefined;
 }
 
 /** By the statuses that the providers' clients retry. */
@@ -112,12 +115,11 @@ export class Relay {
         throw new ScrubdError("UNAVAILABLE", "the daemon has no room for the reply (--max-buffered-bytes)");
       service.budget.charge(call, bytes);
     };
-    const isSanitizing = settings.upstreamReplies === "sanitize";
-    const rewriter = isSanitizing ? sanitizing(service, this.#params) : this.#restorer(values);
+    const rewriter =
+      settings.upstreamReplies === "sanitize" ? sanitizing(service, this.#params) : this.#restorer(values);
     const rewriting: Rewriting | undefined = rewriter && {
       api: this.#params.api,
       rewriter,
-      isSanitizing,
       maxBytes: settings.upstreamMaxBytes,
       charge,
     };

@@ -2,6 +2,7 @@
 import type { ServerResponse } from "node:http";
 import { pipeline, type Readable, type Transform } from "node:stream";
 import { createBrotliDecompress, createUnzip } from "node:zlib";
+import { LINE_FEED } from "../../bytes.js";
 import { ScrubdError } from "../../errors.js";
 import { mediaTypeOf } from "../http/body.js";
 import { respond } from "../http/respond.js";
@@ -14,8 +15,6 @@ import type { ReplyRewriter } from "./rewriters.js";
 export interface Rewriting {
   readonly api: ApiName;
   readonly rewriter: ReplyRewriter;
-  /** Whether a reply that cannot be read must not pass. */
-  readonly isSanitizing: boolean;
   /** Of a whole reply, or of one event. */
   readonly maxBytes: number;
   /** Called for each part of a reply that is kept until it is whole. It throws if there is no room. */
@@ -31,6 +30,9 @@ const DECOMPRESSORS = new Map<string, () => Transform>([
 /** These tell of the body as the upstream sent it. */
 const OF_ORIGINAL = ["content-length", "content-encoding", "content-md5", "content-digest", "digest", "etag"];
 const JSON_TYPE = /[/+]json$/;
+const JSON_LINES_TYPE = /[/-](?:jsonl|ndjson|json-?lines)$/;
+/** JSON Lines, though Anthropic's client asks for them as `application/binary`. */
+const BATCH_RESULTS = /\/messages\/batches\/[\w-]+\/results(?:\?|$)/;
 const MEDIA_TYPE = /^(?:image|audio|video)\//;
 const NO_CONTENT = 204;
 
@@ -101,6 +103,25 @@ async function rewriteWhole(
   return new Deltas(APIS[api], rewriter).read({ data }, true).data;
 }
 
+/** Each line is a whole reply. */
+async function* rewriteLines(
+  chunks: AsyncIterable<Buffer>,
+  { api, rewriter, maxBytes }: Rewriting,
+): AsyncGenerator<Buffer> {
+  const deltas = new Deltas(APIS[api], rewriter);
+  const rewrite = (line: string): Uint8Array => deltas.read({ data: Buffer.from(line, "latin1") }, true).data;
+  let open = "";
+  for await (const chunk of chunks) {
+    const lines = chunk.toString("latin1").match(/[^\n]*\n|[^\n]+/g) ?? [""];
+    const rest = chunk.at(-1) === LINE_FEED ? "" : lines.pop();
+    if (lines.length > 0) [lines[0], open] = [open + lines[0], ""];
+    open += rest;
+    if (open.length > maxBytes) throw badReply(`has a line of over ${maxBytes} bytes (--upstream-max-bytes)`);
+    yield Buffer.concat(lines.map(rewrite));
+  }
+  yield Buffer.from(rewrite(open));
+}
+
 /** With no `rewriting`, the reply passes as it is. Rejects with why it could not be sent. */
 export async function sendReply(response: ServerResponse, reply: UpstreamReply, rewriting?: Rewriting): Promise<void> {
   const { status } = reply;
@@ -111,7 +132,12 @@ export async function sendReply(response: ServerResponse, reply: UpstreamReply, 
   const hasOutput =
     status < 300 && status !== NO_CONTENT && response.req.method !== "HEAD" && reply.headers["content-length"] !== "0";
   if (rewriting && hasOutput) {
-    const { api, rewriter, isSanitizing, maxBytes } = rewriting;
+    const { api, rewriter, maxBytes } = rewriting;
+    const { isSanitizing } = rewriter;
+    if (!isSanitizing && (JSON_LINES_TYPE.test(type) || BATCH_RESULTS.test(response.req.url ?? ""))) {
+      const { headers, chunks } = decompressed(reply);
+      return stream(response, status, headers, rewriteLines(chunks, rewriting));
+    }
     if (JSON_TYPE.test(type)) {
       const { headers, chunks } = decompressed(reply);
       return respond(response, status, headers, await rewriteWhole(chunks, rewriting));

@@ -3,31 +3,25 @@ import { ScrubdError } from "../../errors.js";
 import { GrowingJson } from "../../formats/json/growing.js";
 import { callOf } from "../../formats/sanitize.js";
 import { PieceDecoder, PieceEncoder } from "../../library/strings.js";
-import { type Hidden, spellingOf } from "../../library/vault/hidden.js";
+import type { Hidden } from "../../library/vault/hidden.js";
 import { escapedFor } from "../../library/vault/json-place.js";
 import { type HiddenValues, Restorer } from "../../library/vault/restore.js";
 import { selectProfile } from "../../policy/policy.js";
+import { PLACEHOLDER_OPENING } from "../../redact/placeholder.js";
 import type { JobInput, Report } from "../../service/operations.js";
 import type { Service } from "../../service/service.js";
 import { codec, type Params } from "./codec.js";
 import type { Filter, Rewriter } from "./deltas.js";
 import type { Values } from "./hide.js";
+import { written } from "./splice.js";
 
 export interface ReplyRewriter extends Rewriter {
   /** Goes over whole replies or events, before their deltas are read. */
   prepare?(messages: Uint8Array[]): Promise<Uint8Array[]>;
 }
 
-/** Several lines as JSON spells them, as in a key file that a tool has shown behind line numbers. */
-const SPELT_LINES = /^(?:(?:[^"\\\0-\x1f]|\\[r/])*\\n){2,}[^"\\\0-\x1f]*$/;
-/** A string of a JSON file, in a string of a tool's arguments. */
-const IN_JSON_FILE = 2;
-
-/** Such a value has the file's escapes already, and must not get them again when the model writes the file back. */
-function forJsonFiles(hidden: Hidden): Hidden {
-  if (!SPELT_LINES.test(hidden.value)) return hidden;
-  return { ...hidden, spellings: { [IN_JSON_FILE]: spellingOf(hidden, IN_JSON_FILE - 1), ...hidden.spellings } };
-}
+/** The depth of what a tool is given. */
+const IN_ARGUMENT = 1;
 
 /** Shows the filter its text as `{"name":"text"}`. */
 function underName(name: string, filter: Filter): Filter {
@@ -48,16 +42,25 @@ export function restoring(sources: Values[], onRestored: (placeholder: string, h
     get(placeholder) {
       const hidden = sources.find((source) => source.has(placeholder))?.get(placeholder);
       if (hidden) onRestored(placeholder, hidden);
-      return hidden && forJsonFiles(hidden);
+      return hidden;
     },
   };
+  const restorerOf = (isArguments: boolean): Restorer =>
+    isArguments ? new Restorer(values, "json", false, IN_ARGUMENT) : new Restorer(values, "text-or-json", false, 0);
   return {
     filterOf(role) {
       if (role === "reasoning") return undefined;
-      const restorer = new Restorer(values, role === "arguments" ? "json" : "text-or-json");
+      const restorer = restorerOf(role === "arguments");
       return (piece, last) => restorer.restore(piece, last);
     },
-    rewrite: (role, json) => (role === "whole" ? new Restorer(values, "json", true).restore(json, true) : json),
+    rewrite(role, json, key) {
+      if (role !== "whole" || !json.includes(PLACEHOLDER_OPENING)) return json;
+      if (!json.startsWith('"')) return new Restorer(values, "json", true, IN_ARGUMENT).restore(json, true);
+      // A string is restored just as its deltas would be.
+      const text: string = JSON.parse(Buffer.from(json, "latin1").toString());
+      const restored = restorerOf(key === "arguments").restore(text, true);
+      return restored === text ? json : written(restored).toString("latin1");
+    },
   };
 }
 
@@ -69,6 +72,7 @@ export function sanitizing({ pool, policies, tally }: Service, params: Params): 
   const count = (detector: number): void =>
     tally.addMatches(profile.name, new Map([[profile.detectors[detector].id, 1]]));
   return {
+    isSanitizing: true,
     prepare: (messages) =>
       new Promise((resolve, reject) => {
         pool.submit<Report>({

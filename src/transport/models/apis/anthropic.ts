@@ -22,20 +22,25 @@ const KEPT_IN_BLOCK = [
   "[type=*_tool_result].content.encrypted_content|encrypted_stdout",
   "[type=*_tool_result].content.content.*.file_id",
   "citations.*.encrypted_index|file_id",
-  ...under(BLOCKS, ["[type=image|document].source[type=base64|url|file].data|url|file_id"]),
+  ...under(BLOCKS, [
+    "[type=image|document].source[type=url|file].url|file_id",
+    "[type=image].source[type=base64].data",
+  ]),
 ];
+const FILES_IN_BLOCK = under(BLOCKS, ["[type=document].source[type=base64].data"]);
 const SIGNED_IN_BLOCK = ["[type=thinking][signature].thinking", "[type=compaction][signature].content"];
 const REQUESTS = ["", "requests.*.params"];
-const REPLY_BLOCKS = ["content.*", "message.content.*", "content_block"];
+const REPLY_BLOCKS = ["content.*", "message.content.*", "result.message.content.*", "content_block"];
 
 export const MESSAGES: Shape = {
-  route: /\/messages(?:\/count_tokens|\/batches)?$|:(?:streamR|r)awPredict$/,
+  // OpenAI's threads and stored completions have messages too.
+  route:
+    /(?<!\/(?:threads|completions)\/[^/]+)\/messages(?:\/count_tokens|\/batches(?:\/[\w-]+\/results)?)?$|:(?:streamR|r)awPredict$/,
   request: {
     kept: [
       "requests.*.custom_id",
       ...under(REQUESTS, [
         "model|max_tokens|container|fallback_credit_token",
-        "thinking.budget_tokens",
         "container.id",
         "fallback_credit_token.token",
         // The provider sends these to a tool's server, and does not show them to the model.
@@ -44,11 +49,13 @@ export const MESSAGES: Shape = {
       ]),
     ],
     schema: under(REQUESTS, ["tools.*.input_schema", "output_format.schema", "output_config.format.schema"]),
+    settings: under(REQUESTS, ["thinking|context_management|output_config|tools"]),
+    file: under(under(REQUESTS, ["messages.*.content.*"]), FILES_IN_BLOCK),
   },
   history: ["messages|system|tools.*"],
   reply: {
     whole: [
-      ...under(REPLY_BLOCKS, ["[type=text].text", "citations.*.cited_text", "input"]),
+      ...under(REPLY_BLOCKS, ["[type=text].text", "citations.*.cited_text", "input|name|server_name"]),
       "incomplete_content.*.text|partial_json",
       "delta.citation.cited_text",
     ],
@@ -64,6 +71,7 @@ export const MESSAGES: Shape = {
       "delta.signature|encrypted_content",
       "delta.citation.encrypted_index|file_id",
     ],
+    file: under(REPLY_BLOCKS, FILES_IN_BLOCK),
   },
   repeated: ["type"],
   errorOf: (status, { message }) => ({

@@ -2,18 +2,13 @@
 import { under } from "../paths.js";
 import type { Shape } from "./shape.js";
 
-const MEDIA = "image/*|audio/*|video/*|application/pdf";
 /** Media may stand in a function's response too. */
 const MEDIA_HOLDERS = ["", "functionResponse|function_response.parts.*"];
 const KEPT_IN_PART = [
   "thoughtSignature|thought_signature",
   "functionCall|function_call|functionResponse|function_response|toolCall|toolResponse.id",
   "executableCode|codeExecutionResult.id",
-  ...under(MEDIA_HOLDERS, [
-    `inlineData|inline_data[mimeType=${MEDIA}].data`,
-    `inlineData|inline_data[mime_type=${MEDIA}].data`,
-    "fileData|file_data.fileUri|file_uri",
-  ]),
+  ...under(MEDIA_HOLDERS, ["fileData|file_data.fileUri|file_uri"]),
 ];
 const SIGNED_IN_PART = ["[thought][thoughtSignature].text", "[thought][thought_signature].text"];
 const REQUESTS = ["", "generateContentRequest|generate_content_request"];
@@ -31,22 +26,20 @@ export const GEMINI: Shape = {
   route: /(?::|%3A)(?:generateContent|streamGenerateContent|countTokens)$|\/cachedContents$/i,
   request: {
     kept: [
-      ...under(REQUESTS, [
-        "model|cachedContent|cached_content|continuationToken",
-        "generationConfig.seed|maxOutputTokens",
-      ]),
+      ...under(REQUESTS, ["model|cachedContent|cached_content|continuationToken"]),
       ...under(PARTS, [...KEPT_IN_PART, ...SIGNED_IN_PART]),
     ],
     schema: under(REQUESTS, [
       `tools.*.functionDeclarations|function_declarations.*.parameters|parametersJsonSchema|parameters_json_schema|response|${SCHEMAS}`,
       `generationConfig|generation_config.${SCHEMAS}`,
     ]),
+    settings: under(REQUESTS, ["generationConfig|generation_config|toolConfig|tool_config|tools"]),
     file: under(PARTS, under(MEDIA_HOLDERS, ["inlineData|inline_data.data"])),
   },
   history: ["contents|tools.*", "systemInstruction"],
   reply: {
     whole: [
-      ...under(REPLY_PARTS, ["functionCall|toolCall.args", "executableCode.code"]),
+      ...under(REPLY_PARTS, ["functionCall|toolCall.args|name", "executableCode.code"]),
       ...under(CANDIDATES, ["groundingMetadata.groundingSupports.*.segment.text"]),
     ],
     text: under(REPLY_PARTS, ["[!thought].text", "functionCall.partialArgs.#.stringValue"]),

@@ -28,7 +28,10 @@ const KEPT_IN_MESSAGE = [
 ];
 const CHAT_TEXT = ["content|refusal", "audio.transcript", "tool_calls.#.custom.input"];
 const CHAT_ARGUMENTS = ["tool_calls.#.function.arguments", "function_call.arguments"];
+const CHAT_TOOL_NAMES = ["tool_calls.#.function|custom.name", "function_call.name"];
 const CHAT_REASONING = [
+  "content.*.thinking",
+  "content.*.thinking.*.text",
   "reasoning|reasoning_content",
   "reasoning_details.#.text|summary",
   "thinking_blocks.*.thinking",
@@ -45,19 +48,26 @@ export const CHAT: Shape = {
       ),
     ],
     schema: ["tools.*.function.parameters", "functions.*.parameters", "response_format.json_schema.schema"],
+    settings: ["tools|reasoning|thinking|logit_bias|provider|web_search_options"],
     file: ["messages.*.content.*[type=file].file.file_data"],
   },
   history: ["messages|tools.*"],
   reply: {
-    whole: under(["choices.#.message"], [...CHAT_TEXT, ...CHAT_ARGUMENTS]),
-    text: [...under(["choices.#.delta"], CHAT_TEXT), "choices.#.text"],
+    whole: [
+      ...under(
+        ["choices.#.message", "data.*.choices.#.message"],
+        [...CHAT_TEXT, ...CHAT_ARGUMENTS, ...CHAT_TOOL_NAMES],
+      ),
+      ...under(["choices.#.delta"], CHAT_TOOL_NAMES),
+    ],
+    text: [...under(["choices.#.delta"], [...CHAT_TEXT, "content.*.text"]), "choices.#.text"],
     arguments: under(["choices.#.delta"], CHAT_ARGUMENTS),
     reasoning: under(["choices.#.delta"], CHAT_REASONING),
     end: ["choices.#[finish_reason]", "[error]"],
     logprobs: ["choices.#.logprobs"],
   },
   opaqueInReply: { kept: ["id|model|system_fingerprint", ...under(["choices.*.message|delta"], KEPT_IN_MESSAGE)] },
-  repeated: ["index"],
+  repeated: ["index", "type"],
   errorOf: openAiError,
 };
 
@@ -91,7 +101,6 @@ const KEPT_IN_TOOL = [
 /** The provider sends these to a tool's server, and does not show them to the model. */
 const TOOL_CREDENTIALS = [
   "[type=mcp].authorization|server_url",
-  "[type=mcp].headers.Authorization|authorization|X-API-Key|x-api-key",
   "container|environment.network_policy.domain_secrets.*.value",
 ];
 const TOOL_SCHEMAS = ["tools.*.parameters|output_schema|input_schema", "tools.*.tools.*.parameters|output_schema"];
@@ -99,7 +108,7 @@ const RESPONSE_IDS = [
   "id|model|previous_response_id|prompt_cache_key|conversation|max_output_tokens",
   "conversation|prompt.id",
 ];
-const REPLY_ITEMS = ["output.*", "item", "response.output.*"];
+const REPLY_ITEMS = ["output.*", "item", "response.output.*", "data.*"];
 const deltaOf = (types: string): string => `[type=${types.replace(/[^|]+/g, "response.$&.delta")}].delta`;
 
 export const RESPONSES: Shape = {
@@ -111,6 +120,8 @@ export const RESPONSES: Shape = {
       ...under(["tools.*"], [...KEPT_IN_TOOL, ...TOOL_CREDENTIALS]),
     ],
     schema: [...under(["", "input|items.*"], TOOL_SCHEMAS), "text.format.schema"],
+    headers: ["tools.*[type=mcp].headers"],
+    settings: ["tools|reasoning|context_management"],
     file: ["input|items.*.content|output.*[type=input_file].file_data"],
   },
   history: ["input|tools.*"],
@@ -119,12 +130,13 @@ export const RESPONSES: Shape = {
       ...under(["", "response"], ["output_text"]),
       ...under(REPLY_ITEMS, [
         "[type=message].content.*.text|refusal",
-        "arguments|input|action|actions|operation|queries",
+        "arguments|input|action|actions|operation|queries|name|namespace|server_label",
+        "[type=*_output].output",
         "[type=code_interpreter_call].code",
       ]),
       "part[type=output_text|refusal].text|refusal",
       "[type=response.output_text.done].text",
-      "[type=*.done].refusal|arguments|input|code",
+      "[type=*.done].refusal|arguments|input|code|name",
     ],
     text: [deltaOf("output_text|refusal|audio.transcript|custom_tool_call_input|code_interpreter_call_code")],
     arguments: [deltaOf("function_call_arguments|mcp_call_arguments")],

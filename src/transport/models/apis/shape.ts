@@ -5,9 +5,13 @@ import type { HttpRefusal } from "../../http/respond.js";
 export type OpaqueRole =
   /** A string or a number that must stay byte for byte: an id, a setting, an image, a signature, or what a signature covers. */
   | "kept"
+  /** An object whose keys and strings all stay. */
+  | "headers"
+  /** All the numbers inside stay. */
+  | "settings"
   /** A JSON Schema. Its structure stays, and its descriptions and examples are sanitized. */
   | "schema"
-  /** An attached file in base64, which is sanitized if it is text. */
+  /** An attached file in base64, which is sanitized unless it is media. */
   | "file";
 
 /** What no path names is not restored. */
