@@ -8,6 +8,7 @@ import { buildPrompt, type Prompt, type Section } from "../formats/prompt/build-
 import { type Sanitized, sanitize } from "../formats/sanitize.js";
 import { DEFAULT_LIMITS, type Limits } from "../limits.js";
 import { type Policy, selectProfile } from "../policy/policy.js";
+import { OWN_BUFFER_BYTES } from "../pool/buffers.js";
 import { ABANDON, type Codec } from "../pool/job.js";
 import type { EarlierPlaceholder } from "../redact/placeholder.js";
 import { KnownList } from "../search/known/known-values.js";
@@ -66,8 +67,14 @@ export interface JobInput {
   readonly session?: Session;
 }
 
-/** Turns the messages of one call, or of one step of a stream, into replies. */
+/** Turns the messages of one call, or of one step of a stream, into replies, which may be views of them. */
 export type Handler<Params> = (messages: Uint8Array[], operations: Operations, params: Params) => Uint8Array[];
+
+/** A large request is freed after its job, so a reply that is a view of one is copied. */
+function apartFrom(requests: readonly Uint8Array[], reply: Uint8Array): Uint8Array {
+  const isView = requests.some((request) => request.length >= OWN_BUFFER_BYTES && request.buffer === reply.buffer);
+  return isView ? Buffer.from(reply) : reply;
+}
 
 /** `url` is that of the module which exports the result as `codec`. */
 export function defineCodec<Params>(url: string, handlers: Record<string, Handler<Params>>): Codec<Report> {
@@ -76,10 +83,8 @@ export function defineCodec<Params>(url: string, handlers: Record<string, Handle
     run(job, residents, inline) {
       const input = job.input as JobInput;
       const operations = new Operations(input, residents, inline);
-      return {
-        messages: handlers[input.method](job.messages, operations, input.params as Params),
-        report: operations.report,
-      };
+      const replies = handlers[input.method](job.messages, operations, input.params as Params);
+      return { messages: replies.map((reply) => apartFrom(job.messages, reply)), report: operations.report };
     },
   };
 }

@@ -1,7 +1,6 @@
 // `/v1/sanitize` has no encoding: its messages are the content, and its replies the output. This runs on any thread.
 import { HEAD_BYTES, sampleOf, unreadableOf } from "../../formats/unreadable.js";
 import { invalid } from "../../library/options.js";
-import { OWN_BUFFER_BYTES } from "../../pool/buffers.js";
 import { defineCodec, type Operations } from "../../service/operations.js";
 import type { Options } from "../../service/session.js";
 
@@ -16,9 +15,7 @@ function checkedHead(earlier: string, data: Uint8Array): string {
 
 function answerWhole([body]: Uint8Array[], operations: Operations, options: Options): Uint8Array[] {
   checkedHead("", body);
-  const { output } = operations.sanitizer(options)(body);
-  // A large request is freed once it is answered.
-  return [output.buffer === body.buffer && body.length >= OWN_BUFFER_BYTES ? Buffer.from(output) : output];
+  return [operations.sanitizer(options)(body).output];
 }
 
 function answerStream(chunks: Uint8Array[], operations: Operations, options: Options): Uint8Array[] {

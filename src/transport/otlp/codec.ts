@@ -30,9 +30,7 @@ function exporter(signal: Signal): Handler<ExportParams> {
     const { compression, encoding, forwardAs } = params;
     const message = compression ? unframed(request, compression, operations) : request;
     const batch = encoding === forwardAs ? message : jsonToProtobuf(signal, message);
-    const { output } = sanitizerOf(operations, signal, params)(batch);
-    // The request is freed once it is answered.
-    return [output.buffer === request.buffer ? Buffer.from(output) : output];
+    return [sanitizerOf(operations, signal, params)(batch).output];
   };
 }
 
