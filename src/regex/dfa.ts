@@ -124,8 +124,8 @@ export class Dfa {
   private readonly cache: DfaCache;
   private readonly nfa: Nfa;
   /** Searches, which mix many starts, may be too varied to store while single starts are not. */
-  private searchCredit = new Credit(0);
-  private startCredit = new Credit(0);
+  private readonly searchCredit: Credit;
+  private readonly startCredit: Credit;
   private rows = new Map<string, number>();
   private states: Threads[] = [];
   private outlooks: (Outlook | undefined)[] = [];
@@ -142,9 +142,12 @@ export class Dfa {
     // One more column, for the end of the text.
     this.rowWidth = program.classCount + 1;
     this.uncachedRow = IDLE_ROWS * this.rowWidth;
+    this.searchCredit = new Credit(cache.credit);
+    this.startCredit = new Credit(cache.credit);
     this.clear();
   }
 
+  /** The credit stays as it is. Otherwise many rules together could fill the cache again and again. */
   clear(): void {
     this.table = new Int32Array(0);
     this.rows = new Map();
@@ -157,8 +160,6 @@ export class Dfa {
     this.nfa.forgetShortcuts();
     for (let before = 0; before < IDLE_ROWS; before++) this.store(newThreads([], true, before));
     this.addRow(NO_THREADS);
-    this.searchCredit = new Credit(this.cache.credit);
-    this.startCredit = new Credit(this.cache.credit);
   }
 
   /** Whether the states of single starts fit in the cache, and those of a search for all at once do not. */

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { RE2JS } from "re2js";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { newRows } from "../../src/decode/rows.js";
 import { tapeOf } from "../../src/decode/tape.js";
 import { metered, spend } from "../../src/meter.js";
@@ -183,6 +183,13 @@ describe("a scanner's scratch", () => {
   test("a DFA cache that keeps overflowing changes no result", () => {
     expect(new Set(wanted.matches.map(({ rule }) => rule)).size).toBe(3);
     expect(scanned(new Scanner(rules, {}, new DfaCache(20_000)), bytes, [300])).toEqual(wanted);
+  });
+
+  test("overflowing earns no new credit, so that the cache is not filled again and again", () => {
+    const cache = new DfaCache(20_000, 300_000);
+    const cleared = vi.spyOn(cache, "clearIfFull");
+    expect(scanned(new Scanner(rules, {}, cache), bytes, [300])).toEqual(wanted);
+    expect(cleared.mock.results.filter(({ value }) => value).length).toBeLessThan(bytes.length / 2);
   });
 
   test.each([Infinity, 300_000, 0])("a job abandoned at any point leaves it sound, with a credit of %d", (credit) => {
