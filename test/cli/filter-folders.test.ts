@@ -153,3 +153,10 @@ test("many files, shared between threads, are all sanitized and listed in order"
   const { stdout } = await scrubd(["filter", "--check", "."], options);
   expect(stdout === names.map((name) => `./${name}:301:1: github-personal-token\n`).join("")).toBe(true);
 });
+
+test("a folder in the place of a file is refused before anything is written", async () => {
+  const cwd = folderWith({ "in/a.log": "a", "in/m.log": "m", "out/m.log/old": "old" });
+  const { status, stderr } = await run(process.execPath, [MAIN, "filter", "--out", "out", "in"], { cwd });
+  expect([status, stderr]).toEqual([2, expect.stringContaining("has a folder in the place of the file")]);
+  expect(treeOf(join(cwd, "out"))).toEqual({ "m.log/": "", "m.log/old": "old" });
+});

@@ -64,7 +64,7 @@ function checkApart(out: string, roots: readonly Root[]): void {
 }
 
 /** Makes the folders and links. `listing` must be older than this call, since the copy may lie inside the input. */
-export function startCopy(out: string, roots: readonly Root[], { folders, links }: Listing): Copy {
+export function startCopy(out: string, roots: readonly Root[], { folders, links, inputs }: Listing): Copy {
   return writing(out, () => {
     const folder = realPathOf(resolve(out));
     checkApart(folder, roots);
@@ -73,6 +73,11 @@ export function startCopy(out: string, roots: readonly Root[], { folders, links 
       const path = join(folder, copy);
       if (lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === false)
         refuse(`has a file or link in the place of the folder ${nameOf(path)}`);
+    }
+    for (const { copy } of existsSync(folder) ? [...inputs, ...links] : []) {
+      const path = join(folder, copy);
+      if (lstatSync(path, { throwIfNoEntry: false })?.isDirectory())
+        refuse(`has a folder in the place of the file ${nameOf(path)}`);
     }
     mkdirSync(dirname(folder), { recursive: true });
     makeFolder(folder, root.mode);

@@ -12,7 +12,7 @@ import { Progress } from "./progress.js";
 import type { FilterFlags, News, Plan } from "./sanitize-input.js";
 import { Crew } from "./threads.js";
 
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const;
 
 /** Returns the exit status. */
 export async function runFilter(paths: readonly string[], flags: FilterFlags): Promise<number> {
