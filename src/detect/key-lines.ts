@@ -96,6 +96,10 @@ export function isKeyLine(layout: Layout, run: string, next: string, near: boole
   const padded = length > digits.length;
   // With no shape to go by, it must at least complete the base64.
   if (layout.drifting && near && next === after && length % 4 === 0 && !ordinary) return true;
+  // The short last line may be in a record of another shape. It is still quoted alike, and completes the base64.
+  const mayBeLast =
+    layout.armored && near && width >= MIN_WIDTH && length < width && length % 4 === 0 && next === after;
+  if (mayBeLast && lead.endsWith(layout.before) && !ordinary && (random || padded)) return true;
   if (random) return adjacent || isInPlace(layout);
   if (!endsLine) return false;
   if (length === width && length >= MIN_LENGTH) return adjacent || (!isHash && isInPlace(layout));

@@ -129,3 +129,24 @@ test("values added in mid-stream apply to the held line, and count towards the l
 test("a stream of one JSON document is refused", () => {
   expect(failureOf(() => openStream(optionsOf("json"))).code).toBe("INVALID_ARGUMENT");
 });
+
+test("a private key's short last line goes, though its record has other fields", () => {
+  const records = (first, last) => [
+    { level: "info", msg: expandSamples("{{BEGIN EC}}") },
+    { level: "info", msg: first },
+    { ts: "2027-01-02T10:44:13Z", msg: last },
+    { level: "info", msg: expandSamples("{{END EC}}") },
+  ];
+  const text = (...parts) =>
+    records(...parts)
+      .map((record) => JSON.stringify(record))
+      .join("\n");
+  const marker = "[REDACTED:private-key]";
+  for (const last of ["{{A34}}==", "{{A36}}"].map(expandSamples))
+    expect(lines(text(expandSamples("MHcCAQEE{{A56}}"), last)).output).toBe(text(marker, marker));
+});
+
+test.each(["path", "field", "param", "header"])("a name under %s gives its value away, in either order", (key) => {
+  const text = (value) => `{"${key}":"/data/password","value":"${value}"}\n{"value":"${value}","${key}":"password"}`;
+  expect(lines(text("Xk9wTr4vL2pq")).output).toBe(text("[REDACTED:named-credential]"));
+});

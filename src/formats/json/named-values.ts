@@ -21,7 +21,8 @@ import { type Document, valuesIn, withText, wordAt } from "./values.js";
 const MAX_LEVELS = 16;
 const SUSPECT_STEPS = 100;
 const VALUE_STEPS = 200;
-const NAME_KEY = /^(?:parameter|option)?_?(?:name|key)$/i;
+const NAME_KEY =
+  /^(?:(?:parameter|option)?_?(?:name|key)|path|field|param(?:eter)?|property|attribute|header|setting|option|column)$/i;
 const VALUE_KEY = /^(?:parameter|option)?_?val(?:ues?)?$/i;
 const KEY_IN_REFERENCE: Name = { strength: Strength.Faint, lists: 0, vague: false, detector: undefined };
 
