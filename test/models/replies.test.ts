@@ -1,5 +1,6 @@
 // What the caller gets of a reply's text.
 import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
+import Anthropic from "@anthropic-ai/sdk";
 import { describe, expect, test, vi } from "vitest";
 import { cutter, eventStreamOf, PROVIDERS, SIGNATURE } from "./providers.js";
 import {
@@ -298,6 +299,22 @@ describe("restoring", () => {
       expect(text).toBe(bodyWith(TOKEN));
     }
   });
+});
+
+test.each([
+  ["restored", restoring, token, TOKEN],
+  ["sanitized", sanitizing, TOKEN, "ghp_***"],
+])("Anthropic's client gets a batch's results %s", async (_, proxy, written, wanted) => {
+  const resultWith = (text) => ({ result: { message: { content: [{ type: "text", text }] } } });
+  await proxy.send(PATHS.messages, ASK, undefined, { "x-api-key": "batches" });
+  proxy.answer = (response, { url, headers }) =>
+    url.endsWith("/results")
+      ? response.end(`${JSON.stringify(resultWith(written))}\n`)
+      : sendJson(response, { results_url: `http://${headers.host}${url}/results` });
+  const client = new Anthropic({ apiKey: "batches", baseURL: proxy.url, maxRetries: 0 });
+  const results: unknown[] = [];
+  for await (const result of await client.messages.batches.results("b1")) results.push(result);
+  expect(results).toEqual([resultWith(wanted)]);
 });
 
 describe("sanitizing", () => {

@@ -10,7 +10,9 @@ import { type Headers, type UpstreamReply, upstreamFailure } from "../upstream.j
 import { APIS, type ApiName } from "./apis/apis.js";
 import { Deltas } from "./deltas.js";
 import { rewriteEvents } from "./event-stream.js";
+import { membersOf } from "./paths.js";
 import type { ReplyRewriter } from "./rewriters.js";
+import { spliced, written } from "./splice.js";
 
 export interface Rewriting {
   readonly api: ApiName;
@@ -33,6 +35,7 @@ const JSON_TYPE = /[/+]json$/;
 const JSON_LINES_TYPE = /[/-](?:jsonl|ndjson|json-?lines)$/;
 /** JSON Lines, though Anthropic's client asks for them as `application/binary`. */
 const BATCH_RESULTS = /\/messages\/batches\/[\w-]+\/results(?:\?|$)/;
+const BATCH = /\/messages\/batches\/([\w-]+)(?:\?|$)/;
 const MEDIA_TYPE = /^(?:image|audio|video)\//;
 const NO_CONTENT = 204;
 
@@ -103,13 +106,28 @@ async function rewriteWhole(
   return new Deltas(APIS[api], rewriter).read({ data }, true).data;
 }
 
+/** Anthropic's client would get a batch's results straight from the provider. A mere path, it adds to its base URL. */
+function withResultsHere(reply: Uint8Array, url: string): Uint8Array {
+  const id = BATCH.exec(url)?.[1];
+  if (id === undefined) return reply;
+  return spliced(reply, (document, changes) => {
+    const address = membersOf(document, 0).get("results_url");
+    if (address !== undefined && document.tokens.isString(address))
+      changes.set(address, written(`/v1/messages/batches/${id}/results`));
+  });
+}
+
 /** Each line is a whole reply. */
 async function* rewriteLines(
   chunks: AsyncIterable<Buffer>,
   { api, rewriter, maxBytes }: Rewriting,
 ): AsyncGenerator<Buffer> {
   const deltas = new Deltas(APIS[api], rewriter);
-  const rewrite = (line: string): Uint8Array => deltas.read({ data: Buffer.from(line, "latin1") }, true).data;
+  const rewrite = async (lines: string[]): Promise<Buffer> => {
+    const replies: Uint8Array[] = lines.map((line) => Buffer.from(line, "latin1"));
+    const prepared = (await rewriter.prepare?.(replies)) ?? replies;
+    return Buffer.concat(prepared.map((data) => deltas.read({ data }, true).data));
+  };
   let open = "";
   for await (const chunk of chunks) {
     const lines = chunk.toString("latin1").match(/[^\n]*\n|[^\n]+/g) ?? [""];
@@ -117,9 +135,9 @@ async function* rewriteLines(
     if (lines.length > 0) [lines[0], open] = [open + lines[0], ""];
     open += rest;
     if (open.length > maxBytes) throw badReply(`has a line of over ${maxBytes} bytes (--upstream-max-bytes)`);
-    yield Buffer.concat(lines.map(rewrite));
+    if (lines.length > 0) yield rewrite(lines);
   }
-  yield Buffer.from(rewrite(open));
+  if (open !== "") yield rewrite([open]);
 }
 
 /** With no `rewriting`, the reply passes as it is. Rejects with why it could not be sent. */
@@ -134,13 +152,15 @@ export async function sendReply(response: ServerResponse, reply: UpstreamReply, 
   if (rewriting && hasOutput) {
     const { api, rewriter, maxBytes } = rewriting;
     const { isSanitizing } = rewriter;
-    if (!isSanitizing && (JSON_LINES_TYPE.test(type) || BATCH_RESULTS.test(response.req.url ?? ""))) {
+    const { url = "" } = response.req;
+    // Other lines may be the deltas of an unknown API, which cannot be sanitized.
+    if (BATCH_RESULTS.test(url) || (!isSanitizing && JSON_LINES_TYPE.test(type))) {
       const { headers, chunks } = decompressed(reply);
       return stream(response, status, headers, rewriteLines(chunks, rewriting));
     }
     if (JSON_TYPE.test(type)) {
       const { headers, chunks } = decompressed(reply);
-      return respond(response, status, headers, await rewriteWhole(chunks, rewriting));
+      return respond(response, status, headers, withResultsHere(await rewriteWhole(chunks, rewriting), url));
     }
     if (type === "text/event-stream") {
       if (isSanitizing && api === "other")

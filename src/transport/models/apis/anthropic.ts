@@ -66,7 +66,10 @@ export const MESSAGES: Shape = {
   },
   opaqueInReply: {
     kept: [
-      ...under(["", "message", "delta"], ["id|model", "container.id", "stop_details.fallback_credit_token"]),
+      ...under(
+        ["", "message", "result.message", "delta"],
+        ["id|custom_id|model", "container.id", "stop_details.fallback_credit_token"],
+      ),
       ...under(REPLY_BLOCKS, KEPT_IN_BLOCK),
       "delta.signature|encrypted_content",
       "delta.citation.encrypted_index|file_id",
