@@ -161,6 +161,7 @@ describe("restoring", () => {
     [".env with quotes", `KEY="${spelt}"\nDB_PASSWORD="wr\\en5520x"\n`],
     [".env with line breaks", `KEY="${PRIVATE_KEY}"\n${ENV_FILE}`],
     ["JSON", keyFile],
+    ["JSON with digits", '{"password":123456,"n":123456,"note":"\\u00e4\\/ 123456"}'],
     ["JSON with escapes twice", JSON.stringify({ private_key: spelt })],
     ["JSON behind line numbers", keyFile, `1\t${keyFile}`],
     ["a part of JSON", keyFile.slice(1), keyFile],

@@ -5,12 +5,14 @@ import { latin1 } from "../../bytes.js";
 import { lexDocument } from "../../formats/json/lexer.js";
 import { opensDocument } from "../../formats/json/suspects.js";
 import { Kind, withTokens } from "../../formats/json/tokens.js";
-import { quoted, withText } from "../../formats/json/values.js";
+import { escaped, fieldOf } from "../../formats/json/values.js";
 import type { CallOptions } from "../../formats/sanitize.js";
 import { PLACEHOLDER } from "../../library/vault/restore.js";
 import { spend } from "../../meter.js";
+import type { Sink } from "../../redact/writer.js";
 import { MIN_KNOWN_BYTES } from "../../search/known/known-values.js";
-import { spliced } from "./splice.js";
+import { writtenAt } from "./paths.js";
+import { written } from "./splice.js";
 
 /** Gives the placeholder for a word. Like all text here, that is a byte string. */
 type Hide = (word: string, isNumber: boolean) => string;
@@ -42,32 +44,40 @@ export class Words {
   hideIn(input: Uint8Array, { format, keep }: Pick<CallOptions, "format" | "keep">, hide: Hide): Uint8Array {
     if (this.#words.size === 0) return input;
     spend(input.length * BYTE_STEPS);
-    return format === "json" ? this.#inDocument(input, hide, keep) : this.#inText(input, hide);
+    const parts: Uint8Array[] = [];
+    let copiedTo = 0;
+    const edit: Sink["edit"] = (from, to, bytes) => {
+      parts.push(input.subarray(copiedTo, from), bytes);
+      copiedTo = to;
+    };
+    this.#read(input, format === "json", hide, { edit, redacted() {}, found() {} }, keep);
+    return parts.length === 0 ? input : Buffer.concat([...parts, input.subarray(copiedTo)]);
   }
 
-  #inText(bytes: Uint8Array, hide: Hide): Uint8Array {
-    const text = latin1(bytes, 0, bytes.length);
-    const output = text.replace(this.#pattern, (word) => (this.#words.has(word) ? hide(word, false) : word));
-    return output === text ? bytes : Buffer.from(output, "latin1");
+  #read(bytes: Uint8Array, mayBeJson: boolean, hide: Hide, sink: Sink, keep?: CallOptions["keep"]): void {
+    if (mayBeJson && this.#readDocument(bytes, hide, sink, keep)) return;
+    for (const { 0: word, index } of latin1(bytes, 0, bytes.length).matchAll(this.#pattern))
+      if (this.#words.has(word)) sink.edit(index, index + word.length, Buffer.from(hide(word, false)));
   }
 
-  #inDocument(bytes: Uint8Array, hide: Hide, keep?: CallOptions["keep"]): Uint8Array {
-    return spliced(bytes, (document, changes) => {
-      const { tokens } = document;
+  /** False if the bytes are not JSON. */
+  #readDocument(bytes: Uint8Array, hide: Hide, sink: Sink, keep: CallOptions["keep"]): boolean {
+    return withTokens((tokens) => {
+      if (lexDocument(bytes, tokens)) return false;
+      const document = { bytes, tokens };
       keep?.(document);
       for (let token = 0; token < tokens.count; token++) {
-        if (!tokens.isScalar(token) || tokens.isKept(token)) continue;
-        withText(document, token, (text) => {
-          if (tokens.kind(token) === Kind.Number) {
-            const number = latin1(text, 0, text.length);
-            if (this.#words.has(number)) changes.set(token, Buffer.from(`"${hide(number, true)}"`));
-            return;
-          }
-          const isDocument = opensDocument(text) && withTokens((inner) => !lexDocument(text, inner));
-          const output = isDocument ? this.#inDocument(text, hide) : this.#inText(text, hide);
-          if (output !== text) changes.set(token, quoted(output));
-        });
+        if (tokens.isKept(token)) continue;
+        if (tokens.isString(token)) {
+          const field = fieldOf(document, token);
+          this.#read(field.text, opensDocument(field.text), hide, field.sinkTo(sink, escaped));
+          field.close();
+        } else if (tokens.kind(token) === Kind.Number) {
+          const number = writtenAt(document, token);
+          if (this.#words.has(number)) sink.edit(tokens.start(token), tokens.end(token), written(hide(number, true)));
+        }
       }
+      return true;
     });
   }
 }
