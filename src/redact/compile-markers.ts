@@ -1,8 +1,9 @@
 import type { Action, Markers } from "../detect/detection.js";
+import { DIGITS_PATTERN, PLACEHOLDER_DIGITS, PLACEHOLDER_OPENING } from "../detect/placeholder-shape.js";
 import { flagsOf, unionOf } from "../regex/byte-set.js";
 import { compileTest } from "../regex/compile.js";
 import { quote } from "../regex/parse.js";
-import { DIGITS_PATTERN, labelOf, PLACEHOLDER_DIGITS, PLACEHOLDER_OPENING } from "./placeholder.js";
+import { labelOf } from "./placeholder.js";
 import { MASK, MASK_TAIL_CLASS, PSEUDONYM_DIGITS } from "./replace.js";
 
 /** All that one action can write. */

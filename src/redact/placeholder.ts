@@ -1,18 +1,8 @@
 // A *placeholder* takes the place of a value that may be wanted back: `REDACTED_URL_PASSWORD_3fa9c1d20b7e`.
 // Its digits are a keyed hash of the value alone. Its label names the rule that found the value first.
+import { MAX_LABEL_LENGTH, PLACEHOLDER_DIGITS, PLACEHOLDER_OPENING } from "../detect/placeholder-shape.js";
 import { spend } from "../meter.js";
 
-export const PLACEHOLDER_OPENING = "REDACTED_";
-export const PLACEHOLDER_DIGITS = 12;
-export const MAX_LABEL_LENGTH = 48;
-/**
- * The digits, of which at least one is a letter. A label has no small letter, so a placeholder ends in one way only,
- * and no account or phone number can pass for part of one.
- */
-export const DIGITS_PATTERN = `(?:${Array.from(
-  { length: PLACEHOLDER_DIGITS },
-  (_, decimals) => `[0-9]{${decimals}}[a-f][0-9a-f]{${PLACEHOLDER_DIGITS - 1 - decimals}}`,
-).join("|")})`;
 /** With a shorter key, whoever knows one value and its placeholder or pseudonym could search for the key. */
 export const MIN_KEY_BYTES = 16;
 

@@ -1,4 +1,5 @@
 // What the judge measures of a value: its kinds of character, its rarity, and its words.
+import { endBeforePlaceholder } from "../placeholder-shape.js";
 import { startsWord } from "./names.js";
 import { MEASURED_BYTES, NOISE_BITS, rarityOf } from "./rarity.js";
 import { listsOf, type Vocabulary, WORD_LISTS } from "./vocabulary.js";
@@ -37,14 +38,15 @@ export interface Words {
 }
 
 export function measure(text: Uint8Array, start: number, end: number): Value {
-  let kinds = 0;
+  const ownEnd = endBeforePlaceholder(text, start, end);
+  let kinds = ownEnd < end ? Markup : 0;
   let digits = 0;
-  for (let at = start, stop = Math.min(end, start + MEASURED_BYTES); at < stop; at++) {
+  for (let at = start, stop = Math.min(ownEnd, start + MEASURED_BYTES); at < stop; at++) {
     const kind = KINDS[text[at]];
     kinds |= kind;
     if (kind === Digit) digits++;
   }
-  return { text, start, end, kinds, digits, rarity: rarityOf(text, start, end) };
+  return { text, start, end, kinds, digits, rarity: rarityOf(text, start, ownEnd) };
 }
 
 /** Letters that read as a word, or as several joined. */

@@ -4,6 +4,7 @@
 //   password_min_length      `length` makes it a setting about a secret
 //   next_page_token          `page_token` is a longer entry than `token`, and harmless
 import { CLOSE_BRACKET, isDigit } from "../../bytes.js";
+import { endBeforePlaceholder } from "../placeholder-shape.js";
 import {
   ADDED,
   childOf,
@@ -76,7 +77,11 @@ export function rateName(
   let vague = false;
   let ownsLater = false;
   let detector: number | undefined;
-  for (let wordEnd = end, isLast = true; wordEnd > start; isLast = false) {
+  for (
+    let wordEnd = endBeforePlaceholder(text, start, end), isLast = wordEnd === end;
+    wordEnd > start;
+    isLast = false
+  ) {
     while (wordEnd > start && FOLDED[text[wordEnd - 1]] === SEPARATOR) {
       const separator = text[--wordEnd];
       ownsLater ||= vague && separator === DOT;

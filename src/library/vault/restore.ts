@@ -1,6 +1,12 @@
 // Puts values back in the place of their placeholders, in a text that may be cut anywhere. A value is never read again,
 // so a placeholder inside one stays.
-import { DIGITS_PATTERN, MAX_LABEL_LENGTH, PLACEHOLDER_DIGITS, PLACEHOLDER_OPENING } from "../../redact/placeholder.js";
+import {
+  LABEL_PATTERN,
+  MAX_PLACEHOLDER_LENGTH,
+  PLACEHOLDER_DIGITS,
+  PLACEHOLDER_OPENING,
+  PLACEHOLDER_PATTERN,
+} from "../../detect/placeholder-shape.js";
 import { fitsQuotes, type Hidden, spellingOf, textOf } from "./hidden.js";
 import { AFTER_NAME, type AnyJsonPlace, escapedFor, jsonPlaceOf, LEAD_LENGTH, MAX_DEPTH } from "./json-place.js";
 
@@ -10,13 +16,11 @@ export interface HiddenValues {
   readonly hasJson: boolean;
 }
 
-const LABEL = `[A-Z\\d_]{1,${MAX_LABEL_LENGTH}}`;
-export const PLACEHOLDER = new RegExp(`${PLACEHOLDER_OPENING}${LABEL}_${DIGITS_PATTERN}`, "g");
+export const PLACEHOLDER = new RegExp(PLACEHOLDER_PATTERN, "g");
 const OPENINGS = [...PLACEHOLDER_OPENING].map((_, last) => PLACEHOLDER_OPENING.slice(0, last + 1));
 const UNFINISHED = new RegExp(
-  `(?:${OPENINGS.join("|")}|${PLACEHOLDER_OPENING}${LABEL}(?:_[\\da-f]{0,${PLACEHOLDER_DIGITS - 1}})?)$`,
+  `(?:${OPENINGS.join("|")}|${PLACEHOLDER_OPENING}${LABEL_PATTERN}(?:_[\\da-f]{0,${PLACEHOLDER_DIGITS - 1}})?)$`,
 );
-const MAX_LENGTH = PLACEHOLDER_OPENING.length + MAX_LABEL_LENGTH + 1 + PLACEHOLDER_DIGITS;
 /** By the depth of a string, how its quotes are written. */
 const QUOTES = Array.from({ length: MAX_DEPTH + 1 }, (_, depth) => (depth === 0 ? "" : escapedFor(depth - 1, '"')));
 const MAX_QUOTE_LENGTH = QUOTES[MAX_DEPTH].length;
@@ -137,7 +141,7 @@ export class Restorer {
 
   /** Where the text from `from` on must wait, if not at a placeholder that is whole but for its quote. */
   #holdOf(text: string, from: number, whole: number | undefined): number {
-    const tailStart = Math.max(from, text.length - MAX_LENGTH);
+    const tailStart = Math.max(from, text.length - MAX_PLACEHOLDER_LENGTH);
     const hold = whole ?? tailStart + (UNFINISHED.exec(text.slice(tailStart))?.index ?? text.length - tailStart);
     if (!this.#place || !this.#values.hasJson) return hold;
     const quote = /\\*"?$/.exec(text.slice(Math.max(from, hold - MAX_QUOTE_LENGTH), hold)) as RegExpExecArray;

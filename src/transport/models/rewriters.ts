@@ -1,4 +1,6 @@
 // The two things that can be done to a reply: restoring it, and sanitizing it.
+
+import { PLACEHOLDER_OPENING } from "../../detect/placeholder-shape.js";
 import { ScrubdError } from "../../errors.js";
 import { GrowingJson } from "../../formats/json/growing.js";
 import { callOf } from "../../formats/sanitize.js";
@@ -7,7 +9,6 @@ import type { Hidden } from "../../library/vault/hidden.js";
 import { escapedFor } from "../../library/vault/json-place.js";
 import { type HiddenValues, Restorer } from "../../library/vault/restore.js";
 import { selectProfile } from "../../policy/policy.js";
-import { PLACEHOLDER_OPENING } from "../../redact/placeholder.js";
 import type { JobInput, Report } from "../../service/operations.js";
 import type { Service } from "../../service/service.js";
 import { codec, type Params } from "./codec.js";
