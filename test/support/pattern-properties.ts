@@ -7,7 +7,7 @@ import { scannerOf } from "../../src/detect/finder.js";
 import { DfaCache } from "../../src/regex/dfa.js";
 import { detectorOf, endOfMatch, startOf } from "../../src/search/matches.js";
 import { threadsOf } from "../../src/search/rules/hold-back.js";
-import { Scanner } from "../../src/search/rules/scanner.js";
+import { MAX_POSTPONED_BYTES, Scanner } from "../../src/search/rules/scanner.js";
 import { byPlace, limitedTo, profileOf, streamed, unary } from "./engine.js";
 
 const WORDS = [
@@ -141,20 +141,29 @@ export const anySplitAsUnary = fc.property(
       const whole = unary(profile, text, limitedTo(limit));
       assert.deepEqual(streamed(profile, text, chunkSizes, limitedTo(limit), index === 0), whole);
       assert.deepEqual(unary(plain, text, limitedTo(limit)), whole);
-      const [holds, wanted] = [profile, plain].map(
-        ({ rules }) => scanned(scannerOf(rules), Buffer.from(text), chunkSizes, limit, false).holds,
-      );
-      assert.deepEqual(holds, wanted);
+      const holdsOf = ({ rules }, options) =>
+        scanned(scannerOf(rules), Buffer.from(text), chunkSizes, limit, { moves: false, ...options }).holds;
+      const wanted = holdsOf(plain, { needsRuns: true });
+      assert.deepEqual(holdsOf(profile, { needsRuns: true }), wanted);
+      // A postponed tail may wait for a match that a run would know to be empty or outdone, so it may hold a little more.
+      for (const [turn, hold] of holdsOf(profile, { needsRuns: false }).entries())
+        assert.ok(hold <= wanted[turn] && hold >= wanted[turn] - MAX_POSTPONED_BYTES, `${hold} for ${wanted[turn]}`);
     });
   },
 );
 
 /** What a scanner finds in chunks of the sizes, and what it holds back after each. */
-export function scanned(scanner: Scanner, bytes: Uint8Array, chunkSizes = [bytes.length], limit = 65536, moves = true) {
+export function scanned(
+  scanner: Scanner,
+  bytes: Uint8Array,
+  chunkSizes = [bytes.length],
+  limit = 65536,
+  { moves = true, needsRuns = moves } = {},
+) {
   const found = newRows();
   const held = [];
   const holds = [];
-  let scan = { offset: 0, runs: [], postponedFrom: 0, postponedHold: 0, needsRuns: false };
+  let scan = { offset: 0, runs: [], postponedFrom: 0, postponedHold: 0, needsRuns };
   for (let length = 0, turn = 0; length < bytes.length; turn++) {
     length = Math.min(length + chunkSizes[turn % chunkSizes.length], bytes.length);
     scanner.scan(scan, { bytes, base: 0, length }, false, limit, undefined, found);

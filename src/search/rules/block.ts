@@ -27,8 +27,8 @@ export interface Block {
   found: Matches;
   readonly validators: Validators;
   suspended: SuspendedRun[] | undefined;
-  /** Where the last match ended, whether or not its filters passed it. */
-  matchedTo: number;
+  /** The text before this must not be read anew: a match ended here, whatever its filters said, or a run met the limit. */
+  settledTo: number;
   readonly cache: DfaCache;
   readonly matcher: Matcher;
 }

@@ -151,6 +151,8 @@ export class Runner {
   private enforceLimit(holdBack: HoldBack): void {
     const { block } = this;
     const { at, offset } = block.matcher;
+    // What the limit does to a run would not happen again if the tail were read anew.
+    block.settledTo = block.end + 1;
     const choice = choiceAtLimit(block.matcher, block.text, holdBack, block.maxUndecided);
     if (choice === "read one more byte") this.pauseAt = at + 1;
     else if (choice === "skip the filters") this.unfiltered = true;
@@ -186,7 +188,7 @@ export class Runner {
     if (!best) return this.anchor === NOWHERE ? end : this.anchor + 1;
 
     spend(MATCH_STEPS);
-    block.matchedTo = Math.max(block.matchedTo, best.end - base);
+    block.settledTo = Math.max(block.settledTo, best.end - base);
     const hides = best.spanStart < best.spanEnd || rule.isCue;
     const verdict = !hides ? "keep" : this.unfiltered ? "hide" : verdictOn(block, rule, best);
     if (verdict === "hide") addMatch(found, this.index, best.spanStart, best.spanEnd);

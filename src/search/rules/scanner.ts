@@ -40,7 +40,7 @@ export interface RuleScan {
 
 const [BLOCK_STEPS, CANDIDATE_STEPS] = [300, 30];
 /** A word that comes a byte at a time is read again up to this length, and then gets its runs. */
-const MAX_POSTPONED_BYTES = 48;
+export const MAX_POSTPONED_BYTES = 48;
 const HIT_NUMBERS = HIT_BYTES / 4;
 const NO_MATCHES = newRows();
 const NONE: readonly never[] = [];
@@ -73,7 +73,7 @@ export class Scanner {
       found: NO_MATCHES,
       validators,
       suspended: undefined,
-      matchedTo: 0,
+      settledTo: 0,
       cache,
       matcher: new Matcher(),
     };
@@ -141,7 +141,7 @@ export class Scanner {
       this.verifiers.fill(undefined);
     }
     block.suspended = undefined;
-    block.matchedTo = from;
+    block.settledTo = from;
     for (let run = 0; run < runs.length; run++) this.verifier(runs[run].rule).resume(runs[run]);
     for (let rule = 0; rule < withoutPrefilter.length; rule++)
       this.verifier(withoutPrefilter[rule]).search(from, end - 1);
@@ -235,7 +235,7 @@ export class Scanner {
       earliest = Math.min(earliest, start);
       hold = Math.min(hold, start + freeBytes);
     }
-    if (earliest < block.matchedTo || (scan.needsRuns && hold < end)) return false;
+    if (earliest < block.settledTo || (scan.needsRuns && hold < end)) return false;
     scan.postponedFrom = base + earliest;
     scan.postponedHold = base + hold;
     return true;
