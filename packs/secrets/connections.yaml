@@ -2,7 +2,9 @@ description: Passwords in URLs, connection strings and the files that clients lo
 
 definitions:
   url_user: '[\w.~%+$=-]'
-  url_symbol: '[^\x00-\x20"`\\/@<>]'
+  windows_domain: '[A-Z][A-Z\d-]*\\+'
+  # A backslash that escapes a quote or a line's end is no part of the URL.
+  url_symbol: '(?:[^\x00-\x20"`\\/@<>]|\\+[^\x00-\x20"''`\\/@<>nrtux])'
   # People paste passwords into URLs unescaped. The last `@` before the host ends one.
   url_password: '{{url_symbol}}+(?:@[^\x00-\x20"''`\\/@<>?,;]*)*'
   url_password_with_slash: '(?:\d|\d*[A-Za-z+!$*^][\w+=!$*^&-]*)(?:/[\w+=!$*^&:-]+){1,4}'
@@ -10,17 +12,19 @@ definitions:
 rules:
   - id: url-password
     description: The password in a URL, or a token that stands as its user.
-    pattern: '://(?:([[:alnum:]]{32,128})(?::|:x-oauth-basic)?|{{url_user}}*(?:@[\w.-]+)?:({{url_password}})|{{url_user}}*:({{url_password_with_slash}}))@(?:sha256:|[\w\[$<{%(/])'
+    pattern: '://(?:([[:alnum:]]{32,128})(?::|:x-oauth-basic)?|(?:{{windows_domain}})?{{url_user}}*(?:@[\w.-]+)?:({{url_password}})|{{url_user}}*:({{url_password_with_slash}}))@(?:sha256:|[\w\[$<{%(/])'
     capture: first
     validator: literal
     allow: { patterns: ['\d{1,5}[?#,;)].*'], matches: ["@sha256:$"] }
     examples:
       - { in: "amqp://svc:fig@77#tree@mq.example/v", out: "amqp://svc:[REDACTED:url-password]@mq.example/v" }
       - { in: "redis://:{{A9}}/{{A9}}@cache:6379", out: "redis://:[REDACTED:url-password]@cache:6379" }
+      - { in: 'http://CORP\ana:fig\77@proxy:3128', out: 'http://CORP\ana:[REDACTED:url-password]@proxy:3128' }
       - { in: "https://{{H40}}@git.example/a", out: "https://[REDACTED:url-password]@git.example/a" }
     counter_examples:
       - "redis://app:${PW}@cache"
       - "http://localhost:3000/@vite/client and http://localhost:3000?to=a@b.example"
+      - 'see http://localhost:3000\nmail:ana@example.com https://example.com\nmailto:ana@example.com'
       - "ssh://git@git.example:org/repo@v1"
       - "docker://alpine:3.20@sha256:{{H64}}"
 

@@ -214,6 +214,11 @@ describe.each([
   });
 });
 
+test("a file that is a token, and only looks like base64, is sanitized as it stands", async () => {
+  const { sent } = await proxy.send(RESPONSES, { input: [{ content: [{ type: "input_file", file_data: TOKEN }] }] });
+  expect(JSON.parse(sent).input[0].content[0].file_data).toBe(placeholdersOf(sent)[0]);
+});
+
 describe("a value that is hidden anywhere", () => {
   test("is hidden everywhere, before it too, and in other spellings", async () => {
     const reply = await proxy.send(

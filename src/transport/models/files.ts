@@ -19,6 +19,7 @@ const MEDIA_SIGNATURE =
 const NOT_BASE64 = /[^\w+/=\s-]|=\s*[^=\s]/;
 /** With no mark before it, as where PowerShell has added to a log. */
 const STRETCH_OF_UTF16 = /(?:[ -~]\0){8}/;
+const MAX_TOKEN_LENGTH = 1024;
 
 export function isMedia(type: string): boolean {
   return MEDIA_TYPE.test(type);
@@ -67,5 +68,8 @@ export function sanitizedFile(file: string, sanitize: Sanitize): string {
   willAllocate(encoded.length);
   const content = Buffer.from(encoded, encoding);
   const output = sanitizedContent(content, sanitize);
-  return output === content ? file : opening + Buffer.from(output).toString(encoding);
+  if (output !== content) return opening + Buffer.from(output).toString(encoding);
+  // A token that was sent as it is passes for base64.
+  if (opening !== "" || file.length > MAX_TOKEN_LENGTH) return file;
+  return Buffer.from(sanitize(Buffer.from(file), { format: "text" })).toString();
 }
