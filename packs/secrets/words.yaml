@@ -21,7 +21,7 @@ words:
   # The value must have digits or symbols among its letters.
   weak: >-
     token bearer jwt saml_response mnemonic jsessionid phpsessid connect_sid secret_id dockerconfigjson
-    {min,max,has}_password {has,is,use,tls}_secret
+    {min,max,has,update}_password {has,is,use,tls}_secret
   # The value must look generated.
   faint: key auth pat salt {existing,image_pull}_secret
   # As faint, and only among the parameters of a URL or a header.
@@ -46,7 +46,7 @@ words:
     index position pos offset start end list map cache mount namespace region project owner role fingerprint thumbprint cert ca const t integrity digest checksum sha256 resolved
     rotation confirm_label protected less mask spec bit byte slot sock socket
     {page,next,prev,previous,continuation,pagination,cursor,sync,resume,cancel,cancellation,idempotency,bos,eos,pad,unk,sep,cls,mask,stop,start,end,first,last,per,max,min,num,total,input,output,prompt,completion,unexpected,design,syntax}_token
-    {public,pub,publishable,site,host,gpg,cache,primary,foreign,partition,sort,row,range,object,routing,dedup,idempotency,lock,index,map,group,project,issue,socket,page,next,start,last,hot,unique,translation}_key
+    {public,pub,publishable,site,host,gpg,cache,primary,foreign,partition,sort,row,range,object,dedup,idempotency,lock,index,map,group,project,issue,socket,page,next,start,last,hot,unique,translation}_key
     {fastcgi,uwsgi,grpc,render,debug,first,second}_pass
   # After a sensitive word these change nothing.
   neutral: >-

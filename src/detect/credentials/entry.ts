@@ -8,7 +8,19 @@ import { type Name, Strength } from "./names.js";
 import { FOLDED, SEPARATOR } from "./vocabulary.js";
 
 /** What a step leaves for a later one. Plain data, since a stream's state travels between threads. */
-export type Task = Collection | Rest;
+export type Task = Collection | Column | Rest;
+
+/** The cells below a name in a table's header. */
+export interface Column {
+  readonly kind: "cell";
+  readonly escaping: Escaping;
+  readonly name: Name;
+  readonly delimiter: string;
+  /** Its place in a row, and how many cells a row has. */
+  readonly index: number;
+  readonly cells: number;
+  readonly signs: number;
+}
 
 export interface Collection {
   readonly kind: "line" | "item";

@@ -8,6 +8,8 @@ import { Sign } from "./judge.js";
 import { type Name, rateName, Strength } from "./names.js";
 import { phrases, skip, skipTo } from "./phrases.js";
 import { NOISE_BITS, rarityOf } from "./rarity.js";
+import { readSentence } from "./sentences.js";
+import { openColumn } from "./tables.js";
 import { readElement, readValue } from "./values.js";
 import { WORD_LISTS } from "./vocabulary.js";
 import { contextOf, leadsAt, type Way, waysAt } from "./ways.js";
@@ -34,6 +36,8 @@ const [HYPHEN, CAPITAL_D] = Buffer.from("-D");
 
 const VALUE_MEMBER = phrases("B‹|parameter›‹value|content|default›‹|'›‹| ›‹=|:|=>›‹| ›‹|{'stringvalue':›", " --value ");
 const MEMBER_OR_END = phrases("B‹|parameter›‹value|content|default|name|key›‹|'›‹=|:| =›", " --value |}|<");
+/** How a script answers a prompt: `expect "Password:"`, and then `send "x\r"`. */
+const ANSWER = phrases(":‹| ›'‹|)›‹| |;›‹|{›‹|\n›‹| ›‹|L.›send‹|line›‹ | -- |(›^'");
 const CHANGE = phrases(" -> ");
 
 /** Rates the name that ends at the cursor, and sets where it starts. */
@@ -76,7 +80,41 @@ export function readName(entry: Entry): Task | undefined {
 
   const strength = name.vague && name.strength < Strength.Password ? Strength.Lone : name.strength;
   const ways = waysAt(entry);
-  if (ways.length === 0) return undefined;
+  const next = ways.length > 0 ? readFirstWay(entry, ways, strength) : undefined;
+  return next || name.vague || name.strength < Strength.Weak ? next : readAround(entry, anchor);
+}
+
+/** Where no way gives a value, the name may head a column, or stand in a sentence. */
+function readAround(entry: Entry, anchor: number): Task | undefined {
+  const { name, starved, hold } = entry;
+  const isHidden = entry.judged?.secret;
+  entry.starved = false;
+  entry.quote = 0;
+  entry.at = anchor;
+  if (!isHidden && entry.holds(":") && QUOTES[entry.byteAt(anchor + (entry.holds(": ") ? 2 : 1))]) {
+    entry.strings = [];
+    if (skip(entry, ANSWER)) {
+      [entry.form, entry.signs, entry.hold] = ["call", Sign.Quoted, entry.at];
+      entry.moveAnchor();
+      const rest = readValue(entry);
+      entry.starved ||= starved;
+      return rest;
+    }
+  }
+  const column = openColumn(entry);
+  const waits = starved || entry.starved;
+  entry.starved = false;
+  entry.at = anchor;
+  if (!column && !isHidden && name.strength >= Strength.Ambiguous && anchor === entry.nameEnd) readSentence(entry);
+  if (!entry.starved && !entry.judged?.secret) entry.hold = entry.end;
+  if (starved) entry.hold = Math.min(entry.hold, hold);
+  entry.starved ||= waits;
+  if (column) entry.at = column.at;
+  return column?.task;
+}
+
+function readFirstWay(entry: Entry, ways: readonly Way[], strength: Strength): Task | undefined {
+  const { name, anchor } = entry;
   const fitted = leadsAt(entry);
   let waits = false;
   const way = ways.find(({ kind, lead, least, gap }) => {

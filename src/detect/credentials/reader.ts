@@ -10,6 +10,7 @@ import { readArgument } from "./commands.js";
 import { END, UNESCAPED } from "./cursor.js";
 import { Entry, type Judged, type Task } from "./entry.js";
 import { readName } from "./named.js";
+import { readCell } from "./tables.js";
 import { readRest } from "./values.js";
 
 interface Placed {
@@ -35,7 +36,7 @@ const MAX_TASKS = 4;
 const MAX_TRIED_STEPS = 3;
 const STEP_COST = 600;
 const NOWHERE = 2 ** 30 - 1;
-const READERS = { line: readLine, item: readItem, rest: readRest };
+const READERS = { line: readLine, item: readItem, cell: readCell, rest: readRest };
 
 let listener: ((judged: Judged) => void) | undefined;
 

@@ -3,7 +3,7 @@ import { CLOSE_BRACE, CLOSE_BRACKET } from "../../bytes.js";
 import { bytesOf, IN_LINE, QUOTES } from "./cursor.js";
 import type { Entry, Rest, Task } from "./entry.js";
 import { Sign } from "./judge.js";
-import { JUDGED_BYTES } from "./measure.js";
+import { JUDGED_BYTES, measure } from "./measure.js";
 import { phrases, sees, skip, skipTo } from "./phrases.js";
 import { readUnquoted, trim } from "./unquoted.js";
 import { WORD_LISTS } from "./vocabulary.js";
@@ -17,7 +17,9 @@ const AFTER_STRING = bytesOf(/[\s\0,;)\]}]/, true);
 
 /** What code and debug prints put before a string, and before a bare value. */
 const WRAPPER = phrases(
-  "‹some|str|string|new string|aws.string|string::from|secret|secretstr|secretstring|secret::new|buffer.from|[]byte|›(",
+  "‹some|str|string|new string|aws.string|string::from|secret|secretstr|secretstring|secret::new|buffer.from|[]byte|›(‹|\n›‹| ›",
+  "‹ok|optional.of|W::new|W::from|securestring|sensitive|ptr.to|W.string|W.secret›(^'|sql.nullstring{string: ",
+  "‹|W.›‹hash|hashsync|hashpw|password_hash|generate_password_hash|make_password›(‹|b›^'|<<^'|~‹c|s›^'|just ^'|some ^'",
   "[]string{|(string) (len=0) |‹|\n ›string(0) |s:0:|‹b|f|r|u|l|n|@›^‹'|\\›",
 );
 const BARE_WRAPPER = phrases("some(|str(|optional[");
@@ -92,6 +94,10 @@ function readContent(entry: Entry): Rest | undefined {
   const start = entry.at;
   do entry.skipAll(IN_LINE, start + JUDGED_BYTES);
   while (entry.quote === APOSTROPHE && skipOwnQuote(entry));
+  const { at: end } = entry;
+  // What is typed at a prompt ends with the Enter key.
+  if (entry.form === "call" && end - start < JUDGED_BYTES && end - start > 2 && entry.holds("\\r", end - 2))
+    return entry.report(measure(entry.text, start, end - 2));
   return entry.reportFrom(start, "line");
 }
 

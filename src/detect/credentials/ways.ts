@@ -21,7 +21,8 @@ const QUOTED_FLAG = "B-N'";
 const TAG = "<‹|N:›N";
 const LABEL = "‹name|key|type|Bid|variable›‹|'›‹ |:|: |=| = |=>| => |>›‹|'›P‹|'›";
 const COMPARISON = "‹|]|)›‹| ›‹== |==^'|===|!=|!==|¦¦|??|?: ›";
-const TYPE = "‹: | ›‹str|string|&str|&'static str|bytes|secretstr|optional[str]|as string›‹| ¦ W›‹| ›=‹| ›^‹|A›'";
+const TYPE =
+  "‹: | ›‹str|string|string?|&str|&'static str|bytes|secretstr|optional[str]|as string›‹| ¦ W›‹| ›=‹| ›^‹|A›'";
 const IS =
   "‹ | is | was | has been | will be ›‹set|reset|changed› to‹ |: ›| ‹is|was|is now|is still|to|ist|lautet|es|est›‹ |: ›|'s ";
 
@@ -60,7 +61,7 @@ const ROWS: readonly Row[] = [
   ["assignment", "‹W:|'›N", ":^W", Prose],
   ["assignment", "BU_U|Bx-N", ":", Variable],
   // password = x   ['password'] = x   **Password:** x   密码是x   Key 1: x   "Password" [ref=e12]: x
-  ["assignment", ANY, "‹|]|**|[]|[0]›‹| ›‹=|?=|:|::|:** |-> |<- |：|是|为|は|是：|为：›"],
+  ["assignment", ANY, "‹|]|**|[]|[0]›‹| ›‹=|?=|:|::|:** |:</b>|:</strong>|-> |<- |：|是|为|は|是：|为：›"],
   ["assignment", ANY, " ‹0|again|confirmation|value|hash|(…)|[…]›‹:|:** ›"],
 
   // --password --next   --password x   "--password", "x"   and either with each on its own line
@@ -77,6 +78,8 @@ const ROWS: readonly Row[] = [
   ["element", TAG, "‹| …›>"],
   ["element", LABEL, "‹</…| …|›>‹|\n›‹| ›<‹value|string|param-value›>"],
   ["element", "='P'", ">"],
+  // <td>Password</td><td>x<
+  ["element", ">N|>W N", "‹|:›</‹td|th›>‹| ›<td>^I<", 0, Secret],
   // name="password" in a form's part   name: PASSWORD, and then value: x
   ["part", "form-data; name='P'", "\n"],
   ["member", LABEL, " |,|\n", Variable],
@@ -101,6 +104,7 @@ const ROWS: readonly Row[] = [
   ["none", "W/N", " 0 "],
   ["none", ANY, " ‹**|*)|*N.C|*L0,|[|(W |((›"],
   // | password | x |   the password is x   the password for the db is x   password 7 x   auth_password x   with password x
+  ["none", "N", " ‹¦|│|║›E"],
   ["prose", "W  N", "  ", Prose, Weak],
   ["prose", "N", " ‹¦|│|║› |‹| ›.....D|  |\t", Cell, Secret],
   ["prose", ANY, IS, Prose, Weak],

@@ -1,0 +1,70 @@
+// Tables in text: Markdown, the boxes of database clients, and lines of separated values. Each step reads one row.
+import { latin1 } from "../../bytes.js";
+import { IN_LINE } from "./cursor.js";
+import type { Column, Entry } from "./entry.js";
+import { Sign } from "./judge.js";
+import { measure } from "./measure.js";
+import { Strength } from "./names.js";
+import { phrases, sees, skip } from "./phrases.js";
+
+const BAR = "|";
+const BOX_BAR = Buffer.from("│").toString("latin1");
+const CELL_END = phrases("‹| ›‹¦|│|E›|‹,|;|\t›^‹A|'›");
+const LINE_BREAK = phrases("\n");
+/** In the order in which they are looked for in a header. */
+const DELIMITERS = [BOX_BAR, BAR, "\t", ";", ","];
+/** Names alone. Lists in code and in prose have other signs, a blank after each comma, or a comma at their end. */
+const SEPARATED_NAMES = /^(?!\s)(?!.*[,;] )[\w .:"#/,;\t\x80-\xff-]*[\w"]$/;
+const RULE = /^[^A-Za-z]*(?:--|==|\xe2\x94\x80|\xe2\x95\x90)[^A-Za-z\d]*$/;
+/** One word, within its padding and quotes. */
+const CONTENT = /^(\s*["`]?)(?=\S*[A-Za-z\d])(\S{4,}?)["`]?\s*$/;
+
+/** A delimiter within quotes is masked, so that each cell keeps its length. */
+const cellsOf = (row: string, delimiter: string): string[] =>
+  row.replace(/"[^"]*"/g, (quoted) => quoted.replaceAll(delimiter, "_".repeat(delimiter.length))).split(delimiter);
+
+function readRow(entry: Entry, start = entry.at): string {
+  entry.skipAll(IN_LINE);
+  return latin1(entry.text, start, entry.at);
+}
+
+/** If the name before the cursor is a cell of a header, returns the task for the rows below and where they start. */
+export function openColumn(entry: Entry): { task: Column; at: number } | undefined {
+  const { name, nameStart, anchor } = entry;
+  if (!sees(entry, CELL_END)) return undefined;
+  const lineStart = entry.lineStart(nameStart);
+  if (lineStart === entry.floor && lineStart > 0) return undefined;
+  const header = readRow(entry, lineStart);
+  const delimiter = DELIMITERS.find((sign) => header.includes(sign));
+  if (!delimiter || !skip(entry, LINE_BREAK)) return undefined;
+  const hasBars = delimiter === BAR || delimiter === BOX_BAR;
+  const { at } = entry;
+  if (hasBars ? !RULE.test(readRow(entry)) : !SEPARATED_NAMES.test(header)) return undefined;
+  const cells = cellsOf(header, delimiter);
+  const index = cellsOf(header.slice(0, anchor - lineStart), delimiter).length - 1;
+  // A first column more often lists names, of which this is one.
+  const isFirst = cells.slice(0, index).every((cell) => cell.trim() === "");
+  // In Markdown only a header has a rule below it, so the next cell is a name too.
+  if (entry.holds(BAR, at) && !isFirst) entry.judged = undefined;
+  const signs = isFirst || name.strength < Strength.Secret ? Sign.Prose : Sign.Cell;
+  return { task: { kind: "cell", escaping: entry.escaping(), name, delimiter, index, cells: cells.length, signs }, at };
+}
+
+export function readCell(entry: Entry, task: Column): Column | undefined {
+  const { at: rowStart } = entry;
+  const row = readRow(entry);
+  const cells = cellsOf(row, task.delimiter);
+  const cell = cells[task.index];
+  const cellStart = rowStart + [...cells.slice(0, task.index), ""].join(task.delimiter).length;
+  // A quote that is still open may yet move the cell, but only further on.
+  entry.hold = Math.min(cellStart, entry.at);
+  const goesOn = skip(entry, LINE_BREAK);
+  if (RULE.test(row)) return goesOn ? task : undefined;
+  // A value may hold the delimiter, and a last row may be cut short.
+  if (cell === undefined || cells.length < Math.min(task.cells, 2) || cells.length > task.cells + 1) return undefined;
+  const [, padding, content] = CONTENT.exec(cell) ?? [];
+  [entry.name, entry.form, entry.signs] = [task.name, "prose", task.signs];
+  const start = cellStart + (padding?.length ?? 0);
+  if (content) entry.report(measure(entry.text, start, start + content.length));
+  return goesOn ? task : undefined;
+}
