@@ -81,7 +81,7 @@ const LEAST_RARE_BYTES = 6;
 /** The rest of a name. Letters of two bytes are part of it, and a dot only between others. */
 const NAME_REST = String.raw`(?:\.?[\w\x{80}-\x{7FF}-])*`;
 /** What a gap of ways.ts may open with. It takes no letter, which could begin the next name. */
-const GAP = String.raw`[\s=:,;|"'\x60\\%&<>：是为は]|\][ =:&%\\)]|\(["'\x60\\%&]|[?!*][=?:|*]|\[[\d\]]|\.\.\.`;
+const GAP = String.raw`[\s=:,"'\x60\\%&<>：是为は]|\][ =:&%\\)]|\(["'\x60\\%&]|[?!|*][=?:|*]|\[[\d\]]|\.\.\.`;
 /** What follows a parameter's name in a URL, or in JSON's list of them. */
 const AFTER_PARAMETER = String.raw`[=%\\]|"[,}\s]`;
 
@@ -113,6 +113,8 @@ function nameCues({ words, keys }: VocabularySpec): string[] {
   const names = [...anyOf(rare, NAME_REST), ...anyOf(short, String.raw`[Ss]?(?:(?:[A-Z\d_-]|\.\w)${NAME_REST})?`)];
   return [
     ...(names.length > 0 ? [`(?:${names.join("|")})(${GAP})`] : []),
+    // A cell of a header. Short words end too many clauses and statements.
+    ...anyOf(rare, "([;|])"),
     ...anyOf(words.parameter?.map(literal) ?? [], `(${AFTER_PARAMETER})`),
   ];
 }

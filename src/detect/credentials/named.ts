@@ -8,7 +8,7 @@ import { Sign } from "./judge.js";
 import { type Name, rateName, Strength } from "./names.js";
 import { phrases, skip, skipTo } from "./phrases.js";
 import { NOISE_BITS, rarityOf } from "./rarity.js";
-import { readSentence } from "./sentences.js";
+import { isPlainLine, readSentence } from "./sentences.js";
 import { openColumn } from "./tables.js";
 import { readElement, readValue } from "./values.js";
 import { WORD_LISTS } from "./vocabulary.js";
@@ -88,6 +88,7 @@ export function readName(entry: Entry): Task | undefined {
 function readAround(entry: Entry, anchor: number): Task | undefined {
   const { name, starved, hold } = entry;
   const isHidden = entry.judged?.secret;
+  if (!starved && isPlainLine(entry, anchor)) return undefined;
   entry.starved = false;
   entry.quote = 0;
   entry.at = anchor;
@@ -175,6 +176,8 @@ function readAssigned(entry: Entry, { kind, signs, delimiter }: Way, fitted: Uin
   const { at } = entry;
   entry.form = formOf(entry.name, kind);
   if (kind !== "connection" && kind !== "default") entry.signs |= contextOf(entry, fitted);
+  // After a call has closed, a name is none of its parameters.
+  if (entry.holds("'), ", Math.max(entry.nameStart - 4, entry.floor))) entry.signs &= ~Sign.WordsFollow;
   entry.delimiter = entry.signs & Sign.Member ? COMMA : delimiter;
   // `user%5Bpassword%5D=a%26b` has no escapes but those of any query.
   if (LINKS[entry.before(at)] && entry.opener !== BACKSLASH && entry.opener !== QUOTE) entry.opener = 0;

@@ -1,17 +1,18 @@
 // Running text in any language. No word says where the value is, so each of the next few is looked at, and only one
 // that is plainly a chosen password or a key is judged.
-import { latin1 } from "../../bytes.js";
+import { latin1, SPACE } from "../../bytes.js";
 import { readLinePrefix } from "../../decode/line-prefixes.js";
 import { collect } from "./collections.js";
-import { bytesOf } from "./cursor.js";
+import { bytesOf, LINE_ENDS } from "./cursor.js";
 import type { Entry } from "./entry.js";
 import { Sign } from "./judge.js";
-import { isGenerated, JUDGED_BYTES, measure } from "./measure.js";
+import { isGenerated, JUDGED_BYTES, KINDS, Kind, measure } from "./measure.js";
 import { Strength } from "./names.js";
 import { type Phrases, phrases, sees, skip } from "./phrases.js";
 import { isRandomSpan } from "./token.js";
 import { trim } from "./unquoted.js";
 
+const { Blank, Foreign, Letter, Digit, Symbolic, Markup } = Kind;
 const MAX_WORDS = 10;
 const MAX_BLANK_LINES = 2;
 const LEAST_BYTES = 8;
@@ -22,6 +23,8 @@ const IN_WORD = bytesOf(/[!#-&(-_a-~\x80-\xbf\xc3-\xdf]/);
 const BETWEEN_WORDS = bytesOf(/[ \t"'`*:\x80-\xc2\xe0-\xff]/);
 const CLOSERS = bytesOf(/[.,:;?)*]/);
 const FULL_STOPS = bytesOf(/[.?;{]/);
+/** An assignment, or a marker that stands where the value was. */
+const NOT_PROSE = bytesOf(/[=[]/);
 const OPENING = phrases("‹|,› |:‹| ›E|: I / ");
 /** After these comes whose password it is, or where. */
 const OWNER = phrases(
@@ -70,6 +73,26 @@ function skipWord(entry: Entry): number {
   return start;
 }
 
+/** Most lines of logs end with no word that mixes letters with more, and with no markup. One pass over the bytes tells. */
+export function isPlainLine({ text, end }: Entry, from: number): boolean {
+  // What may end a header's cell.
+  if (text[from] !== SPACE || !(KINDS[text[from + 1]] & Letter)) return false;
+  const [kindOf, breaks] = [KINDS, Blank | Foreign];
+  const stop = Math.min(end, from + JUDGED_BYTES);
+  for (let at = from, start = from, kinds = 0; at < stop; at++) {
+    const kind = kindOf[text[at]];
+    kinds |= kind;
+    if (!(kind & breaks)) continue;
+    const isMixed = at - start >= LEAST_BYTES && kinds & Letter && kinds & (Digit | Symbolic);
+    if (isMixed || kinds & Markup) return false;
+    if (LINE_ENDS[text[at]]) return true;
+    if (kind !== Blank) continue;
+    start = at + 1;
+    kinds = 0;
+  }
+  return false;
+}
+
 /** The cursor is after the name. */
 export function readSentence(entry: Entry): void {
   entry.hold = entry.end;
@@ -81,7 +104,7 @@ export function readSentence(entry: Entry): void {
     if (entry.starved || (end - start >= LEAST_BYTES && !follows(OWNER) && hides(entry, start, follows(COPULA))))
       return;
     if (entry.holds(":", end - 1) && skip(entry, NEXT_LINE)) return void readBelow(entry);
-    if (start === end || FULL_STOPS[entry.text[end - 1]]) return;
+    if (start === end || NOT_PROSE[entry.text[start]] || FULL_STOPS[entry.text[end - 1]]) return;
     if (!follows(SENT)) previous = start;
   }
 }

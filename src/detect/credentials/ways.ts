@@ -78,8 +78,6 @@ const ROWS: readonly Row[] = [
   ["element", TAG, "‹| …›>"],
   ["element", LABEL, "‹</…| …|›>‹|\n›‹| ›<‹value|string|param-value›>"],
   ["element", "='P'", ">"],
-  // <td>Password</td><td>x<
-  ["element", ">N|>W N", "‹|:›</‹td|th›>‹| ›<td>^I<", 0, Secret],
   // name="password" in a form's part   name: PASSWORD, and then value: x
   ["part", "form-data; name='P'", "\n"],
   ["member", LABEL, " |,|\n", Variable],
