@@ -102,7 +102,7 @@ const ROWS: readonly Row[] = [
   ["none", "W/N", " 0 "],
   ["none", ANY, " ‹**|*)|*N.C|*L0,|[|(W |((›"],
   // | password | x |   the password is x   the password for the db is x   password 7 x   auth_password x   with password x
-  ["none", "N", " ‹¦|│|║›E"],
+  ["none", "N", " ‹¦|│|║›\n"],
   ["prose", "W  N", "  ", Prose, Weak],
   ["prose", "N", " ‹¦|│|║› |‹| ›.....D|  |\t", Cell, Secret],
   ["prose", ANY, IS, Prose, Weak],
