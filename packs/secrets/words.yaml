@@ -36,7 +36,7 @@ words:
     file filename path dir directory folder url uri endpoint host hostname port address domain link location arn ref
     reference name username user email login id uuid identifier label title text_label hint prompt placeholder message msg
     description error err exception warning help length len size count number num min max minimum maximum limit total age
-    ttl timeout time timestamp date at expiry expires expiration expired lifetime duration interval period within day hour minute
+    ttl timeout time timestamp date at expiry expires expiration expired lifetime validity duration interval period within day hour minute
     second ms sec attempt retry policy rule regex regexp pattern format type kind mode method algorithm alg scheme encoder
     encoding encryption hasher cost round strength complexity history version header field param parameter column attribute
     property selector input env var variable prefix suffix separator enabled enable disabled required allowed flag option
@@ -45,7 +45,7 @@ words:
     class style icon form page route template stdin fd authentication issuer audience scope claim usage used budget rate
     index position pos offset start end list map cache mount namespace region project owner role fingerprint thumbprint cert ca const t integrity digest checksum sha256 resolved
     rotation confirm_label protected less mask spec bit byte slot sock socket
-    {page,next,prev,previous,continuation,pagination,cursor,sync,resume,cancel,cancellation,idempotency,bos,eos,pad,unk,sep,cls,mask,stop,start,end,first,last,per,max,min,num,total,input,output,prompt,completion,unexpected,design,syntax}_token
+    {page,progress,next,prev,previous,continuation,pagination,cursor,sync,resume,cancel,cancellation,idempotency,bos,eos,pad,unk,sep,cls,mask,stop,start,end,first,last,per,max,min,num,total,input,output,prompt,completion,unexpected,design,syntax}_token
     {public,pub,publishable,site,host,gpg,cache,primary,foreign,partition,sort,row,range,object,dedup,idempotency,lock,index,map,group,project,issue,socket,page,next,start,last,hot,unique,translation}_key
     {fastcgi,uwsgi,grpc,render,debug,first,second}_pass
   # After a sensitive word these change nothing.
@@ -73,4 +73,6 @@ words:
     match matches mismatch valid accepted rejected revoked success successful successfully unchanged provided supplied
     specified given present absent set unset unavailable available loaded saved stored generated configured verified
     short long weak strong again retype repeat show hide least characters eof timeout closed permission unable such
+    connection refused unreachable unexpected exceeded deadline canceled cancelled timed malformed unsupported forbidden
+    unauthorized checking loading reading fetching validating verifying updating rotating refreshing generating skipping
     include omit inherit write read auto ask never always done skipped complete unauthorized forbidden sorry bad expected passed fail same origin

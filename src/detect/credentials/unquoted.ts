@@ -1,5 +1,5 @@
 // A value with no quotes: where it ends, and what the text after it says of whether it is data, code or prose.
-import { BACKSLASH, COMMA, findByte, QUOTE, SEMICOLON, SPACE } from "../../bytes.js";
+import { BACKSLASH, CLOSE_BRACE, COMMA, findByte, QUOTE, SEMICOLON, SPACE } from "../../bytes.js";
 import { bytesOf, END, QUOTES, WORD_ENDS } from "./cursor.js";
 import type { Entry, Rest } from "./entry.js";
 import { isSentence, mayBeSecret, Sign } from "./judge.js";
@@ -13,6 +13,7 @@ const MAX_PHRASE_WORDS = 24;
 const PLAIN = bytesOf(/[^ \t\r\n\0"'`&;,<>)\]}]/);
 const IN_PHRASE = bytesOf(/[\w'!?.@\x80-\xdf-]/);
 const IN_CONNECTION = bytesOf(/[^\r\n\0;"=]/);
+const IN_DEFAULT = bytesOf(/[^\r\n\0"'`{}]/);
 const CLOSERS = bytesOf(/[,;)\]}>"'`]/);
 const CLAUSE_ENDS = bytesOf(/[.:,;)\]}>"'`*]/);
 const OPENERS = new Map([")(", "][", "}{", "><"].map((pair) => [...Buffer.from(pair)] as [number, number]));
@@ -62,6 +63,10 @@ function skipWord(entry: Entry): number {
   if (delimiter === SEMICOLON) {
     // In a connection string a value may hold blanks, and within braces anything.
     if (skip(entry, BRACED) || (entry.skipAll(IN_CONNECTION, limit) > 0 && entry.peek() === SEMICOLON)) return entry.at;
+    entry.at = start;
+  } else if (delimiter === CLOSE_BRACE) {
+    // So may a variable's default.
+    if (entry.skipAll(IN_DEFAULT, limit) > 0 && entry.peek() === CLOSE_BRACE) return entry.at;
     entry.at = start;
   }
   for (let punctuation = limit; ; entry.next()) {

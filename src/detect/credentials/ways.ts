@@ -19,7 +19,8 @@ const ANY = "N|'";
 const FLAG = "B-N";
 const QUOTED_FLAG = "B-N'";
 const TAG = "<‹|N:›N";
-const LABEL = "‹name|key|type|Bid|variable›‹|'›‹ |:|: |=| = |=>| => |>›‹|'›P‹|'›";
+const LABEL =
+  "‹name|key|type|Bid|variable|path|field|param|parameter|property|attribute|label|header|setting|option|column›‹|'›‹ |:|: |=| = |=>| => |>›‹|'›P‹|'›";
 const COMPARISON = "‹|]|)›‹| ›‹== |==^'|===|!=|!==|¦¦|??|?: ›";
 const TYPE =
   "‹: | ›‹str|string|string?|&str|&'static str|bytes|secretstr|optional[str]|as string›‹| ¦ W›‹| ›=‹| ›^‹|A›'";
@@ -91,7 +92,8 @@ const ROWS: readonly Row[] = [
   ["call", ANY, "(", Quoted | Call | WordsFollow],
   ["call", "'", ",‹|\n›", Quoted | Call | WordsFollow],
 
-  // PASSWORD 'x'   #define API_TOKEN "x"   ENV DB_PASSWORD x
+  // PASSWORD 'x'   {:pass "x"}   #define API_TOKEN "x"   ENV DB_PASSWORD x
+  ["pair", "‹ |{›:N", " ^'", 0, Weak],
   ["pair", "set N", " for … = ^'", 0, Password],
   ["pair", "N", " ‹|is |was |to ›^'", 0, Password],
   ["pair", "define N", " ^'", Prose, Faint],
@@ -99,7 +101,7 @@ const ROWS: readonly Row[] = [
   ["argument", "‹Benv|setx|setenv|_header› N|Bset ‹N_N|N-N|P:N›", " ", Argument],
   // Bearer x   struct passwd *p   GET /token 200 x
   ["none", "bearer|define N|struct N", " "],
-  ["none", "W/N", " 0 "],
+  ["none", "W/N", " 0 | --W"],
   ["none", ANY, " ‹**|*)|*N.C|*L0,|[|(W |((›"],
   // | password | x |   the password is x   the password for the db is x   password 7 x   auth_password x   with password x
   ["none", "N", " ‹¦|│|║›\n"],
