@@ -1,15 +1,18 @@
 // In `INSERT INTO users (name, password) VALUES ('bob', 'wren'), …` the list of columns names the values of every row.
-import { BACKSLASH, COMMA, isAlphanumeric, isBlank, isDigit, LINE_FEED, QUOTE } from "../../bytes.js";
+import { BACKSLASH, COMMA, isAlphanumeric, isBlank, isDigit, LINE_FEED, latin1, QUOTE } from "../../bytes.js";
 import { ROW } from "../../decode/rows.js";
-import { endOf, sliceOf } from "../../decode/tape.js";
+import { endOf, sliceOf, type Tape } from "../../decode/tape.js";
 import { spend } from "../../meter.js";
 import { addMatch, detectorOf, startOf } from "../../search/matches.js";
+import { CONTEXT_BYTES } from "../../search/rules/filters.js";
 import type { Name } from "../credentials/names.js";
 import type { Reading, ReadStep } from "../reading.js";
 import { isSecretUnder, rateField } from "./named.js";
 
 interface Insert {
   readonly detector: number;
+  /** Whether the statement stands in a string of JSON or of a log, whose end may cut it short. */
+  readonly isQuoted: boolean;
   at: number;
   /** `between` is before a row, where only the word VALUES, commas and blanks may stand. */
   place: "table" | "columns" | "between" | "row";
@@ -33,6 +36,12 @@ const MAX_NAME_BYTES = 200;
 const MAX_COLUMNS = 1600;
 const KEYWORD = Buffer.from("VALUESvalues");
 const STEPS_PER_BYTE = 8;
+const OPEN_STRING = /[:=,[{ ]"(?:[^"\\\n]|\\.)*$/;
+const AFTER_STRING = Buffer.from(",:]}\r\n");
+
+function isInString(tape: Tape, at: number): boolean {
+  return OPEN_STRING.test(latin1(tape.bytes, Math.max(at - tape.base - CONTEXT_BYTES, 0), at - tape.base));
+}
 
 function endLiteral(insert: Insert, { detection, tape, found }: ReadStep, end: number): void {
   const name = insert.names[insert.column];
@@ -72,11 +81,10 @@ function readInsert(insert: Insert, step: ReadStep, end: number): boolean {
     const byte = byteAt(at);
     spend(STEPS_PER_BYTE);
     // What a quote or a backslash means depends on the bytes after it.
-    if (
-      !last &&
-      (byte === BACKSLASH ? at + 2 >= endOf(tape) : literal > 0 && byte === literal && at + 1 === endOf(tape))
-    )
-      return true;
+    const mayEndString = byte === QUOTE && insert.isQuoted && literal !== QUOTE && byteAt(at - 1) !== QUOTE;
+    const looksAhead = byte === BACKSLASH ? 2 : mayEndString || (literal > 0 && byte === literal) ? 1 : 0;
+    if (!last && at + looksAhead >= endOf(tape)) return true;
+    if (mayEndString && AFTER_STRING.includes(byteAt(at + 1))) return false;
     if (literal > 0) {
       // In standard SQL a backslash is no escape, as in 'C:\'.
       const endsString = byteAt(at + 1) === literal && (byteAt(at + 2) === COMMA || byteAt(at + 2) === CLOSING);
@@ -111,6 +119,7 @@ export function readSqlInserts(step: ReadStep, reading: Reading | undefined): In
     if (cue < cues.length && !insert?.literal)
       insert = {
         detector: detectorOf(cues, cue),
+        isQuoted: isInString(tape, at),
         at,
         place: "table",
         from: at,
