@@ -35,10 +35,15 @@ function droppable({ base, length }: Tape, keepFrom: number): number {
   return Math.min(Math.max(keepFrom - base, 0), length);
 }
 
+/** It starts small, since a daemon may hold thousands of streams that have sent little. */
+function spareOf({ bytes }: Tape): number {
+  return Math.min(2 * bytes.length, SPARE_BYTES);
+}
+
 function move(tape: Tape, keepFrom: number, room: number): void {
   const dropped = droppable(tape, keepFrom);
   const kept = tape.length - dropped;
-  const capacity = kept + Math.max(room, kept, SPARE_BYTES);
+  const capacity = kept + Math.max(room, kept, spareOf(tape));
   willAllocate(capacity);
   // Not from Node's shared pool, since a tape may be cloned with all of its buffer.
   const bytes = Buffer.allocUnsafeSlow(capacity);
@@ -60,7 +65,7 @@ export function reserve(tape: Tape, keepFrom: number, room: number): void {
   if (tape.length + room <= tape.bytes.length) return;
   const dropped = droppable(tape, keepFrom);
   const kept = tape.length - dropped;
-  if (kept > dropped || kept + room > tape.bytes.length) move(tape, keepFrom, room + SPARE_BYTES);
+  if (kept > dropped || kept + room > tape.bytes.length) move(tape, keepFrom, room + spareOf(tape));
   else {
     tape.bytes.copyWithin(0, dropped, tape.length);
     tape.base += dropped;

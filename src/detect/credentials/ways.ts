@@ -19,8 +19,9 @@ const ANY = "N|'";
 const FLAG = "B-N";
 const QUOTED_FLAG = "B-N'";
 const TAG = "<‹|N:›N";
-const LABEL =
-  "‹name|key|type|Bid|variable|path|field|param|parameter|property|attribute|label|header|setting|option|column›‹|'›‹ |:|: |=| = |=>| => |>›‹|'›P‹|'›";
+const LABEL = "‹name|key|type|Bid|variable›‹|'›‹ |:|: |=| = |=>| => |>›‹|'›P‹|'›";
+/** As in JSON Patch, and in the errors of forms. */
+const JSON_LABEL = "'‹path|field|param|parameter|property|attribute|label|header|setting|option|column›':‹| ›'P'";
 const COMPARISON = "‹|]|)›‹| ›‹== |==^'|===|!=|!==|¦¦|??|?: ›";
 const TYPE =
   "‹: | ›‹str|string|string?|&str|&'static str|bytes|secretstr|optional[str]|as string›‹| ¦ W›‹| ›=‹| ›^‹|A›'";
@@ -81,7 +82,7 @@ const ROWS: readonly Row[] = [
   ["element", "='P'", ">"],
   // name="password" in a form's part   name: PASSWORD, and then value: x
   ["part", "form-data; name='P'", "\n"],
-  ["member", LABEL, " |,|\n", Variable],
+  ["member", `${LABEL}|${JSON_LABEL}`, " |,|\n", Variable],
 
   // define('PASSWORD', 'x')   put("password", "x")   s:8:"password";s:1:"x"   setPassword("x")   ('#password').type('x')
   ["call", "(‹| ›'U'|‹put|define|.set|property|header›('N'|s:0:'N'|{N", ",‹|\n›|;", Quoted],
