@@ -113,15 +113,17 @@ export function hide(search: Hiding, splice: Splice, found: Found, sink: Sink, s
 function merge(search: Hiding, splice: Splice, found: Found, sink: Sink): number {
   const { matches, hold } = found;
   let first = 0;
+  let growsFrom: number | undefined;
   let match = 0;
   for (; match < matches.length && startOf(matches, match) < hold; match += ROW) {
     spend(MATCH_STEPS);
     const [detector, start, end] = [detectorOf(matches, match), startOf(matches, match), endOfMatch(matches, match)];
     const growing = isGrowing(matches, match);
-    // Two views can see the same match. The longest is reported, once neither is growing.
+    // Two views can see the same match. The longest is reported, once nothing grows from its start.
     if (start !== startOf(matches, first) || detector !== detectorOf(matches, first)) first = match;
-    if (!growing && first === match) sink.found(detector, start, end);
-    else if (!growing && isGrowing(matches, first)) copyRow(matches, match, splice.waiting);
+    if (growing) growsFrom = start;
+    else if (start === growsFrom) copyRow(matches, match, splice.waiting);
+    else if (first === match) sink.found(detector, start, end);
 
     if (start >= splice.spanEnd) {
       replace(search, splice, found, sink);

@@ -53,7 +53,7 @@ test("any mix of sequences gives the unary result at any split", () => {
 });
 
 test("so do sequences and wraps that lie far apart", () => {
-  fc.assert(rareEscapesAtAnySplit, { seed: 7, numRuns: 200 });
+  fc.assert(rareEscapesAtAnySplit, { seed: 7, numRuns: 200, examples: [["", "def123def123otterpass=[NOTE]\r\n", 7]] });
 });
 
 test("a wrapped value is hidden far below the line that makes it a secret", () => {

@@ -10,10 +10,10 @@ const SUBSTITUTION = new RegExp(
   ).source,
   "g",
 );
-/** What may stand around substitutions: a scheme or a cookie's name, and punctuation. */
-const BESIDE = /^(?:[A-Za-z]+ (?= )|[\w.-]+=)?[ -/:-@[-`{-~]*$/;
+/** What may stand around substitutions, each of which has become a NUL: a scheme or a cookie's name, and punctuation. */
+const BESIDE = /^(?:[A-Za-z]+ (?=\0)|[\w.-]+=)?[\0 -/:-@[-`{-~]*$/;
 /** Words may too, as in `${ENV}-db`. But anyone can write a marker, and it must not vouch for them. */
-const WORDS_BESIDE = /^(?:[ -/:-@[-`{-~]|[A-Za-z][a-z]+(?![A-Za-z])|[A-Z]{2,}(?![A-Za-z]))*$/;
+const WORDS_BESIDE = /^(?:[\0 -/:-@[-`{-~]|[A-Za-z][a-z]+(?![A-Za-z])|[A-Z]{2,}(?![A-Za-z]))*$/;
 const STORE_OR_MASK = anyOf(
   /^(?:arn:aws|(?:env|file|vault|secretref|ssm|ref\+\w+):|op:\/\/|ENC[[(][A-Z]|os\.environ\/|projects\/[\w-]+\/secrets\/|@Microsoft\.KeyVault\()/,
   /^(?:[xX*#._ -]|\xe2\x80[\xa2\xa6]|\xe2\x97\x8f){3,}$/,
@@ -21,7 +21,7 @@ const STORE_OR_MASK = anyOf(
 
 /** Variables, templates, the entries of secret stores, and masks. No password is written so by chance. */
 export function isReference(value: string, allowsWords: boolean): boolean {
-  const rest = value.replace(SUBSTITUTION, " ");
+  const rest = value.replace(SUBSTITUTION, "\0");
   if (rest === value) return STORE_OR_MASK.test(value);
   return (allowsWords && !value.includes("[REDACTED:") ? WORDS_BESIDE : BESIDE).test(rest);
 }

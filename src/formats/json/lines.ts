@@ -185,9 +185,14 @@ function readTextLines(call: Call, lines: Lines, input: Tape, last: boolean, sin
     const ownHold = long ? readLongLine(call, long, stride, lineEnds && stride === input, matches, unquoted) : hold;
     const all = borrowRows();
     moveMatches(matches, all);
-    for (let match = 0; match < all.length; match += ROW)
+    let mayGoOn = false;
+    for (let match = 0; match < all.length; match += ROW) {
       addMoved(all, match, Math.max(startOf(all, match), recordEnd), endOfMatch(all, match), matches);
+      mayGoOn ||= isGrowing(all, match) && endOfMatch(all, match) <= recordEnd;
+    }
     returnRows(all);
+    // If a match goes on after the record, its marker comes before any escape sequence there.
+    if (mayGoOn && endOf(stride) - recordEnd < call.maxUndecided) return recordEnd;
     return Math.max(Math.min(hold, ownHold), recordEnd);
   });
   for (const start of unquoted) if (start < lines.text.splice.done) unquoted.delete(start);

@@ -218,8 +218,8 @@ export class Scanner {
     let earliest = end;
     let hold = end;
     for (let run = 0; run < suspended.length; run++) {
-      const { best, holdBack } = suspended[run];
-      if (best || holdBack.matched !== undefined || holdBack.earliest - base < tail) return false;
+      const { holdBack } = suspended[run];
+      if (holdBack.matched !== undefined || holdBack.earliest - base < tail) return false;
       earliest = Math.min(earliest, holdBack.earliest - base);
       hold = Math.min(hold, holdBack.hold - base);
     }
