@@ -1,5 +1,5 @@
+import { DIGITS_PATTERN, PLACEHOLDER_DIGITS, PLACEHOLDER_OPENING } from "../decode/placeholder-shape.js";
 import type { Action, Markers } from "../detect/detection.js";
-import { DIGITS_PATTERN, PLACEHOLDER_DIGITS, PLACEHOLDER_OPENING } from "../detect/placeholder-shape.js";
 import { flagsOf, unionOf } from "../regex/byte-set.js";
 import { compileTest } from "../regex/compile.js";
 import { quote } from "../regex/parse.js";

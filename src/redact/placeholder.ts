@@ -1,6 +1,6 @@
 // A *placeholder* takes the place of a value that may be wanted back: `REDACTED_URL_PASSWORD_3fa9c1d20b7e`.
 // Its digits are a keyed hash of the value alone. Its label names the rule that found the value first.
-import { MAX_LABEL_LENGTH, PLACEHOLDER_DIGITS, PLACEHOLDER_OPENING } from "../detect/placeholder-shape.js";
+import { MAX_LABEL_LENGTH, PLACEHOLDER_DIGITS, PLACEHOLDER_OPENING } from "../decode/placeholder-shape.js";
 import { spend } from "../meter.js";
 
 /** With a shorter key, whoever knows one value and its placeholder or pseudonym could search for the key. */

@@ -1,5 +1,5 @@
 // What the judge measures of a value: its kinds of character, its rarity, and its words.
-import { endBeforePlaceholder } from "../placeholder-shape.js";
+import { endBeforePlaceholder } from "../../decode/placeholder-shape.js";
 import { startsWord } from "./names.js";
 import { MEASURED_BYTES, NOISE_BITS, rarityOf } from "./rarity.js";
 import { listsOf, type Vocabulary, WORD_LISTS } from "./vocabulary.js";

@@ -4,7 +4,7 @@
 //   password_min_length      `length` makes it a setting about a secret
 //   next_page_token          `page_token` is a longer entry than `token`, and harmless
 import { CLOSE_BRACKET, isDigit } from "../../bytes.js";
-import { endBeforePlaceholder } from "../placeholder-shape.js";
+import { endBeforePlaceholder } from "../../decode/placeholder-shape.js";
 import {
   ADDED,
   childOf,

@@ -11,8 +11,8 @@ import { isSecretUnder, rateField } from "./named.js";
 
 interface Insert {
   readonly detector: number;
-  /** Whether the statement stands in a string of JSON or of a log, whose end may cut it short. */
-  readonly isQuoted: boolean;
+  /** If it stands in a string of JSON or of a log, whose end may cut it short: the backslashes before that quote. */
+  readonly escaping: number | undefined;
   at: number;
   /** `between` is before a row, where only the word VALUES, commas and blanks may stand. */
   place: "table" | "columns" | "between" | "row";
@@ -37,10 +37,19 @@ const MAX_COLUMNS = 1600;
 const KEYWORD = Buffer.from("VALUESvalues");
 const STEPS_PER_BYTE = 8;
 const OPEN_STRING = /[:=,[{ ]"(?:[^"\\\n]|\\.)*$/;
+const OPEN_INNER_STRING = /[:=,[{](\\+)"[^"\n]*$/;
 const AFTER_STRING = Buffer.from(",:]}\r\n");
 
-function isInString(tape: Tape, at: number): boolean {
-  return OPEN_STRING.test(latin1(tape.bytes, Math.max(at - tape.base - CONTEXT_BYTES, 0), at - tape.base));
+function escapingAt({ bytes, base }: Tape, at: number): number | undefined {
+  const before = latin1(bytes, Math.max(at - base - CONTEXT_BYTES, 0), at - base);
+  return OPEN_INNER_STRING.exec(before)?.[1].length ?? (OPEN_STRING.test(before) ? 0 : undefined);
+}
+
+/** Whether the string around the statement ends at a place. */
+function leavesString(at: number, escaping: number, byteAt: (offset: number) => number): boolean {
+  let quote = at;
+  while (quote - at < escaping && byteAt(quote) === BACKSLASH) quote++;
+  return byteAt(quote) === QUOTE && byteAt(at - 1) !== QUOTE && AFTER_STRING.includes(byteAt(quote + 1));
 }
 
 function endLiteral(insert: Insert, { detection, tape, found }: ReadStep, end: number): void {
@@ -77,14 +86,14 @@ function readInsert(insert: Insert, step: ReadStep, end: number): boolean {
   const { tape, last, maxUndecided } = step;
   const byteAt = (offset: number): number => (offset < endOf(tape) ? tape.bytes[offset - tape.base] : 0);
   for (; insert.at < end; insert.at++) {
-    const { at, place, literal } = insert;
+    const { at, place, literal, escaping } = insert;
     const byte = byteAt(at);
     spend(STEPS_PER_BYTE);
     // What a quote or a backslash means depends on the bytes after it.
-    const mayEndString = byte === QUOTE && insert.isQuoted && literal !== QUOTE && byteAt(at - 1) !== QUOTE;
-    const looksAhead = byte === BACKSLASH ? 2 : mayEndString || (literal > 0 && byte === literal) ? 1 : 0;
+    const mayLeave = escaping !== undefined && literal !== QUOTE && (byte === QUOTE || byte === BACKSLASH);
+    const looksAhead = byte === BACKSLASH ? 2 + (escaping ?? 0) : Number(mayLeave || (literal > 0 && byte === literal));
     if (!last && at + looksAhead >= endOf(tape)) return true;
-    if (mayEndString && AFTER_STRING.includes(byteAt(at + 1))) return false;
+    if (mayLeave && leavesString(at, escaping, byteAt)) return false;
     if (literal > 0) {
       // In standard SQL a backslash is no escape, as in 'C:\'.
       const endsString = byteAt(at + 1) === literal && (byteAt(at + 2) === COMMA || byteAt(at + 2) === CLOSING);
@@ -119,7 +128,7 @@ export function readSqlInserts(step: ReadStep, reading: Reading | undefined): In
     if (cue < cues.length && !insert?.literal)
       insert = {
         detector: detectorOf(cues, cue),
-        isQuoted: isInString(tape, at),
+        escaping: escapingAt(tape, at),
         at,
         place: "table",
         from: at,

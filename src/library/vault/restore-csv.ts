@@ -1,6 +1,6 @@
 // A value may need quotes around all of its cell, so CSV is restored a row at a time.
 import { CARRIAGE_RETURN, COMMA, LINE_FEED, latin1 } from "../../bytes.js";
-import { PLACEHOLDER_OPENING } from "../../detect/placeholder-shape.js";
+import { PLACEHOLDER_OPENING } from "../../decode/placeholder-shape.js";
 import { ScrubdError } from "../../errors.js";
 import { ANY_DELIMITER, cellsOf, DELIMITERS, encodedCell, nextBreak, Place } from "../../formats/csv/cells.js";
 import { DEFAULT_LIMITS } from "../../limits.js";

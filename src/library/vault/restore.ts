@@ -6,7 +6,7 @@ import {
   PLACEHOLDER_DIGITS,
   PLACEHOLDER_OPENING,
   PLACEHOLDER_PATTERN,
-} from "../../detect/placeholder-shape.js";
+} from "../../decode/placeholder-shape.js";
 import { fitsQuotes, type Hidden, spellingOf, textOf } from "./hidden.js";
 import { AFTER_NAME, type AnyJsonPlace, escapedFor, jsonPlaceOf, LEAD_LENGTH, MAX_DEPTH } from "./json-place.js";
 

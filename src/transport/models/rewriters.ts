@@ -1,6 +1,6 @@
 // The two things that can be done to a reply: restoring it, and sanitizing it.
 
-import { PLACEHOLDER_OPENING } from "../../detect/placeholder-shape.js";
+import { PLACEHOLDER_OPENING } from "../../decode/placeholder-shape.js";
 import { ScrubdError } from "../../errors.js";
 import { GrowingJson } from "../../formats/json/growing.js";
 import { callOf } from "../../formats/sanitize.js";
