@@ -63,6 +63,14 @@ export function findByte(bytes: Uint8Array, byte: number, from: number, to: numb
   return found < 0 ? to : found;
 }
 
+/** Where the line starts that `at` is in, or else `earliest`. */
+export function lineStart(bytes: Uint8Array, earliest: number, at: number): number {
+  const floor = Math.max(earliest, 0);
+  let start = at;
+  while (start > floor && bytes[start - 1] !== LINE_FEED) start--;
+  return start;
+}
+
 /** One character for each byte. */
 export function latin1(bytes: Uint8Array, from: number, to: number): string {
   if (bytes instanceof Buffer) return bytes.toString("latin1", from, to);

@@ -7,7 +7,7 @@
 //
 // Parts with only blanks between them join into one match, header and footer too. Other text is kept, and never waited
 // for: a protocol of requests and replies would hang. So a header that other text follows stays, as it is no secret.
-import { CARRIAGE_RETURN, isBlank, LINE_FEED, latin1 } from "../bytes.js";
+import { CARRIAGE_RETURN, isBlank, LINE_FEED, latin1, lineStart } from "../bytes.js";
 import { meaning, UNFINISHED } from "../decode/escapes.js";
 import { MAX_PREFIX_BYTES, shapeOf } from "../decode/line-prefixes.js";
 import { readNestedEscape } from "../decode/nested-escapes.js";
@@ -118,8 +118,7 @@ function takeCue(open: Key | undefined, source: Source, detector: number, start:
   }
   if (open) endMatch(open, source);
   const { bytes, base } = source.tape;
-  let from = start;
-  while (from > Math.max(start - MAX_PREFIX_BYTES, base) && bytes[from - 1 - base] !== LINE_FEED) from--;
+  const from = base + lineStart(bytes, start - MAX_PREFIX_BYTES - base, start - base);
   const before = textBetween(source, from, start);
   const lead = before.slice(before.lastIndexOf("\n") + 1);
   const shape = shapeOf(lead);

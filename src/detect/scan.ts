@@ -4,7 +4,7 @@
 //   GET /t?dsn=postgres://app:wren5520x@db              decoded, one does, and its match is mapped back
 //
 // The literal search finds the escapes, so text that has none pays nothing for this.
-import { LINE_FEED, SPACE } from "../bytes.js";
+import { LINE_FEED, lineStart, SPACE } from "../bytes.js";
 import {
   borrowDecoded,
   type Decoded,
@@ -140,8 +140,7 @@ function scanStep(
 function openLine(scan: Scan, tape: Tape, found: number): EscapedLine {
   const firstEscape = tape.base + withOuterLayers(tape.bytes, scan.decodedTo - tape.base, found - tape.base);
   const earliest = Math.max(scan.decodedTo, firstEscape - BEFORE_ESCAPE_BYTES);
-  let start = firstEscape;
-  while (start > earliest && tape.bytes[start - 1 - tape.base] !== LINE_FEED) start--;
+  const start = tape.base + lineStart(tape.bytes, earliest - tape.base, firstEscape - tape.base);
   scan.decodedTo = firstEscape;
   // Up to the first escape both texts are the same, so whatever a match needs of that part is still held back.
   // The byte before it tells the rules whether a word or a line starts.

@@ -4,7 +4,7 @@
 //   2027-01-02T10:00:02Z stdout F 2Lw9Xc4…           {"log":"2Lw9Xc4…\n","stream":"stdout","time":"…"}
 //
 // The parts of one stream are joined and scanned, and a match is hidden in each. Only an unfinished line waits.
-import { findByte, LINE_FEED, latin1 } from "../../bytes.js";
+import { findByte, LINE_FEED, latin1, lineStart } from "../../bytes.js";
 import { borrowDecoded, copyTo, prepare, returnDecoded, skipTo, sourceEnd, sourceStart } from "../../decode/decoded.js";
 import { undoBackslashes } from "../../decode/escapes.js";
 import { borrowRows, ROW, returnRows } from "../../decode/rows.js";
@@ -132,9 +132,7 @@ export function joinParts(
 
 /** Where a cue's own text starts, or its line if that is nearer. */
 function headOf({ bytes, base }: Tape, cue: number): number {
-  let at = cue;
-  while (at > Math.max(cue - CUE_BYTES, base) && bytes[at - 1 - base] !== LINE_FEED) at--;
-  return at;
+  return base + lineStart(bytes, cue - CUE_BYTES - base, cue - base);
 }
 
 export function readContainerLines(

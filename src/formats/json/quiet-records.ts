@@ -1,6 +1,6 @@
 // Most records of JSON Lines hold nothing to look at, and to find that out one at a time costs more than to read them.
 // So many lines are lexed and searched at once, and those with no candidate and no suspect are passed over.
-import { BACKSLASH, LINE_FEED, slice } from "../../bytes.js";
+import { BACKSLASH, lineStart, slice } from "../../bytes.js";
 import { endOf, sliceOf, type Tape } from "../../decode/tape.js";
 import { CONTAINER_LINES } from "../../detect/structure/container-lines.js";
 import type { Call } from "../format.js";
@@ -66,8 +66,6 @@ export class QuietRecords {
 
   #startOfLine(earliest: number, offset: number): number {
     const { bytes, base } = this.input;
-    let start = offset;
-    while (start > earliest && bytes[start - 1 - base] !== LINE_FEED) start--;
-    return start;
+    return base + lineStart(bytes, earliest - base, offset - base);
   }
 }

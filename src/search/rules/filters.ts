@@ -1,5 +1,5 @@
 // Judges a match by its rule's validator, entropy, allowlists and keywords.
-import { CARRIAGE_RETURN, LINE_FEED } from "../../bytes.js";
+import { CARRIAGE_RETURN, LINE_FEED, lineStart } from "../../bytes.js";
 import { spend } from "../../meter.js";
 import type { Dfa } from "../../regex/dfa.js";
 import { type Match, matchEnd, occursIn, Stop, UNDECIDED } from "../../regex/matcher.js";
@@ -105,8 +105,7 @@ function allows(block: Block, list: Allowlist, match: Match, start: number, floo
 function occursInLine(block: Block, dfa: Dfa, start: number, end: number, floor: number): boolean {
   const { text } = block;
   const earliest = Math.max(start - CONTEXT_BYTES, floor);
-  let from = start;
-  while (from > earliest && text[from - 1] !== LINE_FEED) from--;
+  const from = lineStart(text, earliest, start);
   const first = from > earliest || (from === 0 && start < CONTEXT_BYTES) ? from : from + 1;
   const row = dfa.searchRow(dfa.before(text, first, from));
   const lineEnd = lineEndAt(block, end);
