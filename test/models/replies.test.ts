@@ -1,5 +1,6 @@
 // What the caller gets of a reply's text.
 import { brotliCompressSync, deflateSync, gzipSync } from "node:zlib";
+import { createGoogleGenerativeAI } from "@ai-sdk/google";
 import Anthropic from "@anthropic-ai/sdk";
 import { describe, expect, test, vi } from "vitest";
 import { cutter, eventStreamOf, PROVIDERS, SIGNATURE } from "./providers.js";
@@ -373,27 +374,65 @@ describe("sanitizing", () => {
     ]);
   });
 
-  test("an argument that Gemini streams by its path is judged by its name", async () => {
-    const events = ["wren5", "520x"].map((stringValue, at) => ({
-      candidates: [
-        {
-          content: {
-            parts: [
-              {
-                functionCall: {
-                  partialArgs: [{ jsonPath: "$.db.password", stringValue, willContinue: at === 0 }],
-                  willContinue: true,
-                },
-              },
-            ],
-          },
-        },
-      ],
-    }));
-    const values = eventsIn(await streamed(sanitizing, PATHS.gemini, events)).map(
-      ({ candidates }) => candidates[0].content.parts[0].functionCall.partialArgs[0].stringValue,
+  describe("arguments that Gemini streams by their paths", () => {
+    const eventOf = (functionCall) => ({ candidates: [{ content: { parts: [{ functionCall }] } }] });
+    const eventsOf = (parts) => [
+      eventOf({ name: "n", willContinue: true }),
+      ...parts.map((part) => eventOf({ partialArgs: [part], willContinue: true })),
+      eventOf({}),
+    ];
+    const partsOf = (value, jsonPath = "$") => {
+      if (typeof value === "string")
+        return [
+          ...cutter(1, 4)(value).map((stringValue) => ({ jsonPath, stringValue, willContinue: true })),
+          { jsonPath },
+        ];
+      if (value === null) return [{ jsonPath, nullValue: "NULL_VALUE" }];
+      if (typeof value !== "object") return [{ jsonPath, [value === !!value ? "boolValue" : "numberValue"]: value }];
+      if (Object.keys(value).length === 0) return [{ jsonPath: jsonPath + (Array.isArray(value) ? "[]" : "") }];
+      return Object.entries(value).flatMap(([key, member]) =>
+        partsOf(member, jsonPath + (Array.isArray(value) ? `[${key}]` : `.${key}`)),
+      );
+    };
+    const ask = (parts) => (response) => sendEvents(response, eventsOf(parts));
+
+    test.each([
+      { db: { password: "wren5520x", port: 5432 }, note: `ä "${TOKEN}"\n`, on: true, none: null, a: [], b: {} },
+      {
+        env: [
+          { value: "wren5520x", name: "DB_PASSWORD" },
+          { value: "80", name: "PORT" },
+        ],
+      },
+      { password: 55207788, secret: { wren: ["5520x"] }, value: "last" },
+      { args: ["mysql", "--password", "wren5520x"], file: btoa("DB_PASSWORD=wren5520x") },
+    ])("lose what whole ones do, for the ai client: %j", async (args) => {
+      const whole = await sanitizing.send(PATHS.gemini, ASK, (response) => sendJson(response, eventOf({ args })));
+      sanitizing.answer = ask(partsOf(args));
+      const model = createGoogleGenerativeAI({ apiKey: "k", baseURL: sanitizing.url })("m");
+      const { stream } = await model.doStream({ prompt: [{ role: "user", content: [{ type: "text", text: "a" }] }] });
+      const inputs: unknown[] = [];
+      for await (const part of stream) if (part.type === "tool-call") inputs.push(JSON.parse(part.input));
+      expect(inputs).toEqual([JSON.parse(whole.text).candidates[0].content.parts[0].functionCall.args]);
+      expect(whole.text).not.toMatch(/5520/);
+    });
+
+    test("go out as they come", async () => {
+      const { text } = await sanitizing.send(PATHS.gemini, ASK, ask(partsOf({ a: "one two five six" }).slice(0, -1)));
+      const parts = eventsIn(text).flatMap(
+        ({ candidates }) => candidates[0].content.parts[0].functionCall.partialArgs ?? [],
+      );
+      expect(parts.map(({ stringValue }) => stringValue).join("")).toBe("one two five six");
+      expect(parts.length).toBeGreaterThan(3);
+    });
+
+    test.each([[["$.a", "$.b", "$.a"]], [["$.a[1]"]], [["$.a", "$.a.b"]], [["a"]]])(
+      "break the stream off in the order %j",
+      async (paths) => {
+        const parts = paths.map((jsonPath) => ({ jsonPath, stringValue: "x", willContinue: true }));
+        await expect(sanitizing.send(PATHS.gemini, ASK, ask(parts))).rejects.toThrow();
+      },
     );
-    expect(values.join("")).toBe("[REDACTED:credential]");
   });
 
   test("log probabilities, unknown events and comments give nothing away", async () => {

@@ -18,7 +18,7 @@ import { type Document, valuesIn, withText } from "./values.js";
 
 /** `pass=abc` takes twelve characters. */
 const MIN_BASE64_BYTES = 12;
-const OPENING_BYTES = 22;
+export const OPENING_BYTES = 22;
 const BASE64 = /^[\w+/\r\n-]+={0,2}\r?\n?$/;
 const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
 /** By character of either alphabet, its six bits. Else -1. */

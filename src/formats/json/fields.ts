@@ -23,7 +23,7 @@ import { Kind, withTokens } from "./tokens.js";
 import { type Document, escaped, fieldOf, quoted } from "./values.js";
 
 /** Each document inside a string reads its text again. Deeper ones are still scanned, as text. */
-const MAX_NESTING = 4;
+export const MAX_NESTING = 4;
 
 /** Hides what a document holds. `outside` has the matches that reach into it from around it, and is used up. */
 export function hideDocument(call: Call, document: Document, outside: Matches, sink: Sink, nesting = 0): void {

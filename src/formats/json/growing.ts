@@ -1,29 +1,16 @@
 // Sanitizes a text that comes in pieces and may be one JSON object or list, such as a tool call that a model is writing.
-// It is read as a long line is, as text with what sensitive keys hide, and each string is also read decoded. For as long
-// as it is JSON, it stays JSON:
-//
-//   {"password": [1234, "a"]}   →   {"password": ["[REDACTED:credential]", "[REDACTED:credential]"]}
-//
-// A span takes its part of each string, and each number whole. Punctuation stays, and so do the keys on its way.
-import { BACKSLASH, isBlank, latin1, NO_BYTES, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../../bytes.js";
-import { borrowDecoded, returnDecoded } from "../../decode/decoded.js";
-import { undoBackslashes } from "../../decode/escapes.js";
-import { append, endOf, type Tape, tapeOf, upTo } from "../../decode/tape.js";
-import { openView, scanView, sourceHoldOf, type View } from "../../detect/scan.js";
+// It loses all that it would as a string of a whole document. For as long as it is JSON, it stays JSON: a span takes its
+// part of each string, and each number whole. Punctuation stays, and so do the keys on its way.
+import { latin1, NO_BYTES } from "../../bytes.js";
+import { append, endOf, tapeOf } from "../../decode/tape.js";
+import { ScrubdError } from "../../errors.js";
 import type { Sink } from "../../redact/writer.js";
-import type { Matches } from "../../search/matches.js";
 import type { Call } from "../format.js";
 import { keepTextFrom, openText, readText } from "../text.js";
 import { State } from "./grammar.js";
+import { type Edit, GrowingStructure } from "./growing-structure.js";
 import { ANY_DEPTH, isBeforeValue, type Lexer, lex, openLexer } from "./lexer.js";
-import { openLongLine, readLongLine } from "./long-line.js";
 import { escaped } from "./values.js";
-
-interface Edit {
-  readonly from: number;
-  readonly to: number;
-  readonly bytes: Uint8Array;
-}
 
 /** The smallest parts that can be hidden or kept. One that may be cut short matches neither. */
 const IN_STRING = /[^"\\]+|"|\\u[\s\S]{4}|\\[^u]/y;
@@ -31,34 +18,11 @@ const BETWEEN_STRINGS = /[\w.+-]{1,64}(?=[^\w.+-])|[\w.+-]{64}|[^\w.+-]/y;
 const OPENING = /[{[\s]/;
 const NUMBER = /^[\d-]/;
 
-/** Scans each string of a text that opens as an object or a list does. */
-class Strings {
-  #isJson: boolean | undefined;
-  /** Past the input's end if that is a backslash. */
-  #readTo = 0;
-  #open: View | undefined;
-
-  /** Adds matches, and returns its hold. */
-  read(call: Call, input: Tape, last: boolean, found: Matches): number {
-    const end = endOf(input);
-    for (; this.#readTo < end && this.#isJson !== false; this.#readTo++) {
-      const byte = input.bytes[this.#readTo - input.base];
-      if (!isBlank(byte)) this.#isJson ??= byte === OPEN_BRACE || byte === OPEN_BRACKET;
-      if (byte === BACKSLASH) this.#readTo++;
-      else if (byte === QUOTE && this.#open) this.#scan(call, this.#open, upTo(input, this.#readTo), true, found);
-      else if (byte === QUOTE && this.#isJson) this.#open = openView(borrowDecoded(input, this.#readTo + 1));
-    }
-    if (this.#open) this.#scan(call, this.#open, input, last, found);
-    return this.#open ? sourceHoldOf(this.#open) : end;
-  }
-
-  #scan(call: Call, view: View, input: Tape, ends: boolean, found: Matches): void {
-    undoBackslashes(view.decoded, input, ends);
-    scanView(call, view, ends, found, (_offset, byText) => byText);
-    if (!ends) return;
-    returnDecoded(view.decoded);
-    this.#open = undefined;
-  }
+function tooLong(maxBytes: number): ScrubdError {
+  return new ScrubdError(
+    "RESOURCE_EXHAUSTED",
+    `a text in JSON or base64 that comes in deltas is over the limit of ${maxBytes} bytes (--max-message-bytes)`,
+  );
 }
 
 export class GrowingJson {
@@ -66,8 +30,9 @@ export class GrowingJson {
   readonly #sink: Sink;
   readonly #input = tapeOf();
   readonly #text = openText(0);
-  readonly #line = openLongLine(0);
-  readonly #strings = new Strings();
+  readonly #structure = new GrowingStructure(0);
+  /** By where they start. */
+  readonly #wholeValues = new Map<number, Edit>();
   /** Follows what has been sent, until that turns out to be no JSON. */
   #lexer: Lexer | undefined = openLexer();
   #sentTo = 0;
@@ -84,18 +49,22 @@ export class GrowingJson {
     this.#sink = { edit: (from, to, bytes) => this.#edits.push({ from, to, bytes }), redacted() {}, found };
   }
 
+  /** Whether all of the text so far is kept, as it is while it may be JSON or base64. */
+  get keepsAll(): boolean {
+    return this.#structure.needsAll;
+  }
+
   /** Gives what can be sent now. */
   read(piece: Uint8Array, last: boolean): Uint8Array {
-    const [call, input, text] = [this.#call, this.#input, this.#text];
-    append(input, Math.min(keepTextFrom(text), this.#sentTo), piece);
+    const [call, input, text, structure] = [this.#call, this.#input, this.#text, this.#structure];
+    append(input, this.keepsAll ? 0 : Math.min(keepTextFrom(text), this.#sentTo), piece);
     this.#edits.reverse();
-    readText(call, text, input, last, this.#sink, (matches, stride, hold, ends) =>
-      Math.min(
-        hold,
-        readLongLine(call, this.#line, stride, ends, matches, new Set()),
-        this.#strings.read(call, stride, ends, matches),
-      ),
-    );
+    readText(call, text, input, last, this.#sink, (matches, stride, hold, ends) => {
+      const structureHold = structure.read(call, stride, ends, matches);
+      if (this.keepsAll && endOf(stride) > call.limits.maxMessageBytes) throw tooLong(call.limits.maxMessageBytes);
+      return Math.min(hold, structureHold);
+    });
+    for (const value of structure.wholeValues.splice(0)) this.#wholeValues.set(value.from, value);
     this.#edits.reverse();
     const from = this.#sentTo;
     const decided = latin1(input.bytes, from - input.base, text.splice.done - input.base);
@@ -118,17 +87,24 @@ export class GrowingJson {
       if (part === undefined) break;
       if (inString && edit && part[0] !== "\\")
         part = part.slice(0, (at < edit.from ? edit.from : Math.max(edit.to, at + 1)) - at);
-      const end = at + part.length;
+      const whole = this.#wholeValues.get(at);
+      const end = whole?.to ?? at + part.length;
+      if (end > origin + decided.length) break;
       if ((isBeforeValue(lexer) && !OPENING.test(part)) || lex(lexer, bytes, at - base, end - base, ANY_DEPTH)) {
         this.#lexer = undefined;
         break;
       }
       const isHidden = this.#takeEdits(end);
+      this.#sentTo = end;
+      if (whole) {
+        output += latin1(whole.bytes, 0, whole.bytes.length);
+        this.#isMarked = true;
+        continue;
+      }
       if (part === '"') [this.#isMarked, this.#runsOn] = [false, true];
       if (!isHidden || part === '"' || (inKey && this.#runsOn) || !(inString || NUMBER.test(part))) output += part;
       else if (!inString) output += `"${this.#marker}"`;
       else if (!this.#isMarked) [output, this.#isMarked] = [output + this.#marker, true];
-      this.#sentTo = end;
     }
     return output;
   }

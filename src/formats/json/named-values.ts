@@ -23,7 +23,7 @@ const SUSPECT_STEPS = 100;
 const VALUE_STEPS = 200;
 const NAME_KEY =
   /^(?:(?:parameter|option)?_?(?:name|key)|path|field|param(?:eter)?|property|attribute|header|setting|option|column)$/i;
-const VALUE_KEY = /^(?:parameter|option)?_?val(?:ues?)?$/i;
+export const VALUE_KEY = /^(?:parameter|option)?_?val(?:ues?)?$/i;
 const KEY_IN_REFERENCE: Name = { strength: Strength.Faint, lists: 0, vague: false, detector: undefined };
 
 class NamedValues {

@@ -8,20 +8,20 @@ import { Kind } from "../../formats/json/tokens.js";
 import { type Document, valuesIn } from "../../formats/json/values.js";
 import type { Api } from "./apis/apis.js";
 import type { ReplyRole } from "./apis/shape.js";
-import { membersOf, type Step, stringAt, visitPaths, writtenAt } from "./paths.js";
+import { membersOf, type Step, valueAt, visitPaths, writtenAt } from "./paths.js";
 import { type Changes, spliced, written } from "./splice.js";
 
-export type DeltaRole = Extract<ReplyRole, "text" | "arguments" | "reasoning">;
+export type DeltaRole = Extract<ReplyRole, "text" | "arguments" | "reasoning" | "parts" | "textInPart">;
 
-/** Takes a text's next piece, and gives what is decided. */
+/** Takes a text's next piece, and gives what is decided. A piece of `parts` is their list in JSON, without its brackets. */
 export type Filter = (piece: string, last: boolean) => string;
 
 /** Restores or sanitizes. */
 export interface Rewriter {
   /** If so, what cannot be read must not pass. */
   readonly isSanitizing?: boolean;
-  /** Nothing leaves such deltas alone. They have a `name` if they are the value of one argument. */
-  filterOf(role: DeltaRole, name?: string): Filter | undefined;
+  /** Nothing leaves such deltas alone. */
+  filterOf(role: DeltaRole): Filter | undefined;
   /** Gives what to write for a value that is no delta, both one character a byte. */
   rewrite(role: "whole" | "logprobs", json: string, key?: Step["key"]): string;
 }
@@ -35,6 +35,7 @@ export interface ReplyEvent {
 interface Channel {
   /** The indexes that lead to it. */
   readonly scope: string;
+  readonly isList: boolean;
   readonly filter: Filter;
   /** Its latest delta, and where that stands. */
   event: ReplyEvent;
@@ -55,8 +56,6 @@ const MAX_CHANNELS = 2048;
 /** The members that tell an event's block, or a list's item, from the others. */
 const EVENT_INDEXES = ["index", "output_index", "content_index", "summary_index"];
 const ITEM_INDEXES = ["index", "jsonPath"];
-/** The last key of a `jsonPath` such as `"$.db.password"` or `"$.tokens[0]"`. */
-const NAME_IN_SCOPE = /([A-Za-z_][\w-]{0,63})[^A-Za-z_/]*"\/$/;
 
 function scopeOf(document: Document, trail: readonly Step[]): string {
   let scope = "";
@@ -89,24 +88,35 @@ function checkDeltas(document: Document, marks: readonly Mark[]): void {
   for (const { token } of deltas) {
     if (tokens.isString(token) || tokens.kind(token) === Kind.Literal) continue;
     if (tokens.kind(token) !== Kind.Array || [...valuesIn(document, token)].some((part) => !holders.has(part)))
-      throw new ScrubdError(
-        "UNAVAILABLE",
-        "the upstream's reply has a delta of an unknown shape, which cannot be sanitized",
-      );
+      throw unknownDelta();
   }
+  for (const { role, token } of marks)
+    if (role === "parts" && tokens.kind(token) !== Kind.Array && tokens.kind(token) !== Kind.Literal)
+      throw unknownDelta();
 }
 
-/** The value with `text` at the end of `keys`, and without whatever else a client would add to its message again. */
+export function unknownDelta(): ScrubdError {
+  return new ScrubdError(
+    "UNAVAILABLE",
+    "the upstream's reply has a delta of an unknown shape, which cannot be sanitized",
+  );
+}
+
+function deltaOf({ isList }: Channel, ...pieces: string[]): unknown {
+  return isList ? pieces.flatMap((piece) => JSON.parse(`[${piece}]`)) : pieces.join("");
+}
+
+/** The value with `delta` at the end of `keys`, and without whatever else a client would add to its message again. */
 function likeness(
   value: unknown,
   keys: Channel["keys"],
-  text: string,
+  delta: unknown,
   repeated: readonly string[],
   depth = 0,
 ): unknown {
-  if (depth === keys.length) return text;
+  if (depth === keys.length) return delta;
   const key = keys[depth];
-  const inner = likeness((value as Record<string, unknown>)[key], keys, text, repeated, depth + 1);
+  const inner = likeness((value as Record<string, unknown>)[key], keys, delta, repeated, depth + 1);
   if (Array.isArray(value)) return [inner];
   const members = Object.entries(value as object).flatMap(([name, member]) => {
     if (name === key) return [[name, inner]];
@@ -144,12 +154,12 @@ export class Deltas {
 
   #change(event: ReplyEvent, document: Document, changes: Changes, last: boolean): ReplyEvent[] {
     const before: ReplyEvent[] = [];
-    const pieces: { token: number; input: string; output: string }[] = [];
+    const pieces: { channel: Channel; token: number; input: string; outputs: string[] }[] = [];
     const latest = new Map<Channel, (typeof pieces)[number]>();
     const close = (scope: string): void => {
       for (const [channel, rest] of this.#close(scope)) {
         const piece = latest.get(channel);
-        if (piece) piece.output += rest;
+        if (piece) piece.outputs.push(rest);
         else before.push(this.#eventOf(channel, rest));
       }
     };
@@ -162,17 +172,19 @@ export class Deltas {
         const json = writtenAt(document, token);
         const rewritten = this.#rewriter.rewrite(role, json, trail.at(-1)?.key);
         if (rewritten !== json) changes.set(token, Buffer.from(rewritten, "latin1"));
-      } else if (document.tokens.isString(token)) {
+      } else if (document.tokens.kind(token) === (role === "parts" ? Kind.Array : Kind.String)) {
         const channel = this.#channelOf(role, scopeOf(document, trail), event, trail);
         if (!channel) continue;
-        const input = stringAt(document, token);
-        const piece = { token, input, output: channel.filter(input, false) };
+        const value = valueAt(document, token);
+        const input = channel.isList ? JSON.stringify(value).slice(1, -1) : (value as string);
+        const piece = { channel, token, input, outputs: [channel.filter(input, false)] };
         pieces.push(piece);
         latest.set(channel, piece);
       }
     }
     if (last) close("");
-    for (const { token, input, output } of pieces) if (output !== input) changes.set(token, written(output));
+    for (const { channel, token, input, outputs } of pieces)
+      if (outputs.join("") !== input) changes.set(token, written(deltaOf(channel, ...outputs)));
     return before;
   }
 
@@ -188,9 +200,12 @@ export class Deltas {
   #channelOf(role: DeltaRole, scope: string, event: ReplyEvent, trail: readonly Step[]): Channel | undefined {
     const keys = trail.map(({ key }) => key);
     const id = `${scope} ${role} ${memberOf(trail)}`;
-    const filter = this.#channels.get(id)?.filter ?? this.#rewriter.filterOf(role, NAME_IN_SCOPE.exec(scope)?.[1]);
+    const filter = this.#channels.get(id)?.filter ?? this.#rewriter.filterOf(role);
     if (!filter) return undefined;
-    const channel = Object.assign(this.#channels.get(id) ?? { scope, filter }, { event, keys });
+    const channel = Object.assign(this.#channels.get(id) ?? { scope, filter, isList: role === "parts" }, {
+      event,
+      keys,
+    });
     if (this.#channels.set(id, channel).size > MAX_CHANNELS)
       throw new ScrubdError("UNAVAILABLE", `the upstream's reply has over ${MAX_CHANNELS} texts open at once`);
     return channel;
@@ -208,8 +223,14 @@ export class Deltas {
     return rests;
   }
 
-  #eventOf({ event, keys }: Channel, rest: string): ReplyEvent {
-    const value = likeness(JSON.parse(new TextDecoder().decode(event.data)), keys, rest, this.#api.repeated);
+  #eventOf(channel: Channel, rest: string): ReplyEvent {
+    const { event, keys } = channel;
+    const value = likeness(
+      JSON.parse(new TextDecoder().decode(event.data)),
+      keys,
+      deltaOf(channel, rest),
+      this.#api.repeated,
+    );
     return { name: event.name, data: written(value) };
   }
 }

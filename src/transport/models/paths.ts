@@ -89,9 +89,13 @@ export function writtenAt({ bytes, tokens }: Document, token: number): string {
   return latin1(bytes, tokens.start(token), tokens.end(token));
 }
 
-export function stringAt({ bytes, tokens }: Document, token: number): string {
+export function valueAt({ bytes, tokens }: Document, token: number): unknown {
   const start = tokens.start(token);
   return JSON.parse(Buffer.from(bytes.buffer, bytes.byteOffset + start, tokens.end(token) - start).toString());
+}
+
+export function stringAt(document: Document, token: number): string {
+  return valueAt(document, token) as string;
 }
 
 /** An object's values by key, and none of anything else. Of a repeated key the last counts, as it will upstream. */

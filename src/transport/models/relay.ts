@@ -116,7 +116,7 @@ export class Relay {
       service.budget.charge(call, bytes);
     };
     const rewriter =
-      settings.upstreamReplies === "sanitize" ? sanitizing(service, this.#params) : this.#restorer(values);
+      settings.upstreamReplies === "sanitize" ? sanitizing(service, this.#params, charge) : this.#restorer(values);
     const rewriting: Rewriting | undefined = rewriter && {
       api: this.#params.api,
       rewriter,

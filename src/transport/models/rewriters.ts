@@ -6,7 +6,6 @@ import { GrowingJson } from "../../formats/json/growing.js";
 import { callOf } from "../../formats/sanitize.js";
 import { PieceDecoder, PieceEncoder } from "../../library/strings.js";
 import type { Hidden } from "../../library/vault/hidden.js";
-import { escapedFor } from "../../library/vault/json-place.js";
 import { type HiddenValues, Restorer } from "../../library/vault/restore.js";
 import { selectProfile } from "../../policy/policy.js";
 import type { JobInput, Report } from "../../service/operations.js";
@@ -14,6 +13,7 @@ import type { Service } from "../../service/service.js";
 import { codec, type Params } from "./codec.js";
 import type { Filter, Rewriter } from "./deltas.js";
 import type { Values } from "./hide.js";
+import { overParts } from "./partial-arguments.js";
 import { written } from "./splice.js";
 
 export interface ReplyRewriter extends Rewriter {
@@ -23,18 +23,6 @@ export interface ReplyRewriter extends Rewriter {
 
 /** The depth of what a tool is given. */
 const IN_ARGUMENT = 1;
-
-/** Shows the filter its text as `{"name":"text"}`. */
-function underName(name: string, filter: Filter): Filter {
-  const [opening, closing] = [`{"${name}":"`, '"}'];
-  let unsent = opening.length - filter(opening, false).length;
-  return (piece, last) => {
-    const output = filter(escapedFor(1, piece) + (last ? closing : ""), last);
-    const inside = output.slice(unsent, last ? -closing.length : undefined);
-    unsent = Math.max(unsent - output.length, 0);
-    return JSON.parse(`"${inside}"`);
-  };
-}
 
 /** Looks a placeholder up in each of `sources`. `onRestored` hears of it before its value goes out. */
 export function restoring(sources: Values[], onRestored: (placeholder: string, hidden: Hidden) => void): ReplyRewriter {
@@ -50,7 +38,7 @@ export function restoring(sources: Values[], onRestored: (placeholder: string, h
     isArguments ? new Restorer(values, "json", false, IN_ARGUMENT) : new Restorer(values, "text-or-json", false, 0);
   return {
     filterOf(role) {
-      if (role === "reasoning") return undefined;
+      if (role === "reasoning" || role === "parts") return undefined;
       const restorer = restorerOf(role === "arguments");
       return (piece, last) => restorer.restore(piece, last);
     },
@@ -66,7 +54,11 @@ export function restoring(sources: Values[], onRestored: (placeholder: string, h
 }
 
 /** Events go to the pool as jobs. Their deltas, which come at the pace of a model, are sanitized on this thread. */
-export function sanitizing({ pool, policies, tally }: Service, params: Params): ReplyRewriter {
+export function sanitizing(
+  { pool, policies, tally }: Service,
+  params: Params,
+  charge: (bytes: number) => void,
+): ReplyRewriter {
   const { rulebook } = policies.edition;
   const profile = selectProfile(rulebook.value.policy, params.profile);
   const call = callOf(profile, rulebook.value.limits);
@@ -90,13 +82,15 @@ export function sanitizing({ pool, policies, tally }: Service, params: Params): 
           },
         });
       }),
-    filterOf(_role, name) {
+    filterOf(role) {
+      if (role === "textInPart") return undefined;
       const [text, encoder, decoder] = [new GrowingJson(call, count), new PieceEncoder(), new PieceDecoder()];
       const filter: Filter = (piece, last) => {
         const bytes = last ? Buffer.concat([encoder.encode(piece), encoder.end()]) : encoder.encode(piece);
+        if (text.keepsAll) charge(bytes.length);
         return decoder.decode(text.read(bytes, last), last);
       };
-      return name === undefined ? filter : underName(name, filter);
+      return role === "parts" ? overParts(filter) : filter;
     },
     rewrite: (role, json) => (role === "whole" ? json : json.startsWith("[") ? "[]" : "null"),
   };

@@ -28,7 +28,9 @@ const OTHER: Shape = {
 
 function compile(shape: Shape): Api {
   const { request, history, reply, opaqueInReply } = shape;
-  const kept = [opaqueInReply.kept, reply.text, reply.arguments, reply.reasoning].flatMap((paths) => paths ?? []);
+  const kept = [opaqueInReply.kept, reply.text, reply.arguments, reply.reasoning, reply.textInPart].flatMap(
+    (paths) => paths ?? [],
+  );
   return {
     ...shape,
     request: compilePaths(request),

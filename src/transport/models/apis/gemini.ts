@@ -42,7 +42,9 @@ export const GEMINI: Shape = {
       ...under(REPLY_PARTS, ["functionCall|toolCall.args|name", "executableCode.code"]),
       ...under(CANDIDATES, ["groundingMetadata.groundingSupports.*.segment.text"]),
     ],
-    text: under(REPLY_PARTS, ["[!thought].text", "functionCall.partialArgs.#.stringValue"]),
+    text: under(REPLY_PARTS, ["[!thought].text"]),
+    parts: under(REPLY_PARTS, ["functionCall.partialArgs"]),
+    textInPart: under(REPLY_PARTS, ["functionCall.partialArgs.#.stringValue"]),
     reasoning: under(REPLY_PARTS, ["[thought].text"]),
     end: [
       ...under(CANDIDATES, ["[finishReason]"]),

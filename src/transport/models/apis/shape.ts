@@ -22,6 +22,9 @@ export type ReplyRole =
   | "text"
   | "arguments"
   | "reasoning"
+  /** A list of arguments' values with their paths, which are sanitized together, and a string in one, which is restored alone. */
+  | "parts"
+  | "textInPart"
   /** An object after which no more deltas come for its indexes. With no index, that is all. */
   | "end"
   /** The text once more, token by token, where no rule can read it. */
