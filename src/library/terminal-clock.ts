@@ -1,7 +1,5 @@
 /** Too short for a person to see, and longer than the gaps inside one burst of output. */
 export const SILENCE_MS = 25;
-/** A silence that lasts this long is told a second time: the program is likely to be waiting for a person. */
-export const LONG_SILENCE_MS = 1000;
 /** An echo that has not come by now never will, as at a password prompt. */
 export const TYPED_MS = 1000;
 
@@ -20,11 +18,7 @@ export class TerminalClock {
   /** Call after each step that had output from the program. Silence counts from now. */
   sawOutput(heldBytes: number): void {
     clearTimeout(this.#silence);
-    if (heldBytes === 0) return;
-    this.#silence = setTimeout(() => {
-      this.#silence = setTimeout(this.#advance, LONG_SILENCE_MS, { silence: true });
-      this.#advance({ silence: true });
-    }, SILENCE_MS);
+    if (heldBytes > 0) this.#silence = setTimeout(this.#advance, SILENCE_MS, { silence: true });
   }
 
   /** Call after each step that had `typed`. */

@@ -11,6 +11,10 @@ const VALUE = expandSamples("{{A36}}");
 const TOKEN = `ghp_${VALUE}`;
 const MASKED = `ghp_${"*".repeat(36)}`;
 const [EDITING, DONE, ALTERNATE, UP] = ["\x1b[?2004h", "\x1b[?2004l", "\x1b[?1049h", "\x1b[A"];
+const PASSWORD = "wren5520xQ";
+const KNOWN = "Plum7-otter-9";
+const [ADDRESS, CARD] = ["wren.quill@mail.example", "4111 1111 1111 1111"];
+const paste = (text: string) => `\x1b[200~${text}\x1b[201~`;
 
 /** The state is cloned at each step, as on its way to a worker. */
 function open({ profile = standard, columns = 60, known = knownOf() } = {}) {
@@ -45,6 +49,18 @@ function open({ profile = standard, columns = 60, known = knownOf() } = {}) {
 describe("a line editor", () => {
   test.each([
     "echo hello",
+    "ls 2024",
+    "git log",
+    "cat notes.txt",
+    "kill 4194303",
+    "cd 2024-01-15",
+    "nvm use 20.19.0",
+    "ssh root@localhost",
+    "npm i react@latest",
+    "git clone git@git.example:a/b",
+    "ls -P",
+    "kubectl logs web-7d4b9c8f6-x2k4q",
+    "docker rm 3fa9c07e-51d8-4624-9fa9-c07e51d8b624",
     "curl http://localhost:3000",
     "mysql -u root",
     "export KEY=abc",
@@ -55,9 +71,10 @@ describe("a line editor", () => {
     "cd src/my-App2024/build_X86x64",
   ])("shows a recalled %j whole", (line) => {
     for (const profile of [standard, pii]) {
-      const stream = open({ profile });
+      const stream = open({ profile, known: knownOf(KNOWN) });
       stream.say(`${EDITING}$ `);
       expect(stream.answer(UP, line)).toBe(line);
+      expect(stream.answer(paste(` ${line} `), ` ${line} `)).toBe(` ${line} `);
     }
   });
 
@@ -99,9 +116,6 @@ describe("a line editor", () => {
   });
 });
 
-const PASSWORD = "wren5520xQ";
-const KNOWN = "Plum7-otter-9";
-
 describe.each([
   ["a line editor", EDITING],
   ["a program that sets no mode", ""],
@@ -130,6 +144,10 @@ describe.each([
     expect((await type(line)).shown()).toBe(shown);
   });
 
+  test("masks a card number from its second group on", async () => {
+    expect((await type("pay 4111 1", { profile: pii })).shown()).toBe("pay **** *");
+  });
+
   test("paints over an address once it is one", async () => {
     expect((await type("to wren@mail.example b", { profile: pii })).shown()).toBe("to ***************** b");
   });
@@ -147,17 +165,29 @@ describe.each([
 });
 
 describe("a program that sets no mode", () => {
-  test.each(["Press any key to continue", "\x1b[1mYour name\x1b[m", "Loading...", "Retrying in 5", "Wählen Sie"])(
-    "has its prompt %j shown after a long silence, or with a key's echo",
+  test.each(["Press any key to continue", "\x1b[1mYour name\x1b[m", "Loading...", "Retrying in 5", "Hit q to leave"])(
+    "has its prompt %j shown after a silence, or with a key's echo",
     (prompt) => {
       const [waiting, typing] = [open({ profile: pii }), open({ profile: pii })];
-      expect(waiting.say(prompt) + waiting.step({ silence: true })).toBe(prompt);
+      expect(waiting.say(prompt)).toBe(prompt);
       expect(typing.say(prompt) + typing.answer("y", "y")).toBe(`${prompt}y`);
     },
   );
 
+  test("has any other prompt's last word shown with a key's echo", () => {
+    const stream = open({ profile: pii });
+    expect([stream.say("Wählen Sie"), stream.answer("j", "j")]).toEqual(["Wählen ", "Siej"]);
+  });
+
+  test("has the last letter of a word shown, though it begins a known value", () => {
+    expect(open({ known: knownOf("sparrow-71") }).say("Fetching packages")).toBe("Fetching packages");
+  });
+
   test.each([
     ["", "wren"],
+    ["Sent to ", "wren"],
+    ["Card ", "41"],
+    ["Type your ", "Pl"],
     ["to=", "wren"],
     ["Sent to ", "wren.quill"],
     ["Sent to ", "wren@mail"],
@@ -187,12 +217,18 @@ describe("a program that sets no mode", () => {
 });
 
 describe("a pause in a secret releases nothing", () => {
-  async function shownAtEachPause(mode: string, before: string, secret: string, after: string, erase = "") {
+  async function shownAtEachPause(
+    mode: string,
+    before: string,
+    secret: string,
+    after: string,
+    { erase = "", key = UP } = {},
+  ) {
     const shown = new Set();
     for (let cut = 1; cut < secret.length; cut++) {
       const stream = open({ profile: pii, columns: 100, known: knownOf(KNOWN) });
       stream.say(mode);
-      stream.answer(UP, before + secret.slice(0, cut) + erase);
+      stream.answer(key, before + secret.slice(0, cut) + erase);
       shown.add((await stream.rows())[0].slice(before.length).replace(/[* ]/g, ""));
       stream.say(`${secret.slice(cut)}${after}\r\n`);
       expect((await stream.rows())[0]).toBe(before + secret.replace(/\S/g, "*") + after);
@@ -212,13 +248,42 @@ describe("a pause in a secret releases nothing", () => {
     ["a pager, after an erase", ALTERNATE, "\x1b[K"],
   ])("in the answer of %s", (_name, mode, erase) => {
     test.each(marked)("after %j", async (before, secret, after) => {
-      expect(await shownAtEachPause(mode, before, secret, after, erase)).toEqual([""]);
+      expect(await shownAtEachPause(mode, before, secret, after, { erase })).toEqual([""]);
     });
   });
 
   test.each([ALTERNATE, `${ALTERNATE}${EDITING}\x1b[?25l`])("where nothing marks it, in a frame: %j", async (mode) => {
-    for (const secret of [KNOWN, "wren.quill@mail.example", "4111 1111 1111 1111"])
-      expect(await shownAtEachPause(mode, "a ", secret, " b")).toEqual([""]);
+    for (const secret of [KNOWN, ADDRESS, CARD]) expect(await shownAtEachPause(mode, "a ", secret, " b")).toEqual([""]);
+  });
+
+  test.each([
+    [KNOWN, ""],
+    [CARD, "4111"],
+    ["4111111111111111", "4111111"],
+    ["536-90-4399", "536-9"],
+    ["+1 415 555 0132", "+1415"],
+    ["GB82WEST12345698765432", "GB82"],
+    [ADDRESS, "wren.quill"],
+    ["%2B14155550132", "%2B141555"],
+    [expandSamples("MTA4NzY1{{A18}}.G{{A5}}.{{A38}}"), "MTA4NzY"],
+  ])("of %j in a recalled line, but for %j, which a whole command may end in", async (secret, start) => {
+    for (const erase of ["", "\x1b[K"]) {
+      const shown = await shownAtEachPause(EDITING, "a ", secret, " b", { erase });
+      expect(shown.sort().at(-1)).toBe(start);
+    }
+  });
+
+  test.each([KNOWN, ADDRESS, CARD])("of %j in the echo of a paste", async (secret) => {
+    expect(await shownAtEachPause(EDITING, "a ", secret, " b", { key: paste(`a ${secret} b`) })).toEqual([""]);
+  });
+
+  test.each([KNOWN, ADDRESS, CARD])("of %j from a job in the background, just after a key's echo", async (secret) => {
+    for (let cut = 1; cut < secret.length; cut++) {
+      const stream = open({ profile: pii, known: knownOf(KNOWN) });
+      stream.say(`${EDITING}$ `);
+      stream.answer("x", "x");
+      expect(stream.say(` ${secret.slice(0, cut)}`)).toMatch(/^[* ]*$/);
+    }
   });
 
   test("and what turns out to be none is shown again", async () => {

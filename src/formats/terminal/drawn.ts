@@ -36,8 +36,6 @@ export interface Live {
   screen: Screen | undefined;
   /** Those of the announcing modes that are set. With none, the text goes on from flowing output and back into it. */
   modes: readonly string[];
-  /** Whether a silence has come since the last output. */
-  silent: boolean;
 }
 
 export type Drawn = Live & { readonly screen: Screen };
@@ -65,6 +63,7 @@ function takeEcho({ screen, keyboard }: Drawn, fromRow: number, fromColumn: numb
   for (let at = column; echoes && at < column + passed.length; at++) cells[at] |= TYPED;
   if (echoes) keyboard.pending = keyboard.pending.slice(key + shown.length);
   else if (screen.row !== row || screen.column !== column) keyboard.pending = "";
+  keyboard.echoed ||= echoes && keyboard.pending === "";
   return echoes;
 }
 
@@ -101,11 +100,12 @@ function maskMatches({ profile }: Call, drawn: Drawn, input: Tape, matches: Matc
 
 /**
  * Only a line editor stops at the end of what it has written: a pager, and a frame, end with a move or an erase. One that
- * takes no pastes is known by its prompt, which it leaves alone.
+ * takes no pastes is known by its prompt, which it leaves alone. What follows a key's echo is some other job's output.
  */
 function editsLine({ screen, keyboard, modes }: Drawn): boolean {
   const keepsPrompt = screen.rows[screen.row]?.sources[0] < keyboard.answerFrom;
-  return keyboard.answered && !screen.inFrame && (keepsPrompt || modes.length === 0 || modes.includes(BRACKETED_PASTE));
+  const answers = keyboard.answered && !keyboard.echoed && !screen.inFrame;
+  return answers && (keepsPrompt || modes.length === 0 || modes.includes(BRACKETED_PASTE));
 }
 
 /** How far a text that has not ended can be sent. */
@@ -148,7 +148,9 @@ export function readDrawn(call: Call, drawn: Drawn, input: Tape, events: Events,
   const verdict = judgeScreen(call, screen, drawn.past, {
     sent,
     sendTo,
-    midway: !screen.parked && !editsLine(drawn),
+    parked: screen.parked,
+    editsLine: editsLine(drawn),
+    pasteEnd: keyboard.pasteEnd,
     last,
   });
   maskNewCells(screen, verdict, masks, sent, sendTo);

@@ -12,6 +12,10 @@ export interface Keyboard {
   recent: boolean;
   /** Whether what was drawn last is the answer to one. */
   answered: boolean;
+  /** The last key has been echoed, so no more of its answer is to come. */
+  echoed: boolean;
+  /** The last bytes of a paste, if that was the last input. Its echo is not whole before they have come. */
+  pasteEnd: string;
   /** Where the latest answer starts in the input. */
   answerFrom: number;
   /** The last key is one that a line editor acts on: an arrow, Tab, Backspace, or a chord that sends no signal. */
@@ -29,12 +33,30 @@ const ONE_CHARACTER = /^\P{C}$/u;
 const EDITING_KEY = /^(?:\x1b(?:[[O][\d;]*[A-DFH~]|[a-z\x7f])|[\x01\x02\x05-\t\v\f\x0e-\x19\x7f])$/;
 const MOVES_BACK = /\x08|\x1b\[\d*[ADG]/;
 const CARET = 0x5e;
+const PASTE_BRACKETS = /\x1b\[20[01]~/g;
+const PASTE_END = /[^\0-\x1f\x7f]{0,32}$/;
+const MAX_PASTE_END_BYTES = 256;
 const ENTER = /[\r\n]$/;
 
 const decoder = new TextDecoder();
 
 export function openKeyboard(): Keyboard {
-  return { pending: "", asked: false, recent: false, answered: false, answerFrom: 0, edits: false, editing: false };
+  return {
+    pending: "",
+    asked: false,
+    recent: false,
+    answered: false,
+    echoed: false,
+    pasteEnd: "",
+    answerFrom: 0,
+    edits: false,
+    editing: false,
+  };
+}
+
+function pasteEndOf(typed: Uint8Array): string {
+  const end = latin1(typed, Math.max(typed.length - MAX_PASTE_END_BYTES, 0), typed.length).replace(PASTE_BRACKETS, "");
+  return end.includes("\x1b") ? "" : (PASTE_END.exec(end.trimEnd())?.[0] ?? "");
 }
 
 /** A paste is many characters, and its echo is output like any other. */
@@ -43,6 +65,8 @@ export function noteKeys(keyboard: Keyboard, { typed, forgetTyped }: Events): vo
   if (!typed?.length) return;
   const text = decoder.decode(typed);
   keyboard.pending = ONE_CHARACTER.test(text) ? (keyboard.pending + text).slice(-MAX_PENDING) : "";
+  keyboard.pasteEnd = keyboard.pending === "" ? pasteEndOf(typed) : "";
+  keyboard.echoed = false;
   keyboard.asked = keyboard.recent = !ENTER.test(text);
   keyboard.edits = EDITING_KEY.test(text);
   keyboard.editing &&= keyboard.asked;

@@ -51,7 +51,6 @@ export function openLive(text: Text): Live {
     keyboard: openKeyboard(),
     screen: undefined,
     modes: [],
-    silent: false,
   };
 }
 
@@ -96,11 +95,10 @@ function readFlowing(call: Call, live: Live, input: Tape, { silence, last = fals
 function read(call: Call, live: Live, input: Tape, events: Events, sink: Sink): void {
   const hasOutput = live.text.readTo < endOf(input);
   if (hasOutput && live.modes.length === 0) followKeys(call, live, input, sink);
-  if (!hasOutput && events.silence && live.silent && endsInPrompt(call, live, input)) {
+  if (!hasOutput && events.silence && endsInPrompt(call, live, input)) {
     if (live.screen) live.keyboard.answered = true;
     else live.text.splice.done = endOf(input);
   }
-  live.silent = events.silence || (live.silent && !hasOutput);
   if (live.screen) readDrawn(call, live as Drawn, input, events, sink);
   else readFlowing(call, live, input, events, sink);
 }

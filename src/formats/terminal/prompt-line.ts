@@ -1,6 +1,6 @@
 // The last line of flowing output, where a program that sets no mode prompts and a person types. It is drawn for as long
 // as it is being edited, or a secret may be being typed. Nothing has said that the text before it is over, so that goes on.
-import { CARRIAGE_RETURN, LINE_FEED } from "../../bytes.js";
+import { CARRIAGE_RETURN, LINE_FEED, lineStart } from "../../bytes.js";
 import { endOf, sliceOf, type Tape, upTo } from "../../decode/tape.js";
 import { draw, MASKED, openScreen } from "../../decode/terminal/screen.js";
 import { holdOf } from "../../detect/scan.js";
@@ -15,17 +15,18 @@ import { suspectFrom } from "./suspects.js";
 export const KEPT_LINE_BYTES = 512;
 /** A candidate that is typed needs the screen once it is longer than this. */
 const SHORT_CANDIDATE_BYTES = 1;
-/** Words that end in a word or a small number, as `Press any key to continue` and `Retrying in 5` do. */
-const PROSE = /^\W*\p{Lu}[\p{L}\p{P}\d ]*$/u;
-const PLAIN_WORD = /^(?:\p{L}\p{Ll}*|\d{1,3})\.*$/u;
+/** The ends of prompts whose last word can be no value. After `Sent to` or `Contact`, any word may begin an address. */
+const PROMPT_END =
+  /\b(?:(?:press|hit)(?: \S+){1,4} to \p{L}+|(?:press|hit) (?:enter|return|space)|any key|your \p{L}+|please wait|continue|(?:retrying|again|starting) in \d{1,2})\.*$/iu;
+const PLAIN_WORD = /^(?:\p{L}\p{Ll}*|\d{1,2})\.*$/u;
+/** The last letters of a word that has begun to show, as when they begin a known value by chance. */
+const WORD_END = /^\p{Ll}{1,3}$/u;
+const LETTER = /\p{L}/u;
 const SEQUENCES = /\x1b\[[\d;?]*[A-Za-z]/g;
 
 /** Where the cursor's line starts in the input that has been sent, or as much of it as is kept. */
 function lineFrom({ sent }: Live, { bytes, base }: Tape): number {
-  const earliest = Math.max(sent - KEPT_LINE_BYTES, base);
-  let from = sent;
-  while (from > earliest && bytes[from - 1 - base] !== LINE_FEED) from--;
-  return from;
+  return base + lineStart(bytes, sent - KEPT_LINE_BYTES - base, sent - base);
 }
 
 /** Whether what is held of flowing output may be shown to a person who is waiting for it. */
@@ -37,7 +38,7 @@ function holdsNoSuspect(call: Call, { scan, splice, terminal }: Text, input: Tap
     !scan.line &&
     scan.finder.readings.every(([, { hold }]) => hold >= endOf(read)) &&
     scan.finder.runs.every(({ holdBack }) => holdBack.matched === undefined) &&
-    suspectFrom(call, scan.finder, read, 1) === endOf(read)
+    suspectFrom(call, scan, read, "written") === endOf(read)
   );
 }
 
@@ -48,12 +49,10 @@ export function endsInPrompt(call: Call, live: Live, input: Tape): boolean {
       .toString()
       .replace(SEQUENCES, "")
       .trim();
-  return (
-    endOf(input) - live.sent < KEPT_LINE_BYTES &&
-    PLAIN_WORD.test(shown(live.sent)) &&
-    PROSE.test(shown(lineFrom(live, input)).replace(/^.*\r/s, "")) &&
-    holdsNoSuspect(call, live.text, input)
-  );
+  if (endOf(input) - live.sent >= KEPT_LINE_BYTES) return false;
+  const [line, held] = [shown(lineFrom(live, input)), shown(live.sent)];
+  const endsWord = WORD_END.test(held) && LETTER.test(line.at(-held.length - 1) ?? "");
+  return PLAIN_WORD.test(held) && (endsWord || PROMPT_END.test(line)) && holdsNoSuspect(call, live.text, input);
 }
 
 /** The screen begins with the line so far. After a marker or a long line's start it cannot know the column. */

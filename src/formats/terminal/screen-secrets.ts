@@ -1,6 +1,6 @@
 // Says which cells of a screen are secret. The detectors read it as text, whatever order it was drawn in. What they
 // cannot know from the screen alone comes from what it has shown before.
-import { isAlphanumeric, LINE_FEED, latin1 } from "../../bytes.js";
+import { isAlphanumeric, LINE_FEED, latin1, lineStart } from "../../bytes.js";
 import { newRows, ROW } from "../../decode/rows.js";
 import { type Tape, tapeOf } from "../../decode/tape.js";
 import { MASKED, MAX_COLUMNS, type Screen, SECRET, TYPED } from "../../decode/terminal/screen.js";
@@ -10,7 +10,7 @@ import { openScan, releasableIn, type Scan, scanTape } from "../../detect/scan.j
 import { detectorOf, endOfMatch, isGrowing, keepMatches, type Matches, startOf } from "../../search/matches.js";
 import { findPieces, isDistinctive, isRemembered, type Memory, PIECE_BYTES, remember } from "./memory.js";
 import { cellAt, NOWHERE, type Page, pageOf, placeOf, sourceAt } from "./page.js";
-import { suspectFrom } from "./suspects.js";
+import { MIN_SUSPECT_BYTES, suspectFrom } from "./suspects.js";
 
 /** What a live terminal knows from earlier output. Plain data. */
 export interface Past {
@@ -42,14 +42,16 @@ interface Judging extends Verdict {
 export interface Step {
   readonly sent: number;
   readonly sendTo: number;
-  /** The program has not finished what it is drawing. */
-  readonly midway: boolean;
+  /** The program has placed the cursor or erased something, as it does when it has finished. */
+  readonly parked: boolean;
+  /** It may have finished without that. */
+  readonly editsLine: boolean;
+  /** How the text at the cursor will end, if it is the echo of a paste. */
+  readonly pasteEnd: string;
   /** It will draw no more. */
   readonly last: boolean;
 }
 
-/** With a prefix such as `ghp_`, one more would make a piece. */
-const MIN_SUSPECT_BYTES = 4;
 const MAX_LEAD_BYTES = 512;
 /** So many masks in a row are what is left of a secret, and fewer a beginning that two commands share. */
 const MIN_REMNANT_CELLS = 4;
@@ -114,9 +116,8 @@ function findAll(search: Search, bytes: Uint8Array): [Matches, number | undefine
 
 /** The line before the offset, its own and the next. */
 function leadAt(bytes: Uint8Array, offset: number): Uint8Array {
-  const lineStart = (at: number): number => (at > 0 ? bytes.lastIndexOf(LINE_FEED, at - 1) + 1 : 0);
   const lineEnd = (at: number): number => bytes.indexOf(LINE_FEED, at) + 1 || bytes.length;
-  const from = Math.max(lineStart(lineStart(offset) - 1), offset - HISTORY_BYTES);
+  const from = lineStart(bytes, offset - HISTORY_BYTES, Math.max(lineStart(bytes, 0, offset) - 1, 0));
   return Uint8Array.of(...bytes.subarray(from, Math.min(lineEnd(lineEnd(offset)), offset + MAX_LEAD_BYTES)), LINE_FEED);
 }
 
@@ -159,9 +160,8 @@ function scanPart(search: Search, { bytes }: Page, from: number, to: number): [S
 function hideAtMargin({ search, secret }: Judging, page: Page, cut: number): void {
   const { bytes, places } = page;
   if (cut < PIECE_BYTES || secret.has(places[cut - 1])) return;
-  const from = Math.max(bytes.lastIndexOf(LINE_FEED, cut - 1) + 1, cut - HISTORY_BYTES);
-  const [{ finder }, tape] = scanPart(search, page, from, cut);
-  const start = suspectFrom(search, finder, tape, MIN_SUSPECT_BYTES);
+  const from = lineStart(bytes, cut - HISTORY_BYTES, cut);
+  const start = suspectFrom(search, ...scanPart(search, page, from, cut), "cut");
   if (cut - start >= PIECE_BYTES || isDistinctive(bytes, start, cut)) addPlaces(secret, page, start, cut);
 }
 
@@ -175,12 +175,14 @@ function resumedFrom({ lead, memory }: Past, { bytes }: Page, from: number, pen:
 }
 
 /** What a person types shows for a few characters. What a program has left midway shows only as far as it is decided. */
-function hideAtPen({ search, suspect }: Judging, past: Past, page: Page, pen: number, midway: boolean): void {
+function hideAtPen({ search, suspect }: Judging, past: Past, page: Page, pen: number, step: Step): void {
   const from = Math.max(pen - HISTORY_BYTES, 0);
   const [scan, tape] = scanPart(search, page, from, pen);
   const typed = isTypedTo(page, pen);
-  const starts = [suspectFrom(search, scan.finder, tape, typed ? MIN_SUSPECT_BYTES : 1)];
-  if (midway && !typed) {
+  const isPlaced = step.parked && page.bytes[pen] !== LINE_FEED;
+  const starts = [suspectFrom(search, scan, tape, typed ? "typed" : isPlaced ? "placed" : "written")];
+  const isPasting = !latin1(page.bytes, from, pen).trimEnd().endsWith(step.pasteEnd);
+  if (!step.parked && !typed && (!step.editsLine || isPasting)) {
     const undecided = releasableIn(search.profile, scan, tape);
     // The last letters of most words, and most signs, begin some secret by chance.
     const opensWord = isAlphanumeric(page.bytes[undecided]) && !isAlphanumeric(page.bytes[undecided - 1]);
@@ -235,7 +237,8 @@ function hideRemnants(judging: Judging, page: Page): void {
   }
 }
 
-export function judgeScreen(search: Search, screen: Screen, past: Past, { sent, sendTo, midway, last }: Step): Verdict {
+export function judgeScreen(search: Search, screen: Screen, past: Past, step: Step): Verdict {
+  const { sent, sendTo, last } = step;
   const [secret, suspect, kept] = [new Set<number>(), new Set<number>(), new Set<number>()];
   const judging = { memory: past.memory, search, sendTo, overwritten: overwrittenIn(screen), secret, suspect, kept };
   const [apart, joined] = [false, true].map((joins) => ({ ...pageOf(screen, joins), ...(last && { pen: undefined }) }));
@@ -247,7 +250,7 @@ export function judgeScreen(search: Search, screen: Screen, past: Past, { sent, 
     if (cut !== joined.pen) hideAtMargin(judging, joined, cut);
     past.cutShort ||= endsAtMargin(judging, joined, cut, screen.columns);
   }
-  if (joined.pen) hideAtPen(judging, past, joined, joined.pen, midway);
+  if (joined.pen) hideAtPen(judging, past, joined, joined.pen, step);
   if (past.cutShort) hideRandomRowStarts(judging, joined);
   return judging;
 }
