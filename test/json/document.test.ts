@@ -204,3 +204,8 @@ test("a string of nothing but escapes takes memory for its text, and not for eac
   const output = metered({ check() {}, maxBytes: 96 << 20 }, () => stringified([`${padding} ${KEY}`]));
   expect(output[0] === `${padding} sk-***`).toBe(true);
 });
+
+test("a pair is read though its list begins as a typed one does", () => {
+  const [, pair] = stringified([{ note: "the password is not here" }, { value: "wren5520x", name: "db password" }]);
+  expect(pair.value).toBe("[REDACTED:named-credential]");
+});

@@ -30,8 +30,9 @@ class NamedValues {
   /** The objects that are open at the token before `objectsTo`, innermost last. */
   private readonly objects: number[] = [];
   private objectsTo = 0;
-  /** The objects and lists whose members have been looked through. */
+  /** The objects whose members have been looked through, and apart from those the items of lists that were tried as typed. */
   private readonly seen = new Set<number>();
+  private readonly seenItems = new Set<number>();
 
   constructor(
     private readonly call: Call,
@@ -68,14 +69,14 @@ class NamedValues {
 
   /** A suspect string may say something of the other members of its object. */
   private readNeighbours(value: number): void {
-    const { call, document, found, seen } = this;
+    const { call, document, found, seenItems } = this;
     const key = wordAt(document, value - 1);
     const name = NAME_KEY.test(key)
       ? withText(document, value, (text) => rateField(call.profile, text, 0, text.length, true))
       : undefined;
     const isSecret = key === "kind" && /^Secret(?:List)?$/.test(wordAt(document, value));
     if (name || isSecret) this.readMembers(this.objectOf(value), name);
-    else findInTypedList(call, document, value - 2, seen, found);
+    else findInTypedList(call, document, value - 2, seenItems, found);
   }
 
   /** Of a pair that has this name, or with none of a Kubernetes Secret. */
