@@ -6,7 +6,7 @@ const folder = "src/search/simd";
 const flags = ["--outFile", "out.wasm", "-O3", "--enable", "simd", "--runtime", "stub", "--importMemory", "--noAssert"];
 
 let source = "";
-for (const name of ["search", "grams", "json", "terminal"]) {
+for (const name of ["search", "grams", "json", "sieve", "escapes", "terminal"]) {
   const { error } = await asc.main([`${folder}/assembly/${name}.ts`, ...flags], {
     stderr: process.stderr,
     writeFile(_file, wasm) {

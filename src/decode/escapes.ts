@@ -1,18 +1,5 @@
-// The one reader of escapes, and the decoders that are built on it.
-import {
-  AMPERSAND,
-  BACKSLASH,
-  BELL,
-  DELETE,
-  isAlphanumeric,
-  isBlank,
-  PERCENT,
-  QUOTE,
-  SEMICOLON,
-  SPACE,
-} from "../bytes.js";
-import { spend } from "../meter.js";
-import { type Decoder, prepare, replaceTo, skipTo } from "./decoded.js";
+// The one reader of escapes.
+import { AMPERSAND, BACKSLASH, BELL, isAlphanumeric, isBlank, PERCENT, QUOTE, SEMICOLON } from "../bytes.js";
 
 /** What the escape that was read last stands for: up to four bytes, the first in the lowest bits. */
 export const meaning = { bytes: 0, count: 0 };
@@ -34,7 +21,6 @@ const LETTER_X = 0x78;
 const CASE_BIT = 0x20;
 const REPLACEMENT_CHARACTER = 0xfffd;
 const NOT_A_NUMBER = -2;
-const ESCAPE_STEPS = 10;
 
 const DIGITS = Uint8Array.from({ length: 256 }, (_, byte) => {
   const digit = Number.parseInt(String.fromCharCode(byte), 16);
@@ -158,10 +144,13 @@ export function withOuterLayers(text: Uint8Array, from: number, start: number): 
  * records, as in `env -0`: before an option, or a name and its value, one is no escape.
  */
 export const SILENT_CONTROLS = String.raw`[\x00-\x07\x0e-\x1a\x1c-\x1f\x7f]`;
-const SILENT_BYTES = [...Array(128).keys()].filter((byte) => RegExp(SILENT_CONTROLS).test(String.fromCharCode(byte)));
+export const SILENT_BYTES = [...Array(128).keys()].filter((byte) =>
+  RegExp(SILENT_CONTROLS).test(String.fromCharCode(byte)),
+);
 const MAX_NAME_BYTES = 40;
 
-function readSilentControl(text: Uint8Array, at: number, end: number): number {
+/** As `readEscape`, for one of those. It stands for nothing. */
+export function readSilentControl(text: Uint8Array, at: number, end: number): number {
   if (text[at] === BELL) return 1;
   let next = at + 1;
   const isOption = next < end && text[next] === HYPHEN;
@@ -175,47 +164,3 @@ function readSilentControl(text: Uint8Array, at: number, end: number): number {
   // Base64 ends in `=` too.
   return text[next + 1] === EQUALS || text[next + 1] === QUOTE || isBlank(text[next + 1]) ? 1 : NO_ESCAPE;
 }
-
-/** A decoder that undoes one layer of the escapes that these bytes open. What is no escape reads as itself. */
-function unescaper(...openers: number[]): Decoder {
-  const opens = new Uint8Array(256);
-  for (const opener of openers) opens[opener] = 1;
-  return (decoded, source, last) => {
-    prepare(decoded, source);
-    const { bytes, base, length } = source;
-    const { tape, seams } = decoded;
-    const text = tape.bytes;
-    const from = decoded.readTo - base;
-    const seamsBefore = seams.length;
-    let written = tape.length;
-    let at = from;
-    while (at < length) {
-      for (; at < length && opens[bytes[at]] === 0; at++) text[written++] = bytes[at];
-      if (at === length) break;
-      const isSilent = bytes[at] < SPACE || bytes[at] === DELETE;
-      let escapeBytes = isSilent ? readSilentControl(bytes, at, length) : readEscape(bytes, at, length);
-      if (escapeBytes === UNFINISHED && !last) break;
-      if (escapeBytes === UNFINISHED && isSilent) escapeBytes = 1;
-      if (escapeBytes <= 0) {
-        text[written++] = bytes[at++];
-        continue;
-      }
-      at += escapeBytes;
-      tape.length = written;
-      decoded.readTo = base + at - escapeBytes;
-      if (isSilent) skipTo(decoded, base + at);
-      else replaceTo(decoded, base + at, meaning.bytes, meaning.count);
-      written = tape.length;
-    }
-    tape.length = written;
-    decoded.readTo = base + at;
-    spend(at - from + (seams.length - seamsBefore) * ESCAPE_STEPS);
-  };
-}
-
-export const undoBackslashes = unescaper(BACKSLASH);
-export const undoPercents = unescaper(PERCENT);
-export const undoEntities = unescaper(AMPERSAND);
-export const undoDoubledQuotes = unescaper(QUOTE);
-/** For text that does not say how it was escaped. */
-export const undoEscapes = unescaper(BACKSLASH, PERCENT, AMPERSAND, ...SILENT_BYTES);

@@ -13,11 +13,12 @@ import {
   sourceEnd,
   sourceStart,
 } from "../decode/decoded.js";
-import { SILENT_CONTROLS, undoEscapes, unfinishedEscapeAt, withOuterLayers } from "../decode/escapes.js";
+import { SILENT_CONTROLS, unfinishedEscapeAt, withOuterLayers } from "../decode/escapes.js";
 import { borrowRows, ROW, returnRows } from "../decode/rows.js";
 import { endOf, type Tape, upTo } from "../decode/tape.js";
 import { addMoved, detectorOf, endOfMatch, isGrowing, keepMatches, type Matches, startOf } from "../search/matches.js";
 import type { Starts } from "../search/rules/block.js";
+import { undoEscapes } from "../search/simd/unescapers.js";
 import type { Detection } from "./detection.js";
 import { addUndecided, expire, type Finder, find, isIdle, openFinder, releasable, type Search } from "./finder.js";
 

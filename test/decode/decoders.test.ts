@@ -1,9 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { beginAt, newDecoded, sourceEnd, sourceStart } from "../../src/decode/decoded.js";
-import { undoBackslashes, undoEntities, undoPercents } from "../../src/decode/escapes.js";
 import { addRow, newRows } from "../../src/decode/rows.js";
 import { tapeOf, upTo } from "../../src/decode/tape.js";
+import { undoBackslashes, undoEscapes } from "../../src/search/simd/unescapers.js";
 import { OPTIONS, profileOf, scrub, streamed, unary } from "../support/engine.js";
 
 const hex = (number, digits) => number.toString(16).padStart(digits, "0");
@@ -19,11 +19,11 @@ test.each([
         .map((unit) => `\\u${hex(unit.charCodeAt(0), 4)}`)
         .join(""),
   ],
-  ["a URL's", undoPercents, (text) => [...Buffer.from(text)].map((byte) => `%${hex(byte, 2)}`).join("")],
-  ["XML's", undoEntities, (text) => (text === "\0" ? text : `&#${text.codePointAt(0)};`)],
+  ["a URL's", undoEscapes, (text) => [...Buffer.from(text)].map((byte) => `%${hex(byte, 2)}`).join("")],
+  ["XML's", undoEscapes, (text) => (text === "\0" ? "%00" : `&#${text.codePointAt(0)};`)],
 ])("%s escapes decode at any split, and each character maps back to its spelling", (_name, decode, spell) => {
   const property = fc.property(characters, fc.integer({ min: 1, max: 9 }), (all, size) => {
-    const spellings = all.map(([text, escaped]) => (escaped || /[\\%&]/.test(text) ? spell(text) : text));
+    const spellings = all.map(([text, escaped]) => (escaped || /[\\%&\p{Cc}]/u.test(text) ? spell(text) : text));
     const source = tapeOf(Buffer.from(spellings.join("")));
     const decoded = beginAt(newDecoded(), source, 0);
     for (let end = size; end < source.length; end += size) decode(decoded, upTo(source, end), false);

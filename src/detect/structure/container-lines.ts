@@ -6,11 +6,11 @@
 // The parts of one stream are joined and scanned, and a match is hidden in each. Only an unfinished line waits.
 import { findByte, LINE_FEED, latin1, lineStart } from "../../bytes.js";
 import { borrowDecoded, copyTo, prepare, returnDecoded, skipTo, sourceEnd, sourceStart } from "../../decode/decoded.js";
-import { undoBackslashes } from "../../decode/escapes.js";
 import { borrowRows, ROW, returnRows } from "../../decode/rows.js";
 import { endOf, type Tape, upTo } from "../../decode/tape.js";
 import { spend } from "../../meter.js";
 import { addMoved, detectorOf, endOfMatch, type Matches, startOf } from "../../search/matches.js";
+import { undoBackslashes } from "../../search/simd/unescapers.js";
 import type { Reading, ReadStep } from "../reading.js";
 
 export const CONTAINER_LINES = "container-lines";

@@ -6,10 +6,10 @@
 // A row of data must never take the place of a header with a sensitive column, for that column would then leak.
 
 import { QUOTE } from "../../bytes.js";
-import { undoDoubledQuotes } from "../../decode/escapes.js";
 import { Strength } from "../../detect/credentials/names.js";
 import { rateField } from "../../detect/structure/named.js";
 import { spend } from "../../meter.js";
+import { undoDoubledQuotes } from "../../search/simd/unescapers.js";
 import { Field } from "../field.js";
 import { placesUnder, rootPlaces, Verdict, verdictAt } from "../field-paths.js";
 import type { Profile } from "../profile.js";

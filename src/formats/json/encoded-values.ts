@@ -1,5 +1,5 @@
 // Values that must be unwrapped before the rules can read them.
-import { COMMA, ESC, isBlank, isContinuation, latin1, SPACE } from "../../bytes.js";
+import { COMMA, latin1 } from "../../bytes.js";
 import { borrowRows, ROW, returnRows } from "../../decode/rows.js";
 import { willAllocate } from "../../meter.js";
 import {
@@ -13,41 +13,11 @@ import {
 } from "../../search/matches.js";
 import type { Call } from "../format.js";
 import { findInText } from "../text.js";
+import { opensEncodedText } from "./sieve.js";
 import { Kind } from "./tokens.js";
 import { type Document, valuesIn, withText } from "./values.js";
 
-/** `pass=abc` takes twelve characters. */
-const MIN_BASE64_BYTES = 12;
-export const OPENING_BYTES = 22;
 const BASE64 = /^[\w+/\r\n-]+={0,2}\r?\n?$/;
-const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
-/** By character of either alphabet, its six bits. Else -1. */
-const DIGITS = Int8Array.from({ length: 256 }, (_, byte) => {
-  const character = String.fromCharCode(byte);
-  return "+-".includes(character) ? 62 : "/_".includes(character) ? 63 : ALPHABET.indexOf(character);
-});
-/** By byte: how many more its character has. Negative for what no text has there. */
-const CONTINUATIONS = Int8Array.from({ length: 256 }, (_, byte) => {
-  if (byte < SPACE) return isBlank(byte) || byte === ESC ? 0 : -1;
-  return byte < 0x80 ? 0 : byte < 0xc2 || byte > 0xf4 ? -1 : Math.clz32(~(byte << 24)) - 1;
-});
-
-/** Whether the first characters are base64 of text. Of random ones, one in thousands are. */
-export function opensEncodedText(bytes: Uint8Array, start: number, end: number): boolean {
-  if (end - start < MIN_BASE64_BYTES) return false;
-  const limit = Math.min(end, start + OPENING_BYTES);
-  let at = start;
-  for (let bits = 0, bitCount = 0, awaited = 0; at < limit && DIGITS[bytes[at]] >= 0; at++) {
-    bits = (bits << 6) | DIGITS[bytes[at]];
-    bitCount += 6;
-    if (bitCount < 8) continue;
-    bitCount -= 8;
-    const byte = (bits >> bitCount) & 0xff;
-    awaited = awaited === 0 ? CONTINUATIONS[byte] : isContinuation(byte) ? awaited - 1 : -1;
-    if (awaited < 0) return false;
-  }
-  return at - start >= MIN_BASE64_BYTES - 2;
-}
 
 /** A string that is base64 of text is hidden whole if that text holds a secret. */
 export function findInBase64(call: Call, document: Document, token: number, found: Matches): void {

@@ -13,7 +13,7 @@ export const State = {
   Blank: 5,
   ValueOrClose: 6,
   KeyOrClose: 7,
-  Colon: 8,
+  Colon: layout.BEFORE_COLON,
   AfterValue: layout.AFTER_VALUE,
 } as const;
 

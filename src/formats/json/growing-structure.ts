@@ -30,7 +30,6 @@ import {
   sourceEnd,
   sourceStart,
 } from "../../decode/decoded.js";
-import { undoBackslashes } from "../../decode/escapes.js";
 import { borrowRows, ROW, returnRows } from "../../decode/rows.js";
 import { endOf, sliceOf, type Tape, upTo } from "../../decode/tape.js";
 import type { Name } from "../../detect/credentials/names.js";
@@ -46,13 +45,16 @@ import {
   type Matches,
   startOf,
 } from "../../search/matches.js";
+import { OPENING_BYTES } from "../../search/simd/sieve-layout.js";
+import { undoBackslashes } from "../../search/simd/unescapers.js";
 import type { Call } from "../format.js";
 import { openText, readText, type Text } from "../text.js";
-import { findInBase64, OPENING_BYTES, opensEncodedText } from "./encoded-values.js";
+import { findInBase64 } from "./encoded-values.js";
 import { hideDocument, MAX_NESTING } from "./fields.js";
 import { lexDocument } from "./lexer.js";
 import { type LongLine, openLongLine, readLongLine } from "./long-line.js";
 import { VALUE_KEY } from "./named-values.js";
+import { opensEncodedText } from "./sieve.js";
 import { withTokens } from "./tokens.js";
 import { type Document, escaped, quoted } from "./values.js";
 

@@ -111,15 +111,14 @@ export function lex(
       const first = tokens ? tokens.count - 1 : 0;
       if (tokens) {
         const count = numbers[OUTCOME + 2] / TOKEN_BYTES;
-        if (first >= 0) tokens.extend(first, numbers[TOKENS], numbers[TOKENS + 2]);
-        tokens.append(numbers, TOKENS + 3, count, ((tokens.count + count) * (to - from)) / (origin + length));
-        if (stop === LEFT_CONTAINER) tokens.extend(open?.pop() as number, 0, origin + at);
+        tokens.append(numbers, TOKENS, count, ((tokens.count + count) * (to - from)) / (origin + length));
+        if (stop === LEFT_CONTAINER) tokens.close(open?.pop() as number, origin + at);
       }
       lexer.state = numbers[OUTCOME];
       if (stop === LEFT_CONTAINER) lexer.depth--;
       for (let level = 0; level < numbers[OUTCOME + 1]; level++) {
         const place = numbers[OPEN_CONTAINERS + level];
-        enter(lexer, numbers[TOKENS + place / 4]);
+        enter(lexer, numbers[TOKENS + place / 4 + 1] & layout.KIND_BITS);
         open ??= [];
         if (tokens) open.push(first + place / TOKEN_BYTES);
       }
@@ -139,7 +138,7 @@ export function isBeforeValue({ state }: Lexer): boolean {
 export function endLexer(lexer: Lexer, length: number, tokens?: Tokens): Fault | undefined {
   if (lexer.state !== State.AfterValue && WHOLE_NUMBERS.includes(lexer.state)) {
     lexer.state = State.AfterValue;
-    tokens?.extend(tokens.count - 1, 0, length);
+    tokens?.close(tokens.count - 1, length);
   }
   return isBeforeValue(lexer) || (lexer.state === State.AfterValue && lexer.depth === 0)
     ? undefined

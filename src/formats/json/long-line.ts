@@ -2,12 +2,12 @@
 // a field path hides. It is given a string's text at once and all else byte by byte, and its state says where they are.
 import { CLOSE_BRACKET, findByte, isBlank, OPEN_BRACKET, QUOTE } from "../../bytes.js";
 import { borrowDecoded, returnDecoded } from "../../decode/decoded.js";
-import { undoBackslashes } from "../../decode/escapes.js";
 import { endOf, sliceOf, type Tape, upTo } from "../../decode/tape.js";
 import { isAllowed } from "../../detect/allowed.js";
 import { isMarker } from "../../detect/markers.js";
 import { rateField } from "../../detect/structure/named.js";
 import { addMatch, type Matches } from "../../search/matches.js";
+import { undoBackslashes } from "../../search/simd/unescapers.js";
 import { type Places, placesUnder, rootPlaces, Verdict, verdictAt } from "../field-paths.js";
 import type { Call } from "../format.js";
 import { State } from "./grammar.js";

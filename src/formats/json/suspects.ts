@@ -1,19 +1,22 @@
 // A scan has a fixed cost, and most fields are tiny. So the literal search runs once over the whole document, and only
 // the *suspects* get a closer look: scalars in which it finds a candidate, sensitive keys, and base64 of text.
-import { isBlank, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../../bytes.js";
-import { rateField } from "../../detect/structure/named.js";
-import { spend, willAllocate } from "../../meter.js";
+import { CLOSE_BRACE, CLOSE_BRACKET, isBlank, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../../bytes.js";
+import { borrowDecoded, returnDecoded, sourceStart } from "../../decode/decoded.js";
+import { endOf, sliceOf, tapeOf, upTo } from "../../decode/tape.js";
+import { willAllocate } from "../../meter.js";
+import { flagsOf } from "../../regex/byte-set.js";
+import { undoBackslashes } from "../../search/simd/unescapers.js";
 import type { Call } from "../format.js";
-import { opensEncodedText } from "./encoded-values.js";
-import { addPlainKey, isPlainKey, plainKeysOf } from "./plain-keys.js";
+import { sift } from "./sieve.js";
 import { Kind } from "./tokens.js";
-import { type Document, fieldOf } from "./values.js";
+import { type Document, withText } from "./values.js";
 
 /** From this length on, scanning a string costs little more than searching it. */
 const LONG_BYTES = 1024;
-const [TOKEN_STEPS, TOKENS_PER_CHECK] = [10, 1024];
-// Local constants are folded into the loop over all tokens.
-const { String: STRING, Number: NUMBER } = Kind;
+/** To decode and search this much costs what it does to begin anew. */
+const NEAR_BYTES = 384;
+const MAX_DECODED_BYTES = 32 * 1024;
+const MAY_OPEN_DOCUMENT = flagsOf("{[ \\");
 
 /**
  * Marks the suspects. Returns false if that shows that nothing matches in the document's raw text.
@@ -37,52 +40,55 @@ export function markSuspects(
     for (let token = 0; token < tokens.count; token++) if (tokens.isScalar(token)) tokens.suspect(token);
     return true;
   }
-  const longestNumber = markByContent(call, document);
-  if (longestNumber >= profile.json.shortestAnchoredNumber)
-    scanner.eachCandidate(withQuotedEnds(document), onCandidate);
+  if (markByContent(call, document)) scanner.eachCandidate(withQuotedEnds(document), onCandidate);
   return mayMatch;
 }
 
-/** Marks the suspects that the search cannot see. Returns the length of the longest number, or -1. */
-function markByContent(call: Call, document: Document): number {
-  const { profile } = call;
-  const { tokens, bytes } = document;
-  const plainKeys = plainKeysOf(profile.credentials.vocabulary);
-  let longestNumber = -1;
-  for (let token = 0; token < tokens.count; token++) {
-    if (token % TOKENS_PER_CHECK === 0) spend(Math.min(tokens.count - token, TOKENS_PER_CHECK) * TOKEN_STEPS);
-    const kind = tokens.kind(token);
-    if (kind > NUMBER || tokens.isSuspect(token)) continue;
+/** Marks the suspects that the search cannot see. Returns whether it may have missed a number too. */
+function markByContent(call: Call, document: Document): boolean {
+  const { tokens } = document;
+  // Strings with escapes that lie close together are decoded and searched as one.
+  let from = 0;
+  let to = 0;
+  const hasLongNumber = sift(call.profile, document, (token) => {
     const start = tokens.start(token);
     const end = tokens.end(token);
-    if (kind === NUMBER) longestNumber = Math.max(longestNumber, end - start);
-    else if (kind === STRING) {
-      if (
-        opensEncodedText(bytes, start + 1, end - 1) ||
-        (tokens.isEscaped(token) && escapesMayHide(call, document, token))
-      )
-        tokens.suspect(token);
-    } else if (!isPlainKey(plainKeys, bytes, start + 1, end - 1)) {
-      if (tokens.isEscaped(token) || rateField(profile, bytes, start + 1, end - 1)) tokens.suspect(token);
-      else addPlainKey(plainKeys, bytes, start + 1, end - 1);
+    if (call.known.length > 0 || end - start >= LONG_BYTES || holdsDocument(document, token)) {
+      tokens.suspect(token);
+      return;
     }
-  }
-  return longestNumber;
+    if (to === 0 || start - to > NEAR_BYTES || end - from > MAX_DECODED_BYTES) {
+      markDecoded(call, document, from, to);
+      from = start;
+    }
+    to = end;
+  });
+  markDecoded(call, document, from, to);
+  return hasLongNumber;
 }
 
-/** Whether a string may hold a match that the search could not see for its escapes. */
-function escapesMayHide({ scanner, known }: Call, document: Document, token: number): boolean {
-  if (known.length > 0 || document.tokens.end(token) - document.tokens.start(token) >= LONG_BYTES) return true;
-  const field = fieldOf(document, token);
-  const { text } = field;
-  let suspect = opensDocument(text);
-  if (!suspect) {
-    scanner.eachCandidate(text, () => {
-      suspect = true;
-    });
-  }
-  field.close();
-  return suspect;
+/** Marks the strings in a range that have a candidate once their escapes are undone. */
+function markDecoded({ scanner }: Call, { bytes, tokens }: Document, from: number, to: number): void {
+  if (from === to) return;
+  const source = upTo(tapeOf(bytes), to);
+  const decoded = borrowDecoded(source, from);
+  undoBackslashes(decoded, source, true);
+  scanner.eachCandidate(sliceOf(decoded.tape, from, endOf(decoded.tape)), (at) => {
+    const token = tokens.scalarAt(sourceStart(decoded, from + at));
+    if (token >= 0 && tokens.isEscaped(token)) tokens.suspect(token);
+  });
+  returnDecoded(decoded);
+}
+
+/** Whether a string opens and closes as an object or a list does. Its first byte most often tells. */
+function holdsDocument(document: Document, token: number): boolean {
+  return (
+    MAY_OPEN_DOCUMENT[document.bytes[document.tokens.contentStart(token)]] === 1 &&
+    withText(document, token, (text) => {
+      const last = text.findLast((byte) => !isBlank(byte));
+      return opensDocument(text) && (last === CLOSE_BRACE || last === CLOSE_BRACKET);
+    })
+  );
 }
 
 /** Whether a text opens as an object or a list does. */

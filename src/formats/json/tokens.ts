@@ -1,5 +1,8 @@
 import { willAllocate } from "../../meter.js";
-import { ARRAY, ESCAPED, KEY, LITERAL, NUMBER, OBJECT, STRING } from "../../search/simd/json-layout.js";
+import * as layout from "../../search/simd/json-layout.js";
+
+// V8 folds a module's own constants into loops, and loads imported ones at each use.
+const { ARRAY, ESCAPED, KEY, KIND_BITS, LENGTH_SHIFT, LITERAL, NUMBER, OBJECT, STRING, TOKEN_BYTES } = layout;
 
 /** The kinds up to `Number` are scalars that rules read. */
 export const Kind = {
@@ -14,130 +17,139 @@ export const Kind = {
 /** Offsets are 32-bit integers. */
 export const MAX_DOCUMENT_BYTES = 2 ** 31 - 2 ** 16;
 
-// V8 folds a module's own constants into loops, and loads imported ones at each use.
-const [ESCAPED_FLAG, LAST_STRING, LAST_SCALAR, FIRST_CONTAINER] = [ESCAPED, STRING, NUMBER, ARRAY];
-const KIND_BITS = 7;
-const SUSPECT_FLAG = 16;
-const KEPT_FLAG = 32;
-const LENGTH_SHIFT = 6;
-const FLAG_BITS = (1 << LENGTH_SHIFT) - 1;
-/** In place of a length that does not fit. */
-const LONG = 1023;
+const KEPT = 16;
+/** In place of a length that does not fit in a mark. */
+const LONG = 2 ** (31 - LENGTH_SHIFT) - 1;
 const FIRST_CAPACITY = 256;
-const TOKEN_BYTES = 6;
-const MAP_ENTRY_BYTES = 64;
+/** Below this, a loop is faster than a native copy and the view that it needs. */
+const FEW_NUMBERS = 48;
+
+function copyNumbers(source: Int32Array, from: number, count: number, target: Int32Array, at: number): void {
+  if (count < FEW_NUMBERS) for (let index = 0; index < count; index++) target[at + index] = source[from + index];
+  else target.set(source.subarray(from, from + count), at);
+}
 
 /** A document's keys and values in the order that they start. A key is followed by its value. */
 export class Tokens {
   count = 0;
-  /** They count from the document's start. A token includes its quotes or brackets. */
-  private starts = new Int32Array(FIRST_CAPACITY);
-  /** Each token's kind, flags and length. A list of small numbers has a token for every two bytes, so they are packed. */
-  private marks = new Uint16Array(FIRST_CAPACITY);
+  /** Each token's start and mark, as json-layout.ts has them. A token includes its quotes or brackets. */
+  private numbers = new Int32Array(FIRST_CAPACITY * 2);
+  /** A bit for each token. */
+  private suspects = new Int32Array(FIRST_CAPACITY / 32);
   private readonly longEnds = new Map<number, number>();
   /** What `scalarAt` came to last. */
   private recent = 0;
   private lastSuspect = -1;
 
   get capacity(): number {
-    return this.starts.length;
+    return this.numbers.length / 2;
   }
 
   clear(): void {
+    for (let word = 0; word <= this.lastSuspect >> 5; word++) this.suspects[word] = 0;
     this.count = this.recent = 0;
     this.lastSuspect = -1;
     if (this.longEnds.size > 0) this.longEnds.clear();
   }
 
-  /** Adds tokens as the lexer's loop lists them. `expected` is how many the document may come to. */
+  /**
+   * Adds tokens as the lexer's loop lists them, after one that stands for the rest of the last so far.
+   * `expected` is how many the document may come to.
+   */
   append(source: Int32Array, from: number, count: number, expected: number): void {
     const first = this.count;
-    if (first + count > this.capacity) this.grow(Math.ceil(Math.max((first + count) * 1.25, expected * 1.125)));
-    const { starts, marks } = this;
-    for (let token = first, at = from; token < first + count; token++, at += 3) {
-      const start = source[at + 1];
-      const length = source[at + 2] - start;
-      starts[token] = start;
-      marks[token] = source[at] | (length << LENGTH_SHIFT);
-      if (length >= LONG) this.extend(token, 0, start + length);
+    if (first > 0) {
+      const mark = source[from + 1];
+      this.numbers[2 * first - 1] |= mark & ESCAPED;
+      if (mark >> LENGTH_SHIFT > 0) this.close(first - 1, source[from] + (mark >> LENGTH_SHIFT));
     }
+    if (first + count > this.capacity) this.grow(Math.ceil(Math.max((first + count) * 1.25, expected * 1.125)));
+    copyNumbers(source, from + 2, 2 * count, this.numbers, 2 * first);
     this.count += count;
+  }
+
+  /** Gives a range of the tokens to a loop. */
+  copyTo(target: Int32Array, at: number, first: number, count: number): void {
+    copyNumbers(this.numbers, 2 * first, 2 * count, target, at);
   }
 
   private grow(capacity: number): void {
     willAllocate(capacity * TOKEN_BYTES);
-    const [starts, marks] = [new Int32Array(capacity), new Uint16Array(capacity)];
-    starts.set(this.starts.subarray(0, this.count));
-    marks.set(this.marks.subarray(0, this.count));
-    [this.starts, this.marks] = [starts, marks];
+    const [numbers, suspects] = [new Int32Array(capacity * 2), new Int32Array(Math.ceil(capacity / 32))];
+    this.copyTo(numbers, 0, 0, this.count);
+    suspects.set(this.suspects);
+    [this.numbers, this.suspects] = [numbers, suspects];
   }
 
-  /** For a token that went on from one block of the lexer into another. */
-  extend(token: number, flags: number, end: number): void {
-    this.marks[token] |= flags;
-    if (end < 0) return;
-    const length = Math.min(end - this.starts[token], LONG);
-    this.marks[token] = (this.marks[token] & FLAG_BITS) | (length << LENGTH_SHIFT);
-    if (length < LONG) return;
-    willAllocate(MAP_ENTRY_BYTES);
-    this.longEnds.set(token, end);
+  /** For a token that went on from one run of the lexer's loop into another. */
+  close(token: number, end: number): void {
+    const length = Math.min(end - this.start(token), LONG);
+    this.numbers[2 * token + 1] |= length << LENGTH_SHIFT;
+    if (length === LONG) this.longEnds.set(token, end);
+  }
+
+  private mark(token: number): number {
+    return this.numbers[2 * token + 1];
   }
 
   kind(token: number): number {
-    return this.marks[token] & KIND_BITS;
+    return this.mark(token) & KIND_BITS;
   }
 
   start(token: number): number {
-    return this.starts[token];
+    return this.numbers[2 * token];
   }
 
   end(token: number): number {
-    const length = this.marks[token] >> LENGTH_SHIFT;
-    return length < LONG ? this.starts[token] + length : (this.longEnds.get(token) as number);
+    const length = this.mark(token) >> LENGTH_SHIFT;
+    return length < LONG ? this.start(token) + length : (this.longEnds.get(token) as number);
   }
 
   /** Whether it is a string that has a backslash. */
   isEscaped(token: number): boolean {
-    return (this.marks[token] & ESCAPED_FLAG) !== 0;
+    return (this.mark(token) & ESCAPED) !== 0;
   }
 
   /** Whether it is a scalar that needs a closer look. */
   isSuspect(token: number): boolean {
-    return (this.marks[token] & SUSPECT_FLAG) !== 0;
+    return (this.suspects[token >> 5] & (1 << token)) !== 0;
   }
 
   suspect(token: number): void {
-    this.marks[token] |= SUSPECT_FLAG;
+    this.suspects[token >> 5] |= 1 << token;
     this.lastSuspect = Math.max(this.lastSuspect, token);
   }
 
   /** The first suspect from this token on and before `limit`, or else `limit`. */
   nextSuspect(from: number, limit = this.count): number {
-    const { marks } = this;
-    let token = from > this.lastSuspect ? Math.max(from, limit) : from;
-    while (token < limit && (marks[token] & SUSPECT_FLAG) === 0) token++;
-    return token;
+    if (from >= limit) return from;
+    const last = Math.min(this.lastSuspect, limit);
+    for (let token = from; token <= last; token = (token | 31) + 1) {
+      const later = this.suspects[token >> 5] >>> token;
+      if (later !== 0) return Math.min(token + 31 - Math.clz32(later & -later), limit);
+    }
+    return limit;
   }
 
   /** Whether a field path exempts it, or something inside it. */
   isKept(token: number): boolean {
-    return (this.marks[token] & KEPT_FLAG) !== 0;
+    return (this.mark(token) & KEPT) !== 0;
   }
 
   keep(token: number): void {
-    this.marks[token] |= KEPT_FLAG;
+    this.numbers[2 * token + 1] |= KEPT;
   }
 
   isString(token: number): boolean {
-    return this.kind(token) <= LAST_STRING;
+    return this.kind(token) <= STRING;
   }
 
   isScalar(token: number): boolean {
-    return this.kind(token) <= LAST_SCALAR;
+    return this.kind(token) <= NUMBER;
   }
 
   isContainer(token: number): boolean {
-    return this.kind(token) >= FIRST_CONTAINER;
+    return this.kind(token) >= ARRAY;
   }
 
   /** Without a string's quotes. */
@@ -165,7 +177,7 @@ export class Tokens {
 
   /** The scalar whose content holds the byte, or -1. */
   scalarAt(offset: number): number {
-    const token = this.at(offset, this.starts[this.recent] <= offset ? this.recent : 0);
+    const token = this.at(offset, this.start(this.recent) <= offset ? this.recent : 0);
     this.recent = Math.max(token, 0);
     const inside = token >= 0 && offset >= this.contentStart(token) && offset < this.contentEnd(token);
     return inside && this.isScalar(token) ? token : -1;
@@ -177,7 +189,7 @@ export class Tokens {
   }
 }
 
-/** About 1.5 MiB. One huge document must not leave its table behind for good. */
+/** About 2 MiB. One huge document must not leave its table behind for good. */
 const MAX_KEPT_CAPACITY = 256 * 1024;
 const spares: Tokens[] = [];
 

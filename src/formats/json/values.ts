@@ -1,6 +1,6 @@
 // Reads and writes the keys and values of a document that has been lexed.
 import { BACKSLASH, latin1, QUOTE, SPACE } from "../../bytes.js";
-import { undoBackslashes } from "../../decode/escapes.js";
+import { undoBackslashes } from "../../search/simd/unescapers.js";
 import { Field } from "../field.js";
 import type { Places } from "../field-paths.js";
 import { Kind, type Tokens } from "./tokens.js";

@@ -7,14 +7,20 @@ export const MAX_STATES = 48;
 /** Two bytes for each state and byte: the next state, and the action to take besides. */
 export const TRANSITIONS = 0;
 export const JSON_TEXT = TRANSITIONS + MAX_STATES * 256 * 2;
-/** Three numbers a token: its kind and flags, its start and its end. The first stands for a scalar that began earlier. */
-export const TOKENS = JSON_TEXT + JSON_BLOCK_BYTES + 16;
-export const TOKEN_BYTES = 12;
+/** A bit for each byte of the text, set for a quote, a backslash or a control character. */
+export const STOPS = JSON_TEXT + JSON_BLOCK_BYTES + 128;
+/** Two numbers a token: its start, and its mark. The first token stands for a scalar that began earlier. */
+export const TOKENS = STOPS + JSON_BLOCK_BYTES / 8 + 16;
+export const TOKEN_BYTES = 8;
 /** Where in TOKENS each container is that this run has opened and not closed. */
 export const OPEN_CONTAINERS = TOKENS + (JSON_BLOCK_BYTES + 1) * TOKEN_BYTES;
 /** What a run leaves: the state, how many containers are open, how many bytes of tokens there are, and why it stopped. */
 export const OUTCOME = OPEN_CONTAINERS + JSON_BLOCK_BYTES * 4;
 export const JSON_MEMORY_BYTES = OUTCOME + 16;
+
+/** A token's mark has its kind, then its flags, and then its length, which is 0 until it has ended. */
+export const KIND_BITS = 7;
+export const LENGTH_SHIFT = 5;
 
 /** The kinds of token. */
 export const KEY = 0;
@@ -47,6 +53,7 @@ export const BEFORE_VALUE = 0;
 export const BEFORE_KEY = 1;
 export const IN_KEY = 2;
 export const IN_STRING = 3;
+export const BEFORE_COLON = 8;
 export const AFTER_VALUE = 9;
 
 /** Why a run stopped, besides FAULT. */

@@ -1,0 +1,91 @@
+// The decoders that undo escapes. Their loop copies all that lies between the escapes, which `readEscape` reads.
+import { AMPERSAND, BACKSLASH, copyBytes, DELETE, PERCENT, QUOTE, SPACE } from "../../bytes.js";
+import { addSeams, copyTo, type Decoded, type Decoder, prepare, replaceTo, skipTo } from "../../decode/decoded.js";
+import { meaning, NO_ESCAPE, readEscape, readSilentControl, SILENT_BYTES, UNFINISHED } from "../../decode/escapes.js";
+import { endOf, type Tape } from "../../decode/tape.js";
+import { spend } from "../../meter.js";
+import * as layout from "./escapes-layout.js";
+import { instantiate } from "./instance.js";
+import { ESCAPES_WASM } from "./wasm.generated.js";
+
+/** This thread's instance of the loop, whose memory escapes-layout.ts describes. */
+interface Loop {
+  readonly bytes: Uint8Array;
+  readonly numbers: Int32Array;
+  copyPlain(from: number, to: number, decoder: number, origin: number, plainOrigin: number): number;
+}
+
+const { ESCAPED_TEXT, ESCAPES_BLOCK_BYTES, PLAIN_TEXT } = layout;
+const [WRITTEN, PAIR_SEAMS] = [layout.WRITTEN / 4, layout.PAIR_SEAMS / 4];
+/** The loop's numbers have 32 bits, so it counts from the last multiple of this. */
+const ERA_BYTES = 2 ** 30;
+const SEAM_STEPS = 10;
+
+/** By decoder, the bytes that open its escapes. All are ASCII. */
+const openersOf: (readonly number[])[] = [];
+let instance: Loop | undefined;
+
+function newLoop(): Loop {
+  const { memory, exports } = instantiate<Pick<Loop, "copyPlain">>(ESCAPES_WASM, layout.ESCAPES_MEMORY_BYTES);
+  const bytes = new Uint8Array(memory.buffer);
+  const pairs = new Int16Array(memory.buffer, layout.PAIR_MEANINGS, 256);
+  for (const byte of pairs.keys())
+    pairs[byte] = readEscape(Uint8Array.of(BACKSLASH, byte), 0, 2) > 0 ? meaning.bytes : -1;
+  for (const [decoder, openers] of openersOf.entries())
+    for (const byte of openers) bytes[layout.OPENERS + decoder * 16 + (byte & 15)] |= 1 << (byte >> 4);
+  return { bytes, numbers: new Int32Array(memory.buffer), copyPlain: exports.copyPlain };
+}
+
+/** Runs the loop on from where the decoding is, in the block from `from` to `to` that it holds. */
+function copyPlain(loop: Loop, decoder: number, decoded: Decoded, from: number, to: number): void {
+  const { bytes, numbers } = loop;
+  const { tape } = decoded;
+  const plainFrom = endOf(tape);
+  const origin = from % ERA_BYTES;
+  const plainOrigin = plainFrom % ERA_BYTES;
+  decoded.readTo = from + loop.copyPlain(decoded.readTo - from, to - from, decoder, origin, plainOrigin);
+  copyBytes(bytes, PLAIN_TEXT, PLAIN_TEXT + numbers[WRITTEN], tape.bytes, tape.length);
+  tape.length += numbers[WRITTEN];
+  const seamsEnd = PAIR_SEAMS + (numbers[WRITTEN + 1] >> 2);
+  if (seamsEnd > PAIR_SEAMS) addSeams(decoded, numbers, PAIR_SEAMS, seamsEnd, plainFrom - plainOrigin, from - origin);
+}
+
+/** Reads what the opener that the decoding is at stands for. Returns false if that takes more of the source. */
+function undoEscape(decoded: Decoded, source: Tape, last: boolean): boolean {
+  const { bytes, base, length } = source;
+  const { readTo } = decoded;
+  const at = readTo - base;
+  const isSilent = bytes[at] < SPACE || bytes[at] === DELETE;
+  const escapeBytes = isSilent ? readSilentControl(bytes, at, length) : readEscape(bytes, at, length);
+  if (escapeBytes === UNFINISHED && !last) return false;
+  if (isSilent && escapeBytes !== NO_ESCAPE) skipTo(decoded, readTo + 1);
+  else if (escapeBytes > 0) replaceTo(decoded, readTo + escapeBytes, meaning.bytes, meaning.count);
+  else copyTo(decoded, source, readTo + 1);
+  return true;
+}
+
+/** A decoder that undoes one layer of the escapes that these bytes open. What is no escape reads as itself. */
+function unescaper(...openers: number[]): Decoder {
+  const decoder = openersOf.push(openers) - 1;
+  return (decoded, source, last) => {
+    instance ??= newLoop();
+    prepare(decoded, source);
+    const { bytes, base } = source;
+    for (let waits = false; !waits && decoded.readTo < endOf(source); ) {
+      const { readTo: from, seams } = decoded;
+      const to = Math.min(from + ESCAPES_BLOCK_BYTES, endOf(source));
+      const seamsBefore = seams.length;
+      copyBytes(bytes, from - base, to - base, instance.bytes, ESCAPED_TEXT);
+      while (!waits && decoded.readTo < to) {
+        copyPlain(instance, decoder, decoded, from, to);
+        waits = decoded.readTo < to && !undoEscape(decoded, source, last);
+      }
+      spend(to - from + (seams.length - seamsBefore) * SEAM_STEPS);
+    }
+  };
+}
+
+export const undoBackslashes = unescaper(BACKSLASH);
+export const undoDoubledQuotes = unescaper(QUOTE);
+/** For text that does not say how it was escaped. */
+export const undoEscapes = unescaper(BACKSLASH, PERCENT, AMPERSAND, ...SILENT_BYTES);
