@@ -209,3 +209,14 @@ test("a pair is read though its list begins as a typed one does", () => {
   const [, pair] = stringified([{ note: "the password is not here" }, { value: "wren5520x", name: "db password" }]);
   expect(pair.value).toBe("[REDACTED:named-credential]");
 });
+
+test.each([
+  [{ message: "changed the variable DB_PASSWORD", by: "bob", value: "wren5520x" }],
+  [{ type: "password", content: "wren5520x" }],
+  [{ label: "password", default: "wren5520x" }],
+  [{ args: ["--password", "wren5520x"] }],
+  [{ message: "run it with --password wren5520x" }],
+])("a name in a string gives away the value in %j, as a document and as a line", (record) => {
+  for (const format of ["json", "jsonl"])
+    expect(call(standard, format, JSON.stringify(record)).output).toMatch(/^(?!.*wren5520x).*REDACTED/);
+});

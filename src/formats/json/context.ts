@@ -3,10 +3,11 @@
 //
 //   {"a":"t=1","b":"x"}      `t=\S+` would take `t=1","b":"x"}`. Such an *overrun* is cut short at the quote.
 //   ["BEGIN","x","END"]      `BEGIN[\s\S]*?END` does not match up to that quote, so it is no overrun.
-import { slice } from "../../bytes.js";
+import { SPACE, slice } from "../../bytes.js";
 import { borrowRows, ROW, returnRows } from "../../decode/rows.js";
 import { tapeOf } from "../../decode/tape.js";
 import { NAME_CUE, PROGRAM_CUE } from "../../detect/credentials/compile.js";
+import { rateName } from "../../detect/credentials/names.js";
 import { openScan, scanTape } from "../../detect/scan.js";
 import {
   addMatch,
@@ -19,6 +20,7 @@ import {
   startOf,
 } from "../../search/matches.js";
 import { CONTEXT_BYTES } from "../../search/rules/filters.js";
+import type { Rule } from "../../search/rules/rule-set.js";
 import type { Call } from "../format.js";
 import { findInText } from "../text.js";
 import { Kind } from "./tokens.js";
@@ -116,6 +118,22 @@ export function dropNamedByText({ profile }: Call, { tokens }: Document, matches
   });
 }
 
+/**
+ * Whether a candidate is a name that is left to its string's own scan. The reader stops with the string that a name is in,
+ * unless the name ends it, as in `"type":"password","content":…`, or a written line break leads on to the next record.
+ */
+export function isOwnName({ profile }: Call, { bytes, tokens }: Document, offset: number, rule: Rule): boolean {
+  const token = rule.id === NAME_CUE ? tokens.scalarAt(offset) : NO_TOKEN;
+  if (token <= 0 || tokens.kind(token - 1) !== Kind.Key || tokens.isEscaped(token)) return false;
+  const end = tokens.contentEnd(token);
+  let lastWord = end;
+  while (lastWord > offset && bytes[lastWord - 1] !== SPACE) lastWord--;
+  // A name may have several words.
+  return (
+    lastWord > offset && !rateName(profile.credentials.vocabulary, bytes, lastWord, end, tokens.contentStart(token))
+  );
+}
+
 /** Scans a whole document's raw text. The names inside a long string are left to that string's own scan. */
 export function findInRaw(call: Call, document: Document, matches: Matches, onCandidate: (at: number) => void): void {
   const { bytes, tokens } = document;
@@ -125,7 +143,8 @@ export function findInRaw(call: Call, document: Document, matches: Matches, onCa
   scanTape(call, scan, tape, true, matches, (offset, byText, rule) => {
     if (rule.id !== NAME_CUE && rule.id !== PROGRAM_CUE) return byText;
     const token = tokens.scalarAt(offset);
-    return byText && (token < 0 || tokens.end(token) - tokens.start(token) < LONG_STRING_BYTES);
+    const isLong = token >= 0 && tokens.end(token) - tokens.start(token) >= LONG_STRING_BYTES;
+    return byText && !isLong && !isOwnName(call, document, offset, rule);
   });
   call.select?.(matches, tape);
   dropNamedByText(call, document, matches);

@@ -7,6 +7,7 @@ import { willAllocate } from "../../meter.js";
 import { flagsOf } from "../../regex/byte-set.js";
 import { undoBackslashes } from "../../search/simd/unescapers.js";
 import type { Call } from "../format.js";
+import { isOwnName } from "./context.js";
 import { sift } from "./sieve.js";
 import { Kind } from "./tokens.js";
 import { type Document, withText } from "./values.js";
@@ -19,23 +20,27 @@ const MAX_DECODED_BYTES = 32 * 1024;
 const MAY_OPEN_DOCUMENT = flagsOf("{[ \\");
 
 /**
- * Marks the suspects. Returns false if that shows that nothing matches in the document's raw text.
- * A caller that has to search that text anyway gives `search`, which reports each candidate.
+ * Marks the suspects. Returns false if that shows that the document's raw text need not be scanned.
+ * A caller that has to search that text anyway gives `search`, which reports each candidate, and ignores the result.
  */
 export function markSuspects(
   call: Call,
   document: Document,
-  search = (onCandidate: (at: number) => void): void => call.scanner.eachCandidate(document.bytes, onCandidate),
+  search?: (onCandidate: (at: number) => void) => void,
 ): boolean {
   const { profile, scanner, known } = call;
   const { tokens } = document;
   let mayMatch = known.length > 0;
-  const onCandidate = (at: number): void => {
+  const suspect = (at: number): void => {
     const token = tokens.scalarAt(at);
     if (token >= 0) tokens.suspect(token);
-    mayMatch = true;
   };
-  search(onCandidate);
+  const onCandidate = (at: number, rule: number): void => {
+    suspect(at);
+    mayMatch ||= !isOwnName(call, document, at, profile.rules.rules[rule]);
+  };
+  if (search) search(suspect);
+  else scanner.eachCandidate(document.bytes, onCandidate);
   if (profile.rules.withoutPrefilter.length > 0) {
     for (let token = 0; token < tokens.count; token++) if (tokens.isScalar(token)) tokens.suspect(token);
     return true;
