@@ -53,6 +53,7 @@ export function findInTypedList(call: Call, document: Document, item: number, se
     tokens.kind(token + 2) === Kind.String &&
     tokens.after(token) === token + 3;
   if (seen.has(item) || !isWrapper(item) || tokens.kind(item - 1) === Kind.Key) return;
+  seen.add(item);
   let list = item;
   while (isWrapper(list - 3) && !seen.has(list - 3)) list -= 3;
   if (--list < 0 || tokens.kind(list) !== Kind.Array) return;
