@@ -32,9 +32,9 @@ const LETTERS = byteRange(0x41, 0x5a) + byteRange(0x61, 0x7a);
 
 /** Bytes are far from independent, since text comes in stretches of one kind. Each has its share, and its own chances. */
 export const TEXT_KINDS = [
-  { share: 0.4, chances: leaning(" ", 0) },
+  { share: 0.38, chances: leaning(" ", 0) },
   { share: 0.4, chances: leaning("eeetttaaooiinnssrrlcdmpu", 0.6) },
-  { share: 0.05, chances: leaning(`${DIGITS}${DIGITS}0000011122.:-`, 0.9) },
+  { share: 0.1, chances: leaning(`${DIGITS}${DIGITS}0000011122..::-     `, 0.9) },
   { share: 0.01, chances: leaning(`${DIGITS}abcdef`, 0.95) },
   { share: 0.02, chances: leaning(DIGITS + LETTERS, 0.95) },
   { share: 0.02, chances: leaning(" ", 0.8) },

@@ -6,6 +6,7 @@
 import { ANY_BYTE, flagsOf, unionOf } from "./byte-set.js";
 import { lengthsTo, postorder, reachable, successors } from "./graph.js";
 import { Assertion, Op, type Program } from "./program.js";
+import { type Stencil, stencilAt } from "./stencil.js";
 import { chancesOf, SURE_BYTES, type Window, windowsAt } from "./windows.js";
 
 export interface Prefilter {
@@ -18,6 +19,12 @@ export interface Prefilter {
   readonly laterFlags: Uint8Array;
   /** 1 if the windows start a byte before the bottleneck, with the other side of a `\b`. Else 0. */
   readonly lookBehind: number;
+}
+
+/** What the literal search looks for. A candidate has one of the windows, and fits the stencil from the same byte on. */
+export interface Sought {
+  readonly windows: readonly Window[];
+  readonly stencil: Stencil | undefined;
 }
 
 /** Rarer than this is as good as never, and then an earlier bottleneck is better. */
@@ -122,7 +129,7 @@ function behindBoundary([first, ...rest]: Window): Window[] {
 }
 
 /** None if the pattern has nothing rare enough to wait for. */
-export function choosePrefilter(program: Program): { prefilter: Prefilter; windows: Window[] } | undefined {
+export function choosePrefilter(program: Program): (Sought & { prefilter: Prefilter }) | undefined {
   const chances = chancesOf(program);
   const choice = cheapestBottleneck(program, chances[SURE_BYTES]);
   if (!choice || choice.cost >= TOO_COMMON) return undefined;
@@ -152,5 +159,6 @@ export function choosePrefilter(program: Program): { prefilter: Prefilter; windo
       lookBehind,
     },
     windows: lookBehind ? windows.flatMap(behindBoundary) : windows,
+    stencil: stencilAt(program, nodes, lookBehind),
   };
 }

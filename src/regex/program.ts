@@ -91,6 +91,8 @@ export const MAX_LEAD_IN_BYTES = 256;
 export const WINDOW_BYTES = 8;
 /** How far it may look beyond them, before it reports a candidate. */
 export const REACH_BYTES = 40;
+/** How much text a stencil is laid over: three vectors. */
+export const STENCIL_BYTES = 48;
 
 /** Whether `arg` is a node too. */
 export function branches(op: number): boolean {

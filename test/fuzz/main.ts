@@ -2,13 +2,14 @@
 import { parseArgs } from "node:util";
 import fc from "fast-check";
 import { JSON_PROPERTIES } from "../support/json-properties.js";
-import { anySplitAsUnary, matchesAsRe2, storedOrNot } from "../support/pattern-properties.js";
+import { anySplitAsUnary, matchesAsRe2, stencilsLoseNothing, storedOrNot } from "../support/pattern-properties.js";
 import { damageIsPlaced, rulesReadAsWritten } from "../support/policy-properties.js";
 import { anyEscapesAtAnySplit, rareEscapesAtAnySplit, secretGoneFromScreen } from "../support/terminal-properties.js";
 
 const properties = {
   matchesAsRe2,
   anySplitAsUnary,
+  stencilsLoseNothing,
   storedOrNot,
   secretGoneFromScreen,
   anyEscapesAtAnySplit,

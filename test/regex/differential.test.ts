@@ -1,9 +1,13 @@
 import fc from "fast-check";
 import { test } from "vitest";
-import { anySplitAsUnary, matchesAsRe2, storedOrNot } from "../support/pattern-properties.js";
+import { anySplitAsUnary, matchesAsRe2, stencilsLoseNothing, storedOrNot } from "../support/pattern-properties.js";
 
 test("random patterns find what re2js finds", () => {
   fc.assert(matchesAsRe2, { seed: 1, numRuns: 300 });
+});
+
+test("a word and parts of varying length find what re2js finds", () => {
+  fc.assert(stencilsLoseNothing, { seed: 4, numRuns: 80 });
 });
 
 test("any split, with or without the literal search, gives the unary result", () => {

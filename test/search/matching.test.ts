@@ -278,3 +278,15 @@ test("a stream holds back the earliest capture, also where the last thread in a 
   const { holds } = scanned(new Scanner(rules, {}, new DfaCache(Infinity, 0)), bytes, [2]);
   expect(holds).toEqual(Array.from({ length: 150 }, (_, chunk) => Math.max(2, 2 * (chunk + 1) - 100)));
 });
+
+test.each([
+  ["token expired at noon, so the client asked for another one", 0],
+  ["token = short; and the rest of the line goes on for a while", 0],
+  ["token_a = 0123456789 and the rest of the line goes on a while", 1],
+  ["token expiré à midi, and the rest of the line goes on a while", 1],
+])("a stencil leaves of %j %i candidates", (text, expected) => {
+  const rules = compileRules([{ id: "r", pattern: "token[\\w ]{0,20}= ?\\w{10,}" }]);
+  let candidates = 0;
+  new Scanner(rules, {}).eachCandidate(Buffer.from(text), () => candidates++);
+  expect(candidates).toBe(expected);
+});

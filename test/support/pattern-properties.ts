@@ -114,6 +114,39 @@ export const matchesAsRe2 = fc.property(rules, texts, fc.boolean(), (specs, inpu
   for (const text of inputs) assert.deepEqual(unary(profile, text).findings, oracle(specs, text));
 });
 
+/** A word and then parts of varying length, as in a rule that has a stencil. Each comes with texts that nearly match it. */
+const STRETCHES: readonly (readonly [string, ...string[]])[] = [
+  ["\\w{0,20}", "", "a", "a".repeat(20), "a".repeat(21), "é"],
+  ["(?i:[a-z ]){2,30}", "a", "a b", "\u212a".repeat(30), " ".repeat(31)],
+  ["[^=]*", "", "雪", "-".repeat(45)],
+  ["(?:ab)+", "ab", "aba", "ab".repeat(22)],
+  ["(?:=|:=|.{50}é)", "=", ":=", `${"-".repeat(50)}é`],
+  ["(?:\\d{10,}|[a-f]{12})", "1".repeat(9), "1".repeat(10), "a".repeat(12)],
+  ["(?:;|$)", ";", ""],
+  [" ?", "", " "],
+  ["=", "=", ":"],
+];
+const stencilled = fc
+  .tuple(
+    fc.constantFrom("key", "(?i:key)", "\\bk", "(?:key|tok_key)", "\\w+key", "(?:key)+"),
+    fc.array(fc.constantFrom(...STRETCHES), { minLength: 2, maxLength: 7 }),
+  )
+  .chain(([word, stretches]) => {
+    const line = fc.tuple(
+      fc.constantFrom("\nkey", "\n-k", " \u212aey", "tok_keykey"),
+      ...stretches.map(([, ...texts]) => fc.constantFrom(...texts)),
+    );
+    const text = fc.array(line, { minLength: 30, maxLength: 40 }).map((lines) => lines.flat().join(""));
+    return fc.tuple(fc.constant([{ pattern: word + stretches.map(([source]) => source).join(""), capture: 0 }]), text);
+  });
+
+export const stencilsLoseNothing = fc.property(stencilled, sizes, ([specs, text], chunks) => {
+  const profile = profileOf(specs);
+  const expected = oracle(specs, text);
+  assert.deepEqual(unary(profile, text).findings, expected);
+  assert.deepEqual(streamed(profile, text, chunks).findings, expected);
+});
+
 const filters = fc.record(
   {
     wordStart: fc.boolean(),

@@ -3,9 +3,9 @@ import { ANY_BYTE } from "../../regex/byte-set.js";
 import { compilePattern, compileTest, matchLengths } from "../../regex/compile.js";
 import { reachable } from "../../regex/graph.js";
 import { grouped, quote } from "../../regex/parse.js";
-import { choosePrefilter } from "../../regex/prefilter.js";
+import { choosePrefilter, type Sought } from "../../regex/prefilter.js";
 import { Op, type Program } from "../../regex/program.js";
-import { blurredWindow, type Window } from "../../regex/windows.js";
+import { blurredWindow } from "../../regex/windows.js";
 import { buildLiteralTables } from "../simd/literal-tables.js";
 import type { MatchSpec } from "./match-spec.js";
 import type { Filters, Rule, RuleSet } from "./rule-set.js";
@@ -23,9 +23,8 @@ export class RuleError extends ScrubdError {
 }
 
 /** All of the work that does not depend on the other rules of a set. Plain data. */
-export interface CompiledRule {
+export interface CompiledRule extends Sought {
   readonly rule: Rule;
-  readonly windows: readonly Window[];
 }
 
 export interface CompileOptions {
@@ -87,7 +86,7 @@ function patternOf({ pattern, allowlists = [] }: MatchSpec): string {
 export function compileRule(spec: MatchSpec, accelerate = true): CompiledRule {
   const { id, wordStart = false } = spec;
   const program = compilePattern(patternOf(spec), spec.capture, wordStart || spec.validator !== undefined);
-  const { prefilter, windows = [] } = (accelerate && choosePrefilter(program)) || {};
+  const { prefilter, windows = [], stencil } = (accelerate && choosePrefilter(program)) || {};
   const { most, mostWithoutLoops } = matchLengths(program);
   const rule: Rule = {
     id,
@@ -103,7 +102,7 @@ export function compileRule(spec: MatchSpec, accelerate = true): CompiledRule {
     silenceBytes: spec.silenceBytes ?? 0,
     decodes: spec.decode ?? spec.reader === undefined,
   };
-  return { rule, windows };
+  return { rule, windows, stencil };
 }
 
 export function compileRules(specs: readonly MatchSpec[], options: CompileOptions = {}): RuleSet {
@@ -118,7 +117,7 @@ export function compileRules(specs: readonly MatchSpec[], options: CompileOption
   const rules = compiled.map(({ rule }) => rule);
   return {
     rules,
-    literals: buildLiteralTables(compiled.map(({ windows }) => windows)),
+    literals: buildLiteralTables(compiled),
     withoutPrefilter: rules.flatMap((rule, index) => (rule.prefilter ? [] : [index])),
   };
 }

@@ -114,8 +114,8 @@ function occursInLine(block: Block, dfa: Dfa, start: number, end: number, floor:
 }
 
 /** Where the line ends, without its line break, if it ends with the match. */
-function lineEndAt({ text, end }: Block, settledTo: number): number | undefined {
-  let at = text[settledTo - 1] === LINE_FEED ? settledTo - 1 : settledTo;
+function lineEndAt({ text, end }: Block, matchedTo: number): number | undefined {
+  let at = text[matchedTo - 1] === LINE_FEED ? matchedTo - 1 : matchedTo;
   if (at === end) return at;
   if (text[at] === CARRIAGE_RETURN && at + 1 < end) at++;
   if (text[at] !== LINE_FEED) return undefined;

@@ -4,22 +4,17 @@
 export const BLOCK_BYTES = 65536;
 /** One for each bit of a SIMD lane. */
 export const BUCKETS = 32;
-/**
- * In this order: one symbol for the rare control bytes, one for each character from ESC on, 16 that the bytes past ASCII
- * share by their low bits, and one for tabs and line ends.
- */
-export const FIRST_HIGH_SYMBOL = 102;
+/** Each ASCII byte is a symbol of its own. The bytes past ASCII share 16 by their low bits. */
 export const HIGH_SYMBOLS = 16;
-export const BLANK_SYMBOL = FIRST_HIGH_SYMBOL + HIGH_SYMBOLS;
-export const SYMBOLS = BLANK_SYMBOL + 1;
-/** The byte before ESC. Terminal output is full of ESC, which would raise an alarm wherever a rare control does. */
-export const LAST_CONTROL = 26;
+export const SYMBOLS = 128 + HIGH_SYMBOLS;
 
 /** The text is searched a stretch at a time, so that the scratch arrays stay in the first-level cache. */
-export const STRETCH_BYTES = 2048;
-export const PAIR_OFFSETS = 0;
-export const VERDICTS = PAIR_OFFSETS + STRETCH_BYTES * 2 + 256;
-export const ALARMS = VERDICTS + STRETCH_BYTES * 2 + 512;
+export const STRETCH_BYTES = 4096;
+/** Four bytes for each pair: first the offset of its row, and then its verdict. */
+export const VERDICTS = 0;
+/** A bit for each verdict, set if it rules out every bucket. */
+export const SILENCES = VERDICTS + STRETCH_BYTES * 2 + 512;
+export const ALARMS = SILENCES + STRETCH_BYTES / 16 + 64;
 
 /** Pairs start here. The text starts one byte later, so that an odd window fits at its first byte. */
 export const INPUT = ALARMS + STRETCH_BYTES * 2 + 64;
@@ -27,6 +22,9 @@ export const TEXT = INPUT + 1;
 
 /** Where a search that ran out of room is to go on. */
 export const RESUME = INPUT + BLOCK_BYTES + 256;
+/** How many stencils it tried. It stops at the first pair after this many, so that its caller can meter the work. */
+export const TRIED = RESUME + 4;
+export const MAX_TRIED = 4096;
 /** Three numbers a hit: its offset from INPUT, its page, and the slots of that page that matched. */
 export const HITS = RESUME + 64;
 export const HIT_BYTES = 12;
@@ -45,8 +43,11 @@ export const PAIRS_BETWEEN = PAIRS + SYMBOLS * SYMBOLS * 16;
 export const PAGES = PAIRS_BETWEEN + SYMBOLS * SYMBOLS * 16;
 const PLACES = 16;
 export const PLACE_BYTES = 256 * 4;
+/** After a page's places: a bit for each slot that has a stencil, and then where each slot's stencil is. */
+export const STENCILLED = PLACES * PLACE_BYTES;
+export const STENCILS = STENCILLED + 4;
 /** With a few cache lines to spare, so that the same letter in different pages does not compete for one cache set. */
-export const PAGE_BYTES = PLACES * PLACE_BYTES + 192;
+export const PAGE_BYTES = STENCILLED + 192;
 
 /** The first eight places are a window's own bytes. The others reach on, to catch tokens that end too soon. */
 export const FAR_0 = 8;
@@ -57,3 +58,12 @@ export const FAR_4 = 18;
 export const FAR_5 = 23;
 export const FAR_6 = 30;
 export const FAR_7 = 39;
+
+/**
+ * The stencils follow the pages. Each is a byte for its skip, and a row for each part. A part's row opens with its set: for
+ * each low half of a byte, a bit for each high half. The three bytes after that are its lengths, and 1 if it is the last.
+ */
+export const PART_LEAST = 16;
+export const PART_MORE = 17;
+export const PART_IS_LAST = 18;
+export const PART_BYTES = 19;

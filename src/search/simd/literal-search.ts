@@ -1,7 +1,10 @@
 import { copyBytes, LINE_FEED } from "../../bytes.js";
+import { spend } from "../../meter.js";
 import { instantiate } from "./instance.js";
-import { FIRST_PAGES, HITS, INPUT, RESUME, TEXT } from "./layout.js";
+import { FIRST_PAGES, HITS, INPUT, RESUME, TEXT, TRIED } from "./layout.js";
 import { SEARCH_WASM } from "./wasm.generated.js";
+
+const STENCIL_STEPS = 20;
 
 type Search = (from: number, to: number, last: number) => number;
 
@@ -17,6 +20,7 @@ export class LiteralSearch {
   readonly hits: Int32Array;
   private readonly memory: Uint8Array;
   private readonly resume: Int32Array;
+  private readonly tried: Int32Array;
   private readonly search: Search;
   private end = 0;
   private last = 0;
@@ -28,6 +32,7 @@ export class LiteralSearch {
     this.memory.set(tables, FIRST_PAGES);
     this.hits = new Int32Array(memory.buffer, HITS);
     this.resume = new Int32Array(memory.buffer, RESUME, 1);
+    this.tried = new Int32Array(memory.buffer, TRIED, 1);
   }
 
   /** Takes a block of at most BLOCK_BYTES. */
@@ -46,6 +51,8 @@ export class LiteralSearch {
 
   /** Searches on, and returns the number of hits. */
   next(): number {
-    return this.search(this.resume[0], this.end, this.last);
+    const hits = this.search(this.resume[0], this.end, this.last);
+    spend(this.tried[0] * STENCIL_STEPS);
+    return hits;
   }
 }

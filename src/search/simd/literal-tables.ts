@@ -1,7 +1,9 @@
 // Writes the search loop's tables, as layout.ts describes them.
 import { ScrubdError } from "../../errors.js";
 import { ANY_BYTE, membersOf, unionOf } from "../../regex/byte-set.js";
-import type { Window } from "../../regex/windows.js";
+import type { Sought } from "../../regex/prefilter.js";
+import { STENCIL_BYTES } from "../../regex/program.js";
+import type { Stencil } from "../../regex/stencil.js";
 import type { LiteralTables } from "../rules/rule-set.js";
 import { deal, PAIRS_PER_WINDOW, type Pair, SLOTS_PER_PAGE } from "./buckets.js";
 import {
@@ -20,7 +22,13 @@ import {
   PAGES,
   PAIRS,
   PAIRS_BETWEEN,
+  PART_BYTES,
+  PART_IS_LAST,
+  PART_LEAST,
+  PART_MORE,
   PLACE_BYTES,
+  STENCILLED,
+  STENCILS,
   SYMBOLS,
 } from "./layout.js";
 
@@ -36,8 +44,20 @@ function writePairs(table: Int32Array, windows: readonly (readonly Pair[])[], bu
   }
 }
 
-export function buildLiteralTables(windowsByRule: readonly (readonly Window[])[]): LiteralTables {
-  const buckets = deal(windowsByRule);
+function bytesOf({ skip, parts }: Stencil, odd: boolean): number[] {
+  const rows = parts.flatMap(({ set, least, most }, index) => {
+    const row = new Array<number>(PART_BYTES).fill(0);
+    for (const byte of membersOf(set)) if (byte < 0x80) row[byte & 15] |= 1 << (byte >> 4);
+    row[PART_LEAST] = Math.min(least, STENCIL_BYTES);
+    row[PART_MORE] = Math.min(most - least, STENCIL_BYTES);
+    row[PART_IS_LAST] = Number(index === parts.length - 1);
+    return row;
+  });
+  return [skip + Number(odd), ...rows];
+}
+
+export function buildLiteralTables(sought: readonly Sought[]): LiteralTables {
+  const buckets = deal(sought);
   const firstPages = [0];
   for (const [bucket, entries] of buckets.entries())
     firstPages.push(firstPages[bucket] + Math.ceil(entries.length / SLOTS_PER_PAGE));
@@ -48,11 +68,18 @@ export function buildLiteralTables(windowsByRule: readonly (readonly Window[])[]
       `the rules have over ${(MAX_PAGES * SLOTS_PER_PAGE) / 2} literals; split the profile`,
     );
 
-  const memory = new Uint8Array(PAGES - FIRST_PAGES + pageCount * PAGE_BYTES);
-  new Int32Array(memory.buffer).set(firstPages);
+  const pagesEnd = PAGES + pageCount * PAGE_BYTES;
+  const stencils = new Map(
+    buckets.flat().map((entry) => [entry, entry.stencil ? bytesOf(entry.stencil, entry.odd) : []]),
+  );
+  const memory = new Uint8Array(
+    [...stencils.values()].reduce((sum, { length }) => sum + length, pagesEnd - FIRST_PAGES),
+  );
+  let stencilAt = pagesEnd;
+  new Int32Array(memory.buffer, 0, firstPages.length).set(firstPages);
   const pairTable = new Int32Array(memory.buffer, PAIRS - FIRST_PAGES, (PAGES - PAIRS) / 4).fill(-1);
   const betweenTable = pairTable.subarray((PAIRS_BETWEEN - PAIRS) / 4);
-  const pageTable = new Int32Array(memory.buffer, PAGES - FIRST_PAGES);
+  const pageTable = new Int32Array(memory.buffer, PAGES - FIRST_PAGES, (pagesEnd - PAGES) / 4);
   const rulesBySlot = Array.from({ length: pageCount * SLOTS_PER_PAGE }, (): number[] => []);
   buckets.forEach((bucket, number) => {
     writePairs(
@@ -65,12 +92,19 @@ export function buildLiteralTables(windowsByRule: readonly (readonly Window[])[]
       bucket.map(({ pairsBetween }) => pairsBetween),
       number,
     );
-    bucket.forEach(({ windows, rules }, index) => {
+    bucket.forEach((entry, index) => {
+      const { windows, rules } = entry;
+      const slot = index % SLOTS_PER_PAGE;
       const page = firstPages[number] + Math.floor(index / SLOTS_PER_PAGE);
       PLACE_OFFSETS.forEach((offset, place) => {
         for (const byte of membersOf(unionOf(windows.map((window) => window[offset] ?? ANY_BYTE))))
-          pageTable[(page * PAGE_BYTES + place * PLACE_BYTES) / 4 + byte] |= 1 << (index % SLOTS_PER_PAGE);
+          pageTable[(page * PAGE_BYTES + place * PLACE_BYTES) / 4 + byte] |= 1 << slot;
       });
+      const stencil = stencils.get(entry) as number[];
+      if (stencil.length > 0) pageTable[(page * PAGE_BYTES + STENCILLED) / 4] |= 1 << slot;
+      pageTable[(page * PAGE_BYTES + STENCILS) / 4 + slot] = stencilAt;
+      memory.set(stencil, stencilAt - FIRST_PAGES);
+      stencilAt += stencil.length;
       rulesBySlot[firstPages[number] * SLOTS_PER_PAGE + index] = [...rules];
     });
   });

@@ -2,7 +2,6 @@
 // A window is four pairs. A set bit rules a bucket out, so a bucket survives only where all four pairs allow it.
 import {
   ALARMS,
-  BLANK_SYMBOL,
   FAR_0,
   FAR_1,
   FAR_2,
@@ -11,38 +10,39 @@ import {
   FAR_5,
   FAR_6,
   FAR_7,
-  FIRST_HIGH_SYMBOL,
   FIRST_PAGES,
   HIGH_SYMBOLS,
   HIT_BYTES,
   HITS,
   HITS_FULL,
   INPUT,
-  LAST_CONTROL,
+  MAX_TRIED,
   PAGE_BYTES,
   PAGES,
-  PAIR_OFFSETS,
   PAIRS,
   PAIRS_BETWEEN,
   PLACE_BYTES,
   RESUME,
+  SILENCES,
+  STENCILLED,
+  STENCILS,
   STRETCH_BYTES,
   SYMBOLS,
+  TRIED,
   VERDICTS,
 } from "../layout";
+import { fits } from "./stencil";
 
-/** The verdict on a window comes with its fourth pair. */
-const LAG: i32 = 3 * 4;
+/** The verdict on a window comes with its fourth pair, this many bytes of text after its first. */
+const LAG_BYTES: i32 = 6;
+/** Rows are located this far ahead of their use, so that no load waits for a store. */
+const LEAD_BYTES: i32 = 96;
 const PADDING_BYTES: i32 = 48;
 const LINE_FEED: i8 = 0x0a;
 
 /** Folds bytes into fewer symbols, so that the tables of pairs stay small. */
 function symbolsOf(text: v128): v128 {
-  const high = i8x16.add(v128.and(text, i8x16.splat(<i8>(HIGH_SYMBOLS - 1))), i8x16.splat(<i8>FIRST_HIGH_SYMBOL));
-  const BLANK = <i8>BLANK_SYMBOL;
-  // A swizzle gives 0 for a byte past its table.
-  const blanks = i8x16.swizzle(i8x16(0, 0, 0, 0, 0, 0, 0, 0, 0, BLANK, BLANK, 0, 0, BLANK, 0, 0), text);
-  return v128.or(i8x16.min_u(i8x16.sub_sat_u(text, i8x16.splat(<i8>LAST_CONTROL)), high), blanks);
+  return i8x16.min_u(text, v128.or(v128.and(text, i8x16.splat(<i8>(HIGH_SYMBOLS - 1))), i8x16.splat(<i8>0x80)));
 }
 
 /** For the code that writes the tables. */
@@ -55,72 +55,83 @@ function rowsOf(symbols: v128): v128 {
   return i32x4.dot_i16x8_s(symbols, i32x4.splat(((SYMBOLS * 16) << 16) | 16));
 }
 
-function locatePairs(from: i32, bytes: i32): void {
-  for (let at = 0; at < bytes; at += 16) {
-    const symbols = inline.always(symbolsOf(v128.load(from + at, INPUT)));
-    v128.store(at << 1, inline.always(rowsOf(i16x8.extend_low_i8x16_u(symbols))), PAIR_OFFSETS);
-    v128.store(at << 1, inline.always(rowsOf(i16x8.extend_high_i8x16_u(symbols))), PAIR_OFFSETS + 16);
-  }
+/** Writes where the rows of sixteen pairs are. */
+function locatePairs(at: i32, slot: i32): void {
+  const early = inline.always(symbolsOf(v128.load(at, INPUT)));
+  const late = inline.always(symbolsOf(v128.load(at, INPUT + 16)));
+  v128.store(slot, inline.always(rowsOf(i16x8.extend_low_i8x16_u(early))), VERDICTS);
+  v128.store(slot, inline.always(rowsOf(i16x8.extend_high_i8x16_u(early))), VERDICTS + 16);
+  v128.store(slot, inline.always(rowsOf(i16x8.extend_low_i8x16_u(late))), VERDICTS + 32);
+  v128.store(slot, inline.always(rowsOf(i16x8.extend_high_i8x16_u(late))), VERDICTS + 48);
+}
+
+function rowAt(slot: i32, pair: i32): v128 {
+  return v128.load(load<i32>(slot + pair * 4, VERDICTS), PAIRS);
 }
 
 /**
- * Writes a verdict for each pair. A pair's row bears on its own verdict and the next three, so the rows of every fourth
- * pair tile the verdicts. Four such tilings, each a lane later than the last, are all there is to combine.
+ * A pair's row bears on its own verdict and the next three, so the rows of every fourth pair tile the verdicts. Four
+ * such tilings, each a lane later than the last, are all there is to combine. This takes the rows of seven pairs in
+ * their order, and writes the verdicts of the last four.
  */
-function judgePairs(bytes: i32): void {
-  let second = i32x4.splat(0);
-  let third = second;
-  let fourth = second;
-  for (let at = 0; at < bytes << 1; at += 16) {
-    const nextSecond = v128.load(load<i32>(at, PAIR_OFFSETS + 4), PAIRS);
-    const nextThird = v128.load(load<i32>(at, PAIR_OFFSETS + 8), PAIRS);
-    const nextFourth = v128.load(load<i32>(at, PAIR_OFFSETS + 12), PAIRS);
-    const early = v128.or(
-      v128.load(load<i32>(at, PAIR_OFFSETS), PAIRS),
-      v128.shuffle<u32>(second, nextSecond, 3, 4, 5, 6),
-    );
-    const late = v128.or(
-      v128.shuffle<u32>(third, nextThird, 2, 3, 4, 5),
-      v128.shuffle<u32>(fourth, nextFourth, 1, 2, 3, 4),
-    );
-    v128.store(at, v128.or(early, late), VERDICTS);
-    second = nextSecond;
-    third = nextThird;
-    fourth = nextFourth;
-  }
+function judge(slot: i32, b: v128, c: v128, d: v128, nextA: v128, nextB: v128, nextC: v128, nextD: v128): v128 {
+  const verdicts = v128.or(
+    v128.or(nextA, v128.shuffle<u32>(b, nextB, 3, 4, 5, 6)),
+    v128.or(v128.shuffle<u32>(c, nextC, 2, 3, 4, 5), v128.shuffle<u32>(d, nextD, 1, 2, 3, 4)),
+  );
+  v128.store(slot, verdicts, VERDICTS);
+  return verdicts;
 }
 
-/** One bit for each of sixteen pairs, set where some bucket survived. */
-function survivors(at: i32): u64 {
-  const low = i16x8.narrow_i32x4_s(v128.load(at, VERDICTS + LAG), v128.load(at, VERDICTS + LAG + 16));
-  const high = i16x8.narrow_i32x4_s(v128.load(at, VERDICTS + LAG + 32), v128.load(at, VERDICTS + LAG + 48));
-  // Narrowing saturates, so only a verdict of all ones stays all ones.
-  return <u64>(i8x16.bitmask(i8x16.eq(i8x16.narrow_i16x8_s(low, high), i8x16.splat(-1))) ^ 0xffff);
+/** The speed of this loop is that at which the processor takes in instructions, so it is unrolled to sixteen pairs. */
+function judgePairs(from: i32, bytes: i32): void {
+  for (let at = 0; at < LEAD_BYTES; at += 32) inline.always(locatePairs(from + at, at << 1));
+  // No window starts before the stretch.
+  let row13 = i32x4.splat(-1);
+  let row14 = row13;
+  let row15 = row13;
+  for (let at = 0; at < bytes; at += 32) {
+    const slot = at << 1;
+    inline.always(locatePairs(from + LEAD_BYTES + at, slot + LEAD_BYTES * 2));
+    const row1 = rowAt(slot, 1);
+    const row2 = rowAt(slot, 2);
+    const row3 = rowAt(slot, 3);
+    const first = inline.always(judge(slot, row13, row14, row15, rowAt(slot, 0), row1, row2, row3));
+    const row5 = rowAt(slot, 5);
+    const row6 = rowAt(slot, 6);
+    const row7 = rowAt(slot, 7);
+    const second = inline.always(judge(slot + 16, row1, row2, row3, rowAt(slot, 4), row5, row6, row7));
+    const row9 = rowAt(slot, 9);
+    const row10 = rowAt(slot, 10);
+    const row11 = rowAt(slot, 11);
+    const third = inline.always(judge(slot + 32, row5, row6, row7, rowAt(slot, 8), row9, row10, row11));
+    row13 = rowAt(slot, 13);
+    row14 = rowAt(slot, 14);
+    row15 = rowAt(slot, 15);
+    const fourth = inline.always(judge(slot + 48, row9, row10, row11, rowAt(slot, 12), row13, row14, row15));
+    // Narrowing saturates, so only a verdict of all ones stays all ones.
+    const all = i8x16.narrow_i16x8_s(i16x8.narrow_i32x4_s(first, second), i16x8.narrow_i32x4_s(third, fourth));
+    store<u16>(at >> 4, i8x16.bitmask(i8x16.eq(all, i8x16.splat(-1))), SILENCES);
+  }
 }
 
 /** Lists where some bucket survived, and returns the list's size in bytes. It branches little, as alarms fall at random. */
 function listAlarms(bytes: i32): i32 {
   let end = 0;
   for (let group = 0; group < bytes; group += 128) {
-    const first = group << 1;
-    let pairs = inline.always(
-      survivors(first) |
-        (survivors(first + 64) << 16) |
-        (survivors(first + 128) << 32) |
-        (survivors(first + 192) << 48),
-    );
-    // Verdicts past the end are left over from an earlier text.
+    let pairs = ~load<u64>(group >> 4, SILENCES);
+    // Verdicts past the end are on text left over from an earlier search.
     if (bytes - group < 127) pairs &= ((<u64>1) << ((bytes - group + 1) >> 1)) - 1;
     let at = end;
     end += (<i32>popcnt(pairs)) << 2;
     do {
-      store<i32>(at, group + ((<i32>ctz(pairs)) << 1), ALARMS);
+      store<i32>(at, group - LAG_BYTES + ((<i32>ctz(pairs)) << 1), ALARMS);
       pairs &= pairs - 1;
-      store<i32>(at, group + ((<i32>ctz(pairs)) << 1), ALARMS + 4);
+      store<i32>(at, group - LAG_BYTES + ((<i32>ctz(pairs)) << 1), ALARMS + 4);
       pairs &= pairs - 1;
-      store<i32>(at, group + ((<i32>ctz(pairs)) << 1), ALARMS + 8);
+      store<i32>(at, group - LAG_BYTES + ((<i32>ctz(pairs)) << 1), ALARMS + 8);
       pairs &= pairs - 1;
-      store<i32>(at, group + ((<i32>ctz(pairs)) << 1), ALARMS + 12);
+      store<i32>(at, group - LAG_BYTES + ((<i32>ctz(pairs)) << 1), ALARMS + 12);
       pairs &= pairs - 1;
       at += 16;
     } while (pairs !== 0);
@@ -137,12 +148,12 @@ function siftAlarms(from: i32, end: i32, known: i32): i32 {
       rowsOf(i16x8.extend_low_i8x16_u(inline.always(symbolsOf(v128.load(from + at, INPUT + 1))))),
     );
     const verdict =
-      load<u32>(at << 1, VERDICTS + LAG) |
+      load<u32>(at << 1, VERDICTS + LAG_BYTES * 2) |
       load<u32>(i32x4.extract_lane(rows, 0), PAIRS_BETWEEN + 12) |
       load<u32>(i32x4.extract_lane(rows, 1), PAIRS_BETWEEN + 8) |
       load<u32>(i32x4.extract_lane(rows, 2), PAIRS_BETWEEN + 4) |
       select<u32>(load<u32>(i32x4.extract_lane(rows, 3), PAIRS_BETWEEN), 0, from + at + 8 < known);
-    store<u32>(at << 1, verdict, VERDICTS + LAG);
+    store<u32>(at << 1, verdict, VERDICTS + LAG_BYTES * 2);
     store<i32>(kept, at, ALARMS);
     kept += i32(~verdict !== 0) << 2;
   }
@@ -175,6 +186,17 @@ function farSlots(table: i32, at: i32): u32 {
   );
 }
 
+/** The slots, less those whose stencil does not fit. */
+function fittingSlots(table: i32, slots: u32, at: i32, known: i32): u32 {
+  let fitting = slots;
+  for (let left = slots & load<u32>(table, PAGES + STENCILLED); left !== 0; left &= left - 1) {
+    const stencil = load<i32>(table + (ctz(left) << 2), PAGES + STENCILS);
+    fitting ^= select<u32>(0, left & -left, inline.always(fits(stencil, at, known - at)));
+    store<i32>(TRIED, load<i32>(TRIED) + 1);
+  }
+  return fitting;
+}
+
 /** Checks a bucket's windows byte by byte, and records those that match. Returns the new end of the hits. */
 function confirm(at: i32, known: i32, bucket: i32, firstHit: i32): i32 {
   let hit = firstHit;
@@ -182,6 +204,7 @@ function confirm(at: i32, known: i32, bucket: i32, firstHit: i32): i32 {
     let slots = inline.always(nearSlots(page * PAGE_BYTES, at));
     if (slots === 0) continue;
     if (at + FAR_7 < known) slots &= inline.always(farSlots(page * PAGE_BYTES, at));
+    slots = inline.always(fittingSlots(page * PAGE_BYTES, slots, at, known));
     store<i32>(hit, at);
     store<i32>(hit, page, 4);
     store<u32>(hit, slots, 8);
@@ -201,14 +224,14 @@ export function search(from: i32, to: i32, last: bool): i32 {
   for (let at = 0; at < PADDING_BYTES; at += 16) v128.store(to + at, i8x16.splat(LINE_FEED), INPUT);
   const known = last ? to + PADDING_BYTES : to;
   let hitsEnd = HITS;
+  store<i32>(TRIED, 0);
   for (let stretch = from; stretch < to; stretch += STRETCH_BYTES) {
     const bytes = min(STRETCH_BYTES, to - stretch);
-    locatePairs(stretch, bytes + 8);
-    judgePairs(bytes + 8);
-    for (let alarm = 0, end = siftAlarms(stretch, listAlarms(bytes), known); alarm < end; alarm += 4) {
+    judgePairs(stretch, bytes + LAG_BYTES);
+    for (let alarm = 0, end = siftAlarms(stretch, listAlarms(bytes + LAG_BYTES), known); alarm < end; alarm += 4) {
       const at = load<i32>(alarm, ALARMS);
-      if (hitsEnd >= HITS_FULL) return finish(stretch + at, hitsEnd);
-      let buckets = ~load<u32>(at << 1, VERDICTS + LAG);
+      if (hitsEnd >= HITS_FULL || load<i32>(TRIED) >= MAX_TRIED) return finish(stretch + at, hitsEnd);
+      let buckets = ~load<u32>(at << 1, VERDICTS + LAG_BYTES * 2);
       do {
         hitsEnd = inline.always(confirm(stretch + at, known, ctz(buckets), hitsEnd));
         buckets &= buckets - 1;
