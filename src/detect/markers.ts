@@ -13,6 +13,8 @@ export function insideMarker(
   end: number,
   last: boolean,
 ): boolean | undefined {
+  if (end - start > markers.maxBytes) return false;
+  for (let at = start - base; at < end - base; at++) if (!markers.bytes[bytes[at]]) return false;
   let verdict: boolean | undefined = false;
   let dfa: Dfa | undefined;
   for (let at = start - base; at >= 0 && base + at >= end - markers.maxBytes && markers.bytes[bytes[at]]; at--) {

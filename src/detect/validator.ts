@@ -1,7 +1,7 @@
 /** Judges the span `text[start..end)`. It may read up to 256 bytes before the span, and nothing after it. */
 export type Validator = (text: Uint8Array, start: number, end: number) => boolean;
 
-const REACH_BYTES = 256;
+export const REACH_BYTES = 256;
 
 // A scan judges many spans of one text, and making a view costs more than decoding a span.
 const views = new WeakMap<Uint8Array, Buffer>();

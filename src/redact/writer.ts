@@ -80,6 +80,8 @@ export class Writer implements Sink {
   #counts: Map<string, number> | undefined;
   #findings: Finding[] | undefined;
   #lastRule = "";
+  /** The latest matches of that rule, which are not in the counts yet. */
+  #uncounted = 0;
   #lastStart = 0;
   #lastEnd = 0;
 
@@ -109,11 +111,11 @@ export class Writer implements Sink {
     const rule = this.#detectors[detector].id;
     // Two detectors may go by one id, as a sensitive key and a rule do.
     if (start === this.#lastStart && end === this.#lastEnd && rule === this.#lastRule) return;
+    if (rule !== this.#lastRule) this.#count();
     this.#lastRule = rule;
     this.#lastStart = start;
     this.#lastEnd = end;
-    this.#counts ??= new Map();
-    this.#counts.set(rule, (this.#counts.get(rule) ?? 0) + 1);
+    this.#uncounted++;
     if (this.#listsMatches) this.#list({ rule, start, end });
   }
 
@@ -121,12 +123,20 @@ export class Writer implements Sink {
   finish(to: number): Sanitized {
     const edited = this.#output.length > 0;
     if (edited) this.edit(to, to, NO_BYTES);
+    this.#count();
     return {
       output: edited ? slice(this.#output, 0, this.#length) : sliceOf(this.#input, this.#from, to),
       redactions: this.#redactions,
       counts: this.#counts,
       findings: this.#findings ?? NO_FINDINGS,
     };
+  }
+
+  #count(): void {
+    if (this.#uncounted === 0) return;
+    this.#counts ??= new Map();
+    this.#counts.set(this.#lastRule, (this.#counts.get(this.#lastRule) ?? 0) + this.#uncounted);
+    this.#uncounted = 0;
   }
 
   #list(finding: Finding): void {

@@ -1,10 +1,11 @@
 // Some logs hold an address in every line, so these checks read bytes, and make strings only for low numbers.
 import { isAlphanumeric, isDigit } from "../../bytes.js";
+import { flagsOf } from "../../regex/byte-set.js";
 import { anyOf, ending, leadOf, spanOf } from "../validator.js";
 
 const [ZERO, DOT, SLASH, HYPHEN, EQUALS, TILDE] = Buffer.from("0./-=~");
 const CASE_BIT = 0x20;
-const SEPARATORS = new Set(Buffer.from(" \t\"':=.>"));
+const SEPARATORS = flagsOf(" \t\"':=.>");
 const MAX_SEPARATORS = 5;
 const MAX_PRODUCT_BYTES = 32;
 /** What follows these is a version or a section. The first may also end a longer name. */
@@ -27,12 +28,13 @@ export function isDottedQuad(text: Uint8Array, start: number, end: number): bool
 
 function followsVersionWord(text: Uint8Array, start: number): boolean {
   let end = start;
-  while (start - end < MAX_SEPARATORS && SEPARATORS.has(text[end - 1])) end--;
-  return VERSION_WORDS.some((word, index) => {
+  while (start - end < MAX_SEPARATORS && SEPARATORS[text[end - 1]]) end--;
+  for (const word of VERSION_WORDS) {
     let left = word.length;
     while (left > 0 && (text[end - word.length + left - 1] | CASE_BIT) === word[left - 1]) left--;
-    return left === 0 && (index === 0 || !isAlphanumeric(text[end - word.length - 1]));
-  });
+    if (left === 0 && (word === VERSION_WORDS[0] || !isAlphanumeric(text[end - word.length - 1]))) return true;
+  }
+  return false;
 }
 
 /** `Chrome/` in a user agent, where Java's `localhost/` comes before an address. */

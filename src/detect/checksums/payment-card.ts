@@ -1,4 +1,5 @@
-import { ending, leadOf, spanOf } from "../validator.js";
+import { isDigit } from "../../bytes.js";
+import { ending, leadOf, REACH_BYTES, spanOf } from "../validator.js";
 
 /** Each issuer's opening digits, and the lengths that its numbers have. */
 const ISSUERS: Readonly<Record<string, { prefix: RegExp; lengths: readonly number[] }>> = {
@@ -16,29 +17,25 @@ const ISSUERS: Readonly<Record<string, { prefix: RegExp; lengths: readonly numbe
 /** A fraction, or an id such as `blk_-4…`. */
 const endsInOtherNumber = ending(/\d\.|(?<!card|cc|pan)_-?/i);
 
-function digitsOf(text: Uint8Array, start: number, end: number): string {
-  return spanOf(text, start, end).replace(/\D/g, "");
-}
-
-function hasLuhnSum(digits: string): boolean {
-  let sum = 0;
-  for (let place = 0; place < digits.length; place++) {
-    const weighted = Number(digits[digits.length - 1 - place]) * (1 + (place % 2));
-    sum += weighted > 9 ? weighted - 9 : weighted;
-  }
-  return digits.length > 1 && sum % 10 === 0;
-}
+const ZERO = 0x30;
 
 /** The span's digits pass the Luhn check. Other characters are skipped. */
 export function isLuhn(text: Uint8Array, start: number, end: number): boolean {
-  return hasLuhnSum(digitsOf(text, start, end));
+  let sum = 0;
+  let place = 0;
+  for (let at = Math.min(end, start + REACH_BYTES) - 1; at >= start; at--) {
+    if (!isDigit(text[at])) continue;
+    const weighted = (text[at] - ZERO) << (place++ & 1);
+    sum += weighted > 9 ? weighted - 9 : weighted;
+  }
+  return place > 1 && sum % 10 === 0;
 }
 
 /** The span's digits pass the Luhn check, and have a known issuer's prefix and length. */
 export function isPaymentCard(text: Uint8Array, start: number, end: number): boolean {
-  const digits = digitsOf(text, start, end);
+  if (!isLuhn(text, start, end)) return false;
+  const digits = spanOf(text, start, end).replace(/\D/g, "");
   return (
-    hasLuhnSum(digits) &&
     Object.values(ISSUERS).some(({ prefix, lengths }) => lengths.includes(digits.length) && prefix.test(digits)) &&
     !endsInOtherNumber(leadOf(text, start))
   );

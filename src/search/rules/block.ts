@@ -1,4 +1,4 @@
-import { BACKSLASH, isAlphanumeric, isContinuation, latin1, PERCENT } from "../../bytes.js";
+import { BACKSLASH, isAlphanumeric, isContinuation, isDigit, latin1, PERCENT } from "../../bytes.js";
 import { readEscape } from "../../decode/escapes.js";
 import { flagsOf } from "../../regex/byte-set.js";
 import type { Dfa, DfaCache } from "../../regex/dfa.js";
@@ -59,7 +59,7 @@ export function isWordStart(text: Uint8Array, at: number): boolean {
   while (mark > 0 && at - mark <= MAX_LETTERS && isAlphanumeric(text[mark])) mark--;
   if (text[mark] === BACKSLASH && at - mark === 2 && text[mark + 1] === ZERO) return true;
   if (text[mark] === BACKSLASH || text[mark] === PERCENT) return readEscape(text, mark, at) === at - mark;
-  if (!IN_SEQUENCES[text[mark]]) return false;
+  if (!IN_SEQUENCES[text[mark]] || isDigit(text[at - 1])) return false;
   const before = latin1(text, Math.max(at - MAX_SEQUENCE_BYTES, 0), at);
   AFTER_SEQUENCE.lastIndex = before.length;
   return AFTER_SEQUENCE.test(before);
