@@ -59,6 +59,7 @@ describe("a line editor", () => {
     "npm i react@latest",
     "git clone git@git.example:a/b",
     "ls -P",
+    "docker run -p 8080:8080",
     "kubectl logs web-7d4b9c8f6-x2k4q",
     "docker rm 3fa9c07e-51d8-4624-9fa9-c07e51d8b624",
     "curl http://localhost:3000",

@@ -40,6 +40,7 @@ const IN_ADDRESS = /(?:@|%40)\S*$/;
 const LOGIN_OR_PACKAGE = /\b(?:ssh|sftp|mosh|npx|npm i|install) .*@[\w-]*$/;
 /** Longer than a port, a process id or a version, or in groups: `41111111`, `4111 1`, `536-90` and `GB82W`. */
 const LONG_NUMBER = /^[+\d][\d.]{7}|^[A-Z]{2}\d\d\w|^(?=(?:\D*\d){5}).+[^\w.]\w/;
+const PORT_MAPPING = /^\d+:\d+$/;
 /** As long as a piece, and no commit id or hash. */
 const LONG_WORDS = /(?![\da-f]+(?![a-z\d]))[a-z\d]{8,}/gi;
 const WORD_PARTS = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g;
@@ -113,7 +114,7 @@ function unusualFrom(search: Search, { runs }: Finder, tape: Tape): number {
   const { rules } = search.profile.rules;
   const unusual = runs.filter(({ rule, holdBack }) => {
     const text = textIn(tape, holdBack.hold, end);
-    const isNumber = rules[rule].silenceBytes === 0 && LONG_NUMBER.test(text);
+    const isNumber = rules[rule].silenceBytes === 0 && LONG_NUMBER.test(text) && !PORT_MAPPING.test(text);
     return !rules[rule].isCue && (isNumber || text.match(LONG_WORDS)?.some(looksRandom));
   });
   const spared = unusual.length > 0 ? rulesForAnyWord(search) : [];
