@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { advanceStream, openStream, streamHeldBytes } from "../../src/formats/sanitize.js";
 import { loadProfile } from "../../src/policy/load.js";
 import { expandSamples } from "../../src/policy/samples.js";
-import { knownOf, OPTIONS } from "../support/engine.js";
+import { knownOf, OPTIONS, profileOf } from "../support/engine.js";
 import { leaksIn, openEmulator } from "../support/screens.js";
 
 const [standard, pii] = [await loadProfile("default"), await loadProfile("pii")];
@@ -143,6 +143,11 @@ describe.each([
     ["curl http://localhost:30000", "curl http://localhost:30000"],
   ])("echoes each key with no wait, and no piece of a secret: %j", async (line, shown) => {
     expect((await type(line)).shown()).toBe(shown);
+  });
+
+  test("paints over a secret that is all fixed text", async () => {
+    const profile = profileOf(["vault-7"]);
+    expect((await type("ssh vault-7 b", { profile })).shown()).toBe("ssh ******* b");
   });
 
   test("masks a card number from its second group on", async () => {

@@ -3,18 +3,15 @@
 import { CARRIAGE_RETURN, LINE_FEED, lineStart } from "../../bytes.js";
 import { endOf, sliceOf, type Tape, upTo } from "../../decode/tape.js";
 import { draw, MASKED, openScreen } from "../../decode/terminal/screen.js";
-import { holdOf } from "../../detect/scan.js";
 import type { Sink } from "../../redact/writer.js";
 import type { Call } from "../format.js";
 import type { Text } from "../text.js";
 import { type Drawn, type Live, readDrawn } from "./drawn.js";
 import { echoIn, isEditing } from "./keyboard.js";
-import { suspectFrom } from "./suspects.js";
+import { isNearSecret, suspectFrom } from "./suspects.js";
 
 /** How much of a line is kept for the screen to begin with, should it be edited. */
 export const KEPT_LINE_BYTES = 512;
-/** A candidate that is typed needs the screen once it is longer than this. */
-const SHORT_CANDIDATE_BYTES = 1;
 /** The ends of prompts whose last word can be no value. After `Sent to` or `Contact`, any word may begin an address. */
 const PROMPT_END =
   /\b(?:(?:press|hit)(?: \S+){1,4} to \p{L}+|(?:press|hit) (?:enter|return|space)|any key|your \p{L}+|please wait|continue|(?:retrying|again|starting) in \d{1,2})\.*$/iu;
@@ -29,10 +26,15 @@ function lineFrom({ sent }: Live, { bytes, base }: Tape): number {
   return base + lineStart(bytes, sent - KEPT_LINE_BYTES - base, sent - base);
 }
 
+/** The text that the scan has read. */
+function readOf({ scan, terminal }: Text, input: Tape): Tape {
+  return upTo(terminal?.visible.decoded.tape ?? input, scan.finder.offset);
+}
+
 /** Whether what is held of flowing output may be shown to a person who is waiting for it. */
-function holdsNoSuspect(call: Call, { scan, splice, terminal }: Text, input: Tape): boolean {
-  const tape = terminal?.visible.decoded.tape ?? input;
-  const read = upTo(tape, scan.finder.offset);
+function holdsNoSuspect(call: Call, text: Text, input: Tape): boolean {
+  const { scan, splice } = text;
+  const read = readOf(text, input);
   return (
     splice.waiting.length === 0 &&
     !scan.line &&
@@ -81,9 +83,10 @@ export function followKeys(call: Call, live: Live, input: Tape, sink: Sink): voi
   const chunk = sliceOf(input, text.readTo, endOf(input));
   const echo = keyboard.pending === "" ? undefined : echoIn(keyboard.pending, chunk);
   const isHeld = live.sent < text.readTo;
-  const isUndecided = isHeld || scan.finder.offset - holdOf(scan) > SHORT_CANDIDATE_BYTES;
   const hasMasks = live.screen?.rows.some(({ cells }) => cells.some((cell) => cell & MASKED)) ?? false;
-  const isDrawn = isEditing(keyboard, chunk) || (Boolean(echo) && (isUndecided || hasMasks));
+  const isDrawn =
+    isEditing(keyboard, chunk) ||
+    (Boolean(echo) && (isHeld || hasMasks || isNearSecret(call, scan, readOf(text, input), chunk.length)));
   if (live.screen && !isDrawn) closeLine(call, live, input, sink);
   const isHiding = splice.growing || splice.spanEnd > splice.done;
   if (isDrawn && !live.screen && !isHiding && (!isHeld || holdsNoSuspect(call, text, input))) openLine(live, input);

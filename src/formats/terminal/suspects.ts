@@ -5,11 +5,12 @@ import { sourceStart } from "../../decode/decoded.js";
 import { newRows, ROW } from "../../decode/rows.js";
 import { endOf, sliceOf, type Tape, tapeOf } from "../../decode/tape.js";
 import type { Finder, Search } from "../../detect/finder.js";
-import { openScan, type Scan, scanTape } from "../../detect/scan.js";
+import { openScan, type Scan, scanTape, sourceHoldOf } from "../../detect/scan.js";
 import { fixedOpeningEnd } from "../../regex/opening.js";
 import { ENCODED } from "../../search/known/spellings.js";
 import { walkHold } from "../../search/known/walk.js";
 import { endOfMatch, startOf } from "../../search/matches.js";
+import type { SuspendedRun } from "../../search/rules/hold-back.js";
 import type { Rule } from "../../search/rules/rule-set.js";
 import { isDistinctive } from "./memory.js";
 
@@ -18,6 +19,8 @@ export type Stop = "written" | "placed" | "typed" | "cut";
 
 /** With a prefix such as `ghp_`, one more would make a piece. */
 export const MIN_SUSPECT_BYTES = 4;
+/** A candidate of this length is not yet worth a look. */
+const SHORT_CANDIDATE_BYTES = 1;
 const MAX_OPENING_BYTES = 32;
 /** A known value has no opening, so its first bytes stand for one. */
 const KNOWN_OPENING_BYTES = 3;
@@ -147,4 +150,27 @@ export function suspectFrom(search: Search, { finder, line }: Scan, tape: Tape, 
     if (from < endOf(decoded.tape)) starts.push(sourceStart(decoded, from));
   }
   return Math.min(...starts);
+}
+
+/**
+ * Whether so many more bytes, if they are typed, could bring a match or a suspect value. Most words begin some rule's
+ * opening, as `git` does `github_pat_`, and are still far from both.
+ */
+export function isNearSecret(search: Search, { finder, line }: Scan, tape: Tape, moreBytes: number): boolean {
+  const { runs, known, readings, deferred, offset } = finder;
+  const end = endOf(tape) + moreBytes;
+  const isHeld = (hold: number): boolean => hold + SHORT_CANDIDATE_BYTES < offset;
+  const isNear = ({ rule: index, holdBack: { hold, earliest } }: SuspendedRun): boolean => {
+    const rule = search.profile.rules.rules[index];
+    if (!isHeld(hold)) return false;
+    if (earliest < hold || end - hold >= rule.minBytes) return true;
+    return end - hold >= MIN_SUSPECT_BYTES && end - valueFrom(rule, tape, hold) >= MIN_SUSPECT_BYTES;
+  };
+  return (
+    deferred !== undefined ||
+    runs.some(isNear) ||
+    known.some(({ scan }) => isHeld(scan.hold)) ||
+    readings.some(([, { hold }]) => isHeld(hold)) ||
+    (line !== undefined && isHeld(sourceHoldOf(line.view)))
+  );
 }

@@ -37,6 +37,7 @@ import {
   isScanIdle,
   keepFromOf,
   mapBack,
+  openScan,
   openView,
   releasableInSource,
   type Scan,
@@ -177,7 +178,13 @@ function scanExposed(search: Search, view: View<Exposed>, input: Tape, last: boo
     const piece = pieceAfter(pieces, sourceStart(decoded, offset));
     return piece < pieces.length ? Math.max(decodedOffset(decoded, pieceStart(pieces, piece)), offset) : endOf(tape);
   };
+  const hasNothing = isScanIdle(view.scan, tape) && pieceAfter(pieces, decoded.readTo - 1) === pieces.length;
   decodeExposed(decoded, input, last);
+  if (hasNothing) {
+    Object.assign(view.scan, openScan(endOf(tape)));
+    decoded.keepFrom = keepFromOf(view.scan);
+    return;
+  }
   passStretches(view, inside, scan, nextSequence, () => true);
   scan(last);
   const { knownDetector } = search.profile;

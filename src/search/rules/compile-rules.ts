@@ -87,7 +87,7 @@ export function compileRule(spec: MatchSpec, accelerate = true): CompiledRule {
   const { id, wordStart = false } = spec;
   const program = compilePattern(patternOf(spec), spec.capture, wordStart || spec.validator !== undefined);
   const { prefilter, windows = [], stencil } = (accelerate && choosePrefilter(program)) || {};
-  const { most, mostWithoutLoops } = matchLengths(program);
+  const { least, most, mostWithoutLoops } = matchLengths(program);
   const rule: Rule = {
     id,
     program,
@@ -99,6 +99,7 @@ export function compileRule(spec: MatchSpec, accelerate = true): CompiledRule {
     maxLoopFreeBytes: mostWithoutLoops,
     spanEndsMatch: spanEndsMatch(program),
     isCue: spec.reader !== undefined,
+    minBytes: least,
     silenceBytes: spec.silenceBytes ?? 0,
     decodes: spec.decode ?? spec.reader === undefined,
   };

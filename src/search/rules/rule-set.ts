@@ -28,6 +28,8 @@ export interface Rule {
   readonly spanEndsMatch: boolean;
   /** Its matches go to a reader. They are reported once they are complete, even with an empty span. */
   readonly isCue: boolean;
+  /** The length of its shortest match. */
+  readonly minBytes: number;
   readonly silenceBytes: number;
   /** Whether it also reads lines again with their escapes undone. */
   readonly decodes: boolean;
