@@ -5,46 +5,32 @@ import { expandSamples } from "../dist/policy/samples.js";
 import { startDaemon } from "../test/support/daemon.js";
 import { startBaseline } from "./harness/baseline.js";
 import { compareLoads, hasH2load, httpLoad, type Load, percentile } from "./harness/h2load.js";
-import type { Context, Corpora, Suite } from "./harness/suite.js";
+import type { Context, Suite } from "./harness/suite.js";
+import { lastRequestOf, PATH, runConversations, type Script, scriptOf } from "./models/conversations.js";
 
-const PATH = "/model/v1/chat/completions";
 const HEADERS = { "content-type": "application/json", authorization: "Bearer key" };
 const CONVERSATION_BYTES = 200_000;
-const RESULT_BYTES = 4000;
-/** That makes three or four turns of about 45. */
-const TURNS_PER_SECRET = 12;
 const CONNECTIONS = 16;
+const ROUNDS = 3;
 const TOKEN = expandSamples("ghp_{{A36}}");
-const ENV_FILE = expandSamples(
-  `GITHUB_TOKEN=${TOKEN}\nDB_PASSWORD=db-{{A12}}\nAWS_ACCESS_KEY_ID=AKIA{{U16}}\nSESSION_SECRET={{H32}}\n`,
-);
 const baseline = "node:http pass-through";
 
-/**
- * An agent at work: it reads logs and source files in turn, and says a little about each. The proxy reads a message again
- * if it is new or has a secret. The load repeats one request, so a secret in every `every`th turn stands for both.
- */
-function conversationOf({ logs, source }: Corpora, every: number): Buffer {
-  const messages: object[] = [{ role: "user", content: `Deploy with these settings.\n${ENV_FILE}` }];
-  for (let turn = 0; JSON.stringify(messages).length < CONVERSATION_BYTES - RESULT_BYTES / 2; turn++) {
-    const text = turn % 2 === 0 ? logs : source;
-    const start = (turn * 25 * RESULT_BYTES) % (text.length - RESULT_BYTES);
-    const secret = turn % every === every - 1 ? ` I will use ${TOKEN}.` : "";
-    const read = { name: "read", arguments: JSON.stringify({ path: `part-${turn}`, offset: start }) };
-    messages.push(
-      {
-        role: "assistant",
-        content: `That does not explain the failure yet, so I will look at the next file.${secret}`,
-        tool_calls: [{ id: `call_${turn}`, type: "function", function: read }],
-      },
-      {
-        role: "tool",
-        tool_call_id: `call_${turn}`,
-        content: new TextDecoder().decode(text.subarray(start, start + RESULT_BYTES)) + secret,
-      },
-    );
+/** The best rate at each address, after a round to warm up. They take turns, so that all meet the same machine. */
+async function compareConversations(
+  seconds: number,
+  script: Script,
+  ends: Script["ends"],
+  ...addresses: string[]
+): Promise<number[]> {
+  const best: number[] = [];
+  for (const address of addresses) best.push(await runConversations(address, script, ends, CONNECTIONS, 1));
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const [index, address] of addresses.entries()) {
+      const rate = await runConversations(address, script, ends, CONNECTIONS, (best[index] * seconds) / ROUNDS);
+      best[index] = Math.max(best[index], rate);
+    }
   }
-  return Buffer.from(JSON.stringify({ model: "m", messages }));
+  return best;
 }
 
 /** The median time from sending a short request to its first token, at each address. They take turns. */
@@ -86,37 +72,34 @@ export const suite: Suite = {
     const bare = await startBaseline(servers, model.address);
     const flags = ["--api", "127.0.0.1:0", "--upstream", `model=http://${model.address}`];
     const daemon = await startDaemon(flags);
-    // It has room for three of a caller's values, so that each request has one that is new to it.
-    const forgetful = await startDaemon([...flags, "--upstream-memory-bytes", "64KiB"]);
+    const calls = { unit: "calls/s", baseline };
 
-    const [body, unseen] = [conversationOf(corpora, TURNS_PER_SECRET), conversationOf(corpora, 1)];
-    const loadOn = (address: string, body: Buffer, query = ""): Load =>
-      httpLoad(`http://${address}${PATH}${query}`, HEADERS, body, CONNECTIONS, (answer) => ok(answer.includes(TOKEN)));
-    const measured = await compareLoads(
-      2 * seconds,
-      loadOn(daemon.api, body),
-      loadOn(forgetful.api, unseen),
-      loadOn(bare.address, body),
-      loadOn(daemon.api, body, "?parse"),
-      loadOn(bare.address, body, "?parse"),
-    );
-    const [ours, withNew, theirs, oursParsed, theirsParsed] = measured.map(({ callsPerSecond }) => callsPerSecond);
-    ok((await daemon.metric("scrubd_matches_total")) > 0);
-    const calls = { theirs, unit: "calls/s", baseline };
+    const growing = scriptOf(corpora, 2 * CONVERSATION_BYTES);
+    const [ours, theirs] = await compareConversations(2 * seconds, growing, growing.ends, daemon.api, bare.address);
     row({
       ...calls,
-      work: "Model proxy, a 200 KB conversation with a few secrets",
+      work: "Model proxy, each turn of conversations with a few secrets, 200 KB on average",
       ours,
+      theirs,
       target: 0.4,
       headline: "table",
     });
-    row({ ...calls, work: "Model proxy, a 200 KB conversation when all of it and its secrets are new", ours: withNew });
-    row({
-      ...calls,
-      work: "Model proxy, a 200 KB conversation to a model that parses each request",
-      ours: oursParsed,
-      theirs: theirsParsed,
-    });
+    const script = scriptOf(corpora, CONVERSATION_BYTES);
+    const unseen = await compareConversations(2 * seconds, script, script.ends.slice(-1), daemon.api, bare.address);
+    const work = "Model proxy, a 200 KB conversation";
+    row({ ...calls, work: `${work} when all of it and its secrets are new`, ours: unseen[0], theirs: unseen[1] });
+
+    const { body, token } = lastRequestOf(script);
+    for (const [query, which] of [
+      ["", "that is sent again"],
+      ["?parse", "that is sent again, to a model that parses each request"],
+    ]) {
+      const loadOn = (address: string): Load =>
+        httpLoad(`http://${address}${PATH}${query}`, HEADERS, body, CONNECTIONS, (reply) => ok(reply.includes(token)));
+      const again = await compareLoads(2 * seconds, loadOn(daemon.api), loadOn(bare.address));
+      row({ ...calls, work: `${work} ${which}`, ours: again[0].callsPerSecond, theirs: again[1].callsPerSecond });
+    }
+    ok((await daemon.metric("scrubd_matches_total")) > 0);
 
     const [direct, proxied] = await firstTokenMicros(seconds, model.address, daemon.api);
     row({
@@ -130,6 +113,6 @@ export const suite: Suite = {
     });
     bare.stop();
     model.stop();
-    await Promise.all([daemon.stop(), forgetful.stop()]);
+    await daemon.stop();
   },
 };

@@ -36,3 +36,13 @@ export interface PromptSettings {
   /** One rule, which matches a tag of any name. Its marker has `{{tag}}` still in it. */
   readonly anyTag: Detection | undefined;
 }
+
+const uncappedProfiles = new WeakMap<Profile, Profile>();
+
+/** Caps are for one text or document in a prompt. They would cut a conversation or a batch of telemetry short. */
+export function uncapped(profile: Profile): Profile {
+  const known = uncappedProfiles.get(profile);
+  if (known) return known;
+  const json = { ...profile.json, maxStringLength: Infinity, maxListItems: Infinity };
+  return uncappedProfiles.set(profile, { ...profile, maxTextBytes: Infinity, json }).get(profile) as Profile;
+}

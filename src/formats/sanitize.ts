@@ -6,7 +6,7 @@ import { ScrubdError } from "../errors.js";
 import type { Limits } from "../limits.js";
 import { EditList } from "../redact/edit-list.js";
 import type { EarlierPlaceholder, Placeholders } from "../redact/placeholder.js";
-import { type Sanitized, Writer } from "../redact/writer.js";
+import { type Sanitized, type Sink, shiftedSink, Writer } from "../redact/writer.js";
 import type { KnownList, KnownValues } from "../search/known/known-values.js";
 import { CSV } from "./csv/csv.js";
 import type { Call, Events, FormatReader } from "./format.js";
@@ -22,7 +22,7 @@ export type { Finding, Sanitized } from "../redact/writer.js";
 export type Format = "text" | "json" | "jsonl" | "csv";
 
 /** What one call or stream asks for, besides its profile. */
-export interface CallOptions extends Pick<Call, "keep"> {
+export interface CallOptions extends Pick<Call, "keep" | "select"> {
   readonly format: Format;
   /** For one whole input, in place of the format's own: it reads what wraps the format, such as a batch of telemetry. */
   readonly reader?: FormatReader<unknown>;
@@ -31,6 +31,8 @@ export interface CallOptions extends Pick<Call, "keep"> {
   readonly known?: KnownList;
   /** The width of the terminal that the text was written for. */
   readonly columns?: number;
+  /** For one whole input. It is given the edits, and the output is then the input itself. */
+  readonly onEdit?: Sink["edit"];
   /** False saves listing them. */
   readonly findings?: boolean;
   /** Asks for placeholders. The findings are then always listed, one for each merged span. */
@@ -106,7 +108,7 @@ function tried<Result extends Omit<Sanitized, "output">>(
 
 /** Sanitizes one whole input. Throws `ScrubdError`. */
 export function sanitize(profile: Profile, bytes: Uint8Array, options: CallOptions): Sanitized {
-  const { format, limits, known, keep, columns = 0, findings = true } = options;
+  const { format, limits, known, keep, select, onEdit, columns = 0, findings = true } = options;
   if (format === "text" && bytes.length > profile.maxTextBytes) {
     throw new ScrubdError(
       "RESOURCE_EXHAUSTED",
@@ -118,7 +120,8 @@ export function sanitize(profile: Profile, bytes: Uint8Array, options: CallOptio
   const placeholders = placeholdersOf(options.placeholderKey);
   const writer = new Writer(input, 0, profile.detectors, findings && !placeholders);
   const call = withPlaceholders(callOf(profile, limits, known?.compiled), placeholders, options.earlierPlaceholder);
-  const end = reader.read(keep ? { ...call, keep } : call, reader.open(columns), input, LAST, writer);
+  const sink = onEdit ? { ...shiftedSink(writer, 0), edit: onEdit } : writer;
+  const end = reader.read(keep || select ? { ...call, keep, select } : call, reader.open(columns), input, LAST, sink);
   return tried(writer.finish(end), profile, input, options);
 }
 

@@ -42,6 +42,13 @@ export interface Sanitized {
   readonly findings: readonly Finding[];
 }
 
+/** Bytes in the place of a range. */
+export interface Edit {
+  readonly from: number;
+  readonly to: number;
+  readonly bytes: Uint8Array;
+}
+
 /** Takes what is hidden in a text. The sink of a field encodes that, and passes it on to the sink of the text around it. */
 export interface Sink {
   /** Puts bytes in the place of a range. Edits come in order, and do not overlap. */

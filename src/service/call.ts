@@ -46,6 +46,8 @@ export interface Peer {
   readonly params: unknown;
   /** What a unary call's handler needs that other calls share. It is asked for when the request has ended. */
   resident?(): Resident | undefined;
+  /** Is shown a unary call's request before its job is made. Gives how many of its bytes the job need not read. */
+  survey?(request: Uint8Array): number;
   /** Whether nothing more can be sent. The transport is then about to close the call. */
   readonly isGone: boolean;
   /** Whether the caller has begun a request that it has not finished. */
@@ -88,6 +90,8 @@ export abstract class Call implements Holder {
   stalledChecks = 0;
   /** Whether a status is decided. Nothing is read or sent after that. */
   ended = false;
+  /** What the handler of a unary call has told its transport, besides the replies. */
+  notes: unknown;
   protected readonly context: CallContext;
   protected readonly tally: MethodTally;
   /** Messages that no job has taken yet, and their charge. */
@@ -250,14 +254,16 @@ export class UnaryCall extends Call {
   requestEnded(): void {
     const { rulebook } = this.context.policies.edition;
     const own = this.peer.resident?.();
-    this.submit(own ? [rulebook, own] : [rulebook]);
+    const savedBytes = this.peer.survey?.(this.messages[0]) ?? 0;
+    this.submit(own ? [rulebook, own] : [rulebook], undefined, undefined, -savedBytes);
   }
 
   protected wantsMore(): boolean {
     return true;
   }
 
-  protected answered({ messages }: Answer<Report>): void {
+  protected answered({ messages, report }: Answer<Report>): void {
+    this.notes = report.notes;
     for (const reply of messages) this.send(reply);
     this.succeed();
   }

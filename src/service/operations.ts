@@ -50,6 +50,8 @@ export interface Report {
   /** How often each rule matched. */
   matches: Map<string, number> | undefined;
   progress: Progress | undefined;
+  /** Plain data for the transport of a unary call. */
+  notes?: unknown;
 }
 
 export interface ProfileList {

@@ -306,6 +306,19 @@ describe("restoring", () => {
 test.each([
   ["restored", restoring, token, TOKEN],
   ["sanitized", sanitizing, TOKEN, "ghp_***"],
+])("the deltas of a tool that the shapes do not name are %s", async (_, proxy, written, wanted) => {
+  const type = "response.apply_patch_call_operation_diff";
+  const events = [
+    ...cutter(1, 5)(`+${written}`).map((delta) => ({ type: `${type}.delta`, output_index: 0, delta })),
+    { type: `${type}.done`, output_index: 0, diff: `+${written}` },
+  ];
+  const got = eventsIn(await streamed(proxy, PATHS.responses, events));
+  expect(got.map(({ delta, diff }) => delta ?? diff).join("")).toBe(`+${wanted}+${wanted}`);
+});
+
+test.each([
+  ["restored", restoring, token, TOKEN],
+  ["sanitized", sanitizing, TOKEN, "ghp_***"],
 ])("Anthropic's client gets a batch's results %s", async (_, proxy, written, wanted) => {
   const resultWith = (text) => ({ result: { message: { content: [{ type: "text", text }] } } });
   await proxy.send(PATHS.messages, ASK, undefined, { "x-api-key": "batches" });

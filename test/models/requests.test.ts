@@ -339,7 +339,7 @@ test("the same history gives the same bytes, whatever is remembered and whicheve
   expect((await proxy.send(CHAT, history)).sent).toBe(first.sent);
 });
 
-describe("a long history, whose clean messages are read once", () => {
+describe("a long history, whose messages are read once", () => {
   const filler = "Nothing to hide here. ".repeat(200);
   const texts = [`${filler}heron7731q`, ENV_FILE, filler, `${filler} again`];
 
@@ -362,6 +362,16 @@ describe("a long history, whose clean messages are read once", () => {
       "#",
       "#",
     ]);
+  });
+
+  test("has its values restored on each turn, also for a caller with no credential", async () => {
+    const [history, value] = [saying("password=plover7731q", ...texts), "plover7731q"];
+    for (const key of [newKey(), {}]) {
+      for (let turn = 0; turn < 3; turn++) {
+        const answer = (response, { body }) => echo(placeholdersOf(body)[0])(response);
+        expect(replyOf(await proxy.send(CHAT, history, answer, key))).toBe(value);
+      }
+    }
   });
 
   test("vouches for no message in another place, where less of it is opaque", async () => {

@@ -34,7 +34,7 @@ import { borrowRows, ROW, returnRows } from "../../decode/rows.js";
 import { endOf, sliceOf, type Tape, upTo } from "../../decode/tape.js";
 import type { Name } from "../../detect/credentials/names.js";
 import { rateField } from "../../detect/structure/named.js";
-import type { Sink } from "../../redact/writer.js";
+import type { Edit, Sink } from "../../redact/writer.js";
 import {
   addMatch,
   addMoved,
@@ -57,12 +57,6 @@ import { VALUE_KEY } from "./named-values.js";
 import { opensEncodedText } from "./sieve.js";
 import { withTokens } from "./tokens.js";
 import { type Document, escaped, quoted } from "./values.js";
-
-export interface Edit {
-  readonly from: number;
-  readonly to: number;
-  readonly bytes: Uint8Array;
-}
 
 /** An open list or object. */
 interface Level {

@@ -4,11 +4,11 @@
 import { latin1, NO_BYTES } from "../../bytes.js";
 import { append, endOf, tapeOf } from "../../decode/tape.js";
 import { ScrubdError } from "../../errors.js";
-import type { Sink } from "../../redact/writer.js";
+import type { Edit, Sink } from "../../redact/writer.js";
 import type { Call } from "../format.js";
 import { keepTextFrom, openText, readText } from "../text.js";
 import { State } from "./grammar.js";
-import { type Edit, GrowingStructure } from "./growing-structure.js";
+import { GrowingStructure } from "./growing-structure.js";
 import { ANY_DEPTH, isBeforeValue, type Lexer, lex, openLexer } from "./lexer.js";
 import { escaped } from "./values.js";
 

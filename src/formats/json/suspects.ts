@@ -58,7 +58,7 @@ function markByContent(call: Call, document: Document): boolean {
   const hasLongNumber = sift(call.profile, document, (token) => {
     const start = tokens.start(token);
     const end = tokens.end(token);
-    if (call.known.length > 0 || end - start >= LONG_BYTES || holdsDocument(document, token)) {
+    if (call.known.length > 0 || call.select || end - start >= LONG_BYTES || holdsDocument(document, token)) {
       tokens.suspect(token);
       return;
     }

@@ -6,7 +6,7 @@ import type { Call, FormatReader } from "../format.js";
 import { JSON_DOCUMENT } from "../json/document.js";
 import { ANY_DEPTH } from "../json/lexer.js";
 import { withTokens } from "../json/tokens.js";
-import type { Profile } from "../profile.js";
+import { type Profile, uncapped } from "../profile.js";
 import { JsonBatch, lexRequest } from "./json.js";
 import { type Edit, Outline } from "./outline.js";
 import { ProtobufBatch } from "./protobuf.js";
@@ -16,14 +16,13 @@ export type Encoding = "protobuf" | "json";
 
 const forOutlines = new WeakMap<Profile, Profile>();
 
-/** A path starts at an attribute's key or inside a body, one level down in the outline. Caps would cut fields out of it. */
+/** A path starts at an attribute's key or inside a body, one level down in the outline. */
 function profileForOutline(profile: Profile): Profile {
-  const { fieldPaths, json } = profile;
+  const { fieldPaths } = profile;
   if (!forOutlines.has(profile)) {
     forOutlines.set(profile, {
-      ...profile,
+      ...uncapped(profile),
       fieldPaths: fieldPaths.flatMap((step, at) => (typeof fieldPaths[at - 1] === "string" ? [step] : ["*", step])),
-      json: { ...json, maxStringLength: Infinity, maxListItems: Infinity },
     });
   }
   return forOutlines.get(profile) as Profile;

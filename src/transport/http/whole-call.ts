@@ -12,7 +12,7 @@ const UNASKED_BYTES = 64 * 1024;
 const NOTHING: Buffer = Buffer.alloc(0);
 
 /** What a route wants of one request. Either `answer` or `refuse` is called, once, unless the caller leaves first. */
-export interface WholeRequest extends Pick<Peer, "resident"> {
+export interface WholeRequest extends Pick<Peer, "resident" | "survey"> {
   readonly method: Method;
   /** Plain data for the method's handler. */
   readonly params: unknown;
@@ -44,6 +44,7 @@ function limitOf({ settings }: Service, { limit }: WholeRequest): BodyLimit {
 class WholeCall extends HttpCall {
   readonly params: unknown;
   readonly resident: Peer["resident"];
+  readonly survey: Peer["survey"];
   readonly #wanted: WholeRequest;
   readonly #limit: BodyLimit;
   readonly #length: number | undefined;
@@ -58,6 +59,7 @@ class WholeCall extends HttpCall {
     super(response);
     this.params = wanted.params;
     this.resident = wanted.resident;
+    this.survey = wanted.survey;
     this.#wanted = wanted;
     this.#limit = limitOf(service, wanted);
     this.#length = bodyLengthOf(this.request);

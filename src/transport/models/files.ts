@@ -7,7 +7,7 @@ import { willAllocate } from "../../meter.js";
 import { membersOf, stringAt } from "./paths.js";
 
 /** Gives the input itself if it hides nothing. */
-export type Sanitize = (input: Uint8Array, options: Pick<CallOptions, "format" | "keep">) => Uint8Array;
+export type Sanitize = (input: Uint8Array, options: Pick<CallOptions, "format" | "keep" | "onEdit">) => Uint8Array;
 
 const DATA_URL = /^data:([^,]{0,200});base64,/i;
 const TYPE_KEYS = ["media_type", "mimeType", "mime_type"];

@@ -1,74 +1,100 @@
-// A conversation is sent whole on every turn, and most of its messages hold nothing to hide. Each thread keeps the hashes
-// of those *clean* messages, and does not read them again: an empty object stands in for each while the rest is read.
-import { hash as hashOf } from "node:crypto";
-import { slice } from "../../bytes.js";
-import { Kind } from "../../formats/json/tokens.js";
-import type { Document } from "../../formats/json/values.js";
-import { spend } from "../../meter.js";
-import { type PathNode, visitPaths } from "./paths.js";
-import { spliced } from "./splice.js";
+// The runs of each caller's recent requests, and where a new request seems to have them. Only a job can tell for sure.
+import { randomBytes } from "node:crypto";
+import { probeOf, type Run } from "./runs.js";
 
-interface Message {
-  readonly bytes: Uint8Array;
-  readonly hash: string;
-  readonly isClean: boolean;
+/** What a job says of a request's runs. */
+export interface Runs {
+  /** Changes with the policy and with the caller's values. No earlier run is of use then. */
+  readonly edition: string;
+  readonly requestBytes: number;
+  readonly runs: readonly Run[];
+  /** The hashes of those that it skipped. They are among the runs, or part of one. */
+  readonly skipped: readonly string[];
 }
 
-/** A shorter request is read sooner than it is taken apart. */
-const MIN_REQUEST_BYTES = 8 * 1024;
-/** A generation of hashes takes about 3 MiB. */
-const GENERATION = 32_768;
-const HASH_STEPS = 2000;
-const STAND_IN = Buffer.from("{}");
-
-/** When the newer set is full, the older one goes. */
-let [newer, older] = [new Set<string>(), new Set<string>()];
-
-function noteClean(hash: string): void {
-  if (newer.size >= GENERATION) [newer, older] = [new Set(), newer];
-  newer.add(hash);
+interface Kept {
+  readonly run: Run;
+  /** What follows the messages in a request, such as its tools, keeps its distance from the end. */
+  readonly fromEnd: number;
+  readonly bytes: number;
 }
 
-function bytesAt({ bytes, tokens }: Document, token: number): Uint8Array {
-  return slice(bytes, tokens.start(token), tokens.end(token));
+interface Caller {
+  readonly edition: string;
+  /** By hash, the oldest first. */
+  readonly kept: Map<string, Kept>;
+  bytes: number;
+  seenAt: number;
 }
 
-/**
- * Gives what `hide` makes of the request. `context` must differ wherever that could differ for one message, or wherever
- * the time that it takes must not tell that another has sent it.
- */
-export function hideNew(
-  history: PathNode<"message">,
-  context: string,
-  request: Uint8Array,
-  hide: (request: Uint8Array) => Uint8Array,
-): Uint8Array {
-  if (request.length < MIN_REQUEST_BYTES) return hide(request);
-  const scope = hashOf("sha256", context, "binary");
-  /** By their places. */
-  const messages = new Map<string, Message>();
-  const eachMessage = (document: Document, visit: (token: number, place: string, list: unknown) => void): void =>
-    visitPaths(document, history, (_role, token, trail) =>
-      visit(token, trail.map(({ key }) => key).join(), trail[0].key),
-    );
+const MAX_BYTES = 8 * 1024 * 1024;
+/** Room for a few hundred conversations. Each request probes all of its caller's runs. */
+const MAX_CALLER_BYTES = MAX_BYTES / 8;
+const [RUN_BYTES, EDIT_BYTES] = [512, 128];
+/** A job may have to hash each. */
+const MAX_GUESSES = 48;
 
-  const reduced = spliced(request, (document, changes) =>
-    eachMessage(document, (token, place, list) => {
-      if (document.tokens.kind(token) !== Kind.Object) return;
-      const bytes = bytesAt(document, token);
-      spend(HASH_STEPS + bytes.length);
-      const hash = `${scope}${list}${hashOf("sha256", bytes, "binary")}`;
-      const isClean = newer.has(hash) || older.has(hash);
-      messages.set(place, { bytes, hash, isClean });
-      if (isClean) changes.set(token, STAND_IN);
-    }),
-  );
-  return spliced(hide(reduced), (document, changes) =>
-    eachMessage(document, (token, place) => {
-      const message = messages.get(place);
-      if (message?.isClean) changes.set(token, message.bytes);
-      if (message && (message.isClean || Buffer.compare(message.bytes, bytesAt(document, token)) === 0))
-        noteClean(message.hash);
-    }),
-  );
+export class History {
+  /** For the runs' hashes. */
+  readonly key = randomBytes(16);
+  /** The least recently seen first. */
+  readonly #callers = new Map<string, Caller>();
+  #bytes = 0;
+
+  /** In order, and the longest first of those that start alike. */
+  guessesFor(id: string, request: Uint8Array): Run[] {
+    const guesses: Run[] = [];
+    for (const { run, fromEnd } of this.#callers.get(id)?.kept.values() ?? []) {
+      const moved = request.length - fromEnd;
+      if (probeOf(request, run.start, run.length) === run.probe) guesses.push(run);
+      else if (probeOf(request, moved, run.length) === run.probe) guesses.push({ ...run, start: moved });
+    }
+    return guesses
+      .slice(-MAX_GUESSES)
+      .reverse()
+      .sort((one, other) => one.start - other.start || other.length - one.length);
+  }
+
+  keep(id: string, { edition, requestBytes, runs, skipped }: Runs): void {
+    if (runs.length === 0) return;
+    const earlier = this.#forget(id);
+    const caller = earlier?.edition === edition ? earlier : { edition, kept: new Map(), bytes: 0, seenAt: 0 };
+    const drop = (hash: string): void => {
+      caller.bytes -= caller.kept.get(hash)?.bytes ?? 0;
+      caller.kept.delete(hash);
+    };
+    for (const hash of skipped) drop(hash);
+    for (const run of runs) {
+      const bytes = run.edits.reduce((total, [, , { length }]) => total + EDIT_BYTES + length, RUN_BYTES);
+      if (bytes > MAX_CALLER_BYTES) continue;
+      drop(run.hash);
+      caller.kept.set(run.hash, { run, fromEnd: requestBytes - run.start, bytes });
+      caller.bytes += bytes;
+    }
+    if (caller.bytes > MAX_CALLER_BYTES)
+      for (const hash of caller.kept.keys()) {
+        drop(hash);
+        if (caller.bytes <= MAX_CALLER_BYTES) break;
+      }
+    if (caller.kept.size === 0) return;
+    caller.seenAt = Date.now();
+    this.#callers.set(id, caller);
+    this.#bytes += caller.bytes;
+    if (this.#bytes > MAX_BYTES) this.expire(0);
+  }
+
+  /** Forgets the callers that were last seen before the time, and those that there is no room for. */
+  expire(before: number): void {
+    for (const [id, { seenAt }] of this.#callers) {
+      if (seenAt > before && this.#bytes <= MAX_BYTES) return;
+      this.#forget(id);
+    }
+  }
+
+  #forget(id: string): Caller | undefined {
+    const caller = this.#callers.get(id);
+    this.#callers.delete(id);
+    this.#bytes -= caller?.bytes ?? 0;
+    return caller;
+  }
 }

@@ -7,6 +7,7 @@ import { Resident } from "../../pool/resident.js";
 import { knownBytesOf } from "../../service/session.js";
 import type { Tally } from "../../service/tally.js";
 import type { Values } from "./hide.js";
+import { History } from "./history.js";
 
 /** All the callers that give no credential. Nothing is restored from what is remembered of them. */
 export const ANONYMOUS = "";
@@ -81,6 +82,7 @@ interface Caller {
 }
 
 export class Memory {
+  readonly history = new History();
   readonly #maxBytes: number;
   readonly #tally: Tally["remembered"];
   readonly #callers = new Map<string, Caller>();
@@ -100,6 +102,11 @@ export class Memory {
       new Map([...caller.entries].map(([placeholder, { hidden }]) => [placeholder, hidden])),
     );
     return caller.resident;
+  }
+
+  /** As it was last seen, which `valuesOf` may not know. */
+  hiddenOf(id: string, placeholder: string): Hidden | undefined {
+    return this.#callers.get(id)?.entries.get(placeholder)?.hidden;
   }
 
   /** Of more values than a caller has room for, the last are kept. */
@@ -133,6 +140,7 @@ export class Memory {
   }
 
   #expire(before: number): void {
+    this.history.expire(before);
     for (const entries of this.#queue.sets) {
       for (const entry of entries) {
         if (entry.seenAt > before) break;

@@ -4,10 +4,12 @@ import { rateField } from "../../detect/structure/named.js";
 import { Kind } from "../../formats/json/tokens.js";
 import { type Document, valuesIn, withText, wordAt } from "../../formats/json/values.js";
 import type { Profile } from "../../formats/profile.js";
+import { willAllocate } from "../../meter.js";
+import type { Edit, Sink } from "../../redact/writer.js";
 import type { OpaqueRole } from "./apis/shape.js";
 import { isMedia, mediaTypeAt, type Sanitize, sanitizedFile } from "./files.js";
-import { membersOf, type PathNode, stringAt, type Visit, visitPaths } from "./paths.js";
-import { spliced, written } from "./splice.js";
+import { membersOf, type PathNode, parsed, type Visit, visitPaths } from "./paths.js";
+import { written } from "./splice.js";
 
 /** JSON Schema's keywords, with Gemini's, by what their values are. Those of any other keyword are sanitized. */
 const STRUCTURE = /^(?:type|\$ref|format|required|property_?ordering|multipleOf|(?:exclusive)?(?:min|max)\w+)$/i;
@@ -20,6 +22,7 @@ const SCHEMAS_BY_NAME =
 const MEMBER = /^[a-z]+(?:[_A-Z][a-z]+)*$/;
 const KIND_KEY = /^(?:type|role|name|media_type|mime_?type)$/i;
 const KIND = /^[a-z_/]+(?:64|_\d{8})?$/;
+const EDIT_BYTES = 160;
 
 /** A parameter called `password` is no secret, and must not become a string. */
 function keepSchema(document: Document, schema: number): void {
@@ -97,23 +100,30 @@ function keepOpaque(profile: Profile, document: Document, opaque: PathNode<Opaqu
   return files;
 }
 
-export function sanitizeAround(
+/** Gives the edits, in order. `inspect` is shown the body once it is lexed. */
+export function editsAround(
   profile: Profile,
   opaque: PathNode<OpaqueRole>,
   body: Uint8Array,
   sanitize: Sanitize,
-): Uint8Array {
-  let hasFiles = false;
-  const keep = (document: Document): void => {
-    hasFiles = keepOpaque(profile, document, opaque).size > 0;
+  inspect?: (document: Document) => void,
+): Edit[] {
+  const edits: Edit[] = [];
+  const onEdit: Sink["edit"] = (from, to, bytes) => {
+    willAllocate(EDIT_BYTES + bytes.length);
+    edits.push({ from, to, bytes });
   };
-  const output = sanitize(body, { format: "json", keep });
-  if (!hasFiles) return output;
-  return spliced(output, (document, changes) => {
-    for (const token of keepOpaque(profile, document, opaque)) {
-      const file = stringAt(document, token);
-      const sanitized = sanitizedFile(file, sanitize);
-      if (sanitized !== file) changes.set(token, written(sanitized));
-    }
-  });
+  let files: (readonly [from: number, to: number])[] = [];
+  const keep = (document: Document): void => {
+    const { tokens } = document;
+    files = [...keepOpaque(profile, document, opaque)].map((token) => [tokens.start(token), tokens.end(token)]);
+    inspect?.(document);
+  };
+  sanitize(body, { format: "json", keep, onEdit });
+  for (const [from, to] of files) {
+    const file = parsed(body, from, to) as string;
+    const sanitized = sanitizedFile(file, sanitize);
+    if (sanitized !== file) onEdit(from, to, written(sanitized));
+  }
+  return edits.sort((one, other) => one.from - other.from);
 }

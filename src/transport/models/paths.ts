@@ -5,7 +5,7 @@
 //   a|b       either member            [key]        only an object that has this member, and not as null, false or ""
 //   *         any item of a list       [!key]       only one that does not
 //   #         any item of a list       [key=a|b*]   only one in which it is one of these strings; `*` is any text
-//             whose index matters
+//             whose index matters      [!key=a|b*]  only one in which it is none of them
 //
 // A profile's field paths would not do here. They cannot ask about a neighbour, and they go on into a document in a
 // string, so that a tool's result could pass for the API's own members.
@@ -89,9 +89,12 @@ export function writtenAt({ bytes, tokens }: Document, token: number): string {
   return latin1(bytes, tokens.start(token), tokens.end(token));
 }
 
+export function parsed(bytes: Uint8Array, from: number, to: number): unknown {
+  return JSON.parse(Buffer.from(bytes.buffer, bytes.byteOffset + from, to - from).toString());
+}
+
 export function valueAt({ bytes, tokens }: Document, token: number): unknown {
-  const start = tokens.start(token);
-  return JSON.parse(Buffer.from(bytes.buffer, bytes.byteOffset + start, tokens.end(token) - start).toString());
+  return parsed(bytes, tokens.start(token), tokens.end(token));
 }
 
 export function stringAt(document: Document, token: number): string {
@@ -117,7 +120,7 @@ function isPresent(document: Document, value: number): boolean {
 function holds(document: Document, { isNegated, values }: Condition, value: number | undefined): boolean {
   if (value === undefined) return isNegated;
   if (!values) return isPresent(document, value) !== isNegated;
-  return document.tokens.isString(value) && values.test(stringAt(document, value));
+  return (document.tokens.isString(value) && values.test(stringAt(document, value))) !== isNegated;
 }
 
 /** Visits in no set order. `onObject` is shown the members of each object that a path goes through. */

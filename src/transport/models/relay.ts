@@ -1,7 +1,8 @@
 // One request through the proxy: hidden on the pool, sent upstream, and answered.
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { ScrubdError } from "../../errors.js";
-import { movedMessage, noteGarbage } from "../../pool/buffers.js";
+import type { Hidden } from "../../library/vault/hidden.js";
+import { freeMessage, movedMessage, noteGarbage, OWN_BUFFER_BYTES } from "../../pool/buffers.js";
 import { failureOf } from "../../pool/job.js";
 import type { Call } from "../../service/call.js";
 import type { Service } from "../../service/service.js";
@@ -11,11 +12,12 @@ import { type HttpRefusal, respond, statusOf } from "../http/respond.js";
 import { callWithBody } from "../http/whole-call.js";
 import type { PulledBody, Upstream, UpstreamReply } from "../upstream.js";
 import { apiNameOf, errorShapeOf } from "./apis/apis.js";
-import { MODEL_REQUEST, type Params } from "./codec.js";
+import { MODEL_REQUEST, type Notes, type Params } from "./codec.js";
 import { NO_VALUES, type Values } from "./hide.js";
 import { ANONYMOUS, callerOf, type Memory } from "./memory.js";
 import { type Rewriting, sendReply } from "./reply.js";
 import { type ReplyRewriter, restoring, sanitizing } from "./rewriters.js";
+import { savedBy } from "./runs.js";
 
 export interface RelaySettings {
   readonly upstreamProfile: string;
@@ -33,6 +35,8 @@ export interface Target {
 }
 
 const BAD_GATEWAY = 502;
+/** A shorter request is read sooner than it is taken apart. */
+const MIN_BYTES_FOR_RUNS = 8 * 1024;
 /** Servers differ in what they decode, and in what parts a path for them. */
 const DOT_SEGMENT = /(?:\/|\\|%(?:25)*(?:2f|5c))(?:\.|%(?:25)*2e){2}(?:$|[/\\;#%])/i;
 const LEAVES_BASE: HttpRefusal = { code: "INVALID_ARGUMENT", message: "the path must not have a .. in it" };
@@ -58,11 +62,14 @@ function outcomeOf(status: number): keyof UpstreamTally["requests"] {
 }
 
 /** A reply may take minutes, so the request is let go of as soon as it is sent. It is taken out of the list for that. */
-function pulled(request: Uint8Array[], onSent: () => void): PulledBody {
+function pulled(request: Uint8Array[], upstream: Upstream, onSent: () => void): PulledBody {
   const [{ length }] = request;
   function* parts(): Generator<Uint8Array> {
-    yield* request.splice(0).map(movedMessage);
-    noteGarbage(length);
+    for (const message of request.splice(0).map(movedMessage)) {
+      yield message;
+      if (length >= OWN_BUFFER_BYTES && upstream.isFlushed) freeMessage(message);
+      else noteGarbage(length);
+    }
     onSent();
   }
   return { length, parts: parts() };
@@ -72,6 +79,7 @@ export class Relay {
   readonly #target: Target;
   readonly #response: ServerResponse;
   readonly #params: Params;
+  readonly #caller: string;
   readonly #hangUp = new AbortController();
 
   /** `path` is what follows the upstream's name. */
@@ -79,11 +87,8 @@ export class Relay {
     const { service, settings, memory } = target;
     this.#target = target;
     this.#response = response;
-    this.#params = {
-      api: apiNameOf(path),
-      profile: settings.upstreamProfile,
-      caller: callerOf(response.req.headers, query),
-    };
+    this.#params = { api: apiNameOf(path), profile: settings.upstreamProfile };
+    this.#caller = callerOf(response.req.headers, query);
     const refusal = refusalOf(response.req, path);
     if (refusal) {
       this.#refuse(refusal);
@@ -94,22 +99,44 @@ export class Relay {
       method: MODEL_REQUEST,
       params: this.#params,
       limit: { bytes: settings.upstreamMaxBytes, flag: "--upstream-max-bytes" },
-      resident: () => memory.valuesOf(this.#params.caller),
+      resident: () => memory.valuesOf(this.#caller),
+      survey: (request) => this.#survey(request),
       refuse: (refusal) => this.#refuse(refusal),
       answer: (replies, call) => {
-        const hidden = new Map(JSON.parse(new TextDecoder().decode(replies.pop()))) as Values;
+        this.#params.earlier = undefined;
         const { chargedBytes } = call;
-        const body = pulled(replies, () => service.budget.release(call, chargedBytes));
-        this.#forward(call, query === "" ? path : `${path}?${query}`, body, hidden).catch((error) => this.#fail(error));
+        const body = pulled(replies, target.upstream, () => service.budget.release(call, chargedBytes));
+        this.#forward(call, query === "" ? path : `${path}?${query}`, body, call.notes as Notes).catch((error) =>
+          this.#fail(error),
+        );
       },
     });
   }
 
-  async #forward(call: Call, path: string, body: PulledBody, values: Values): Promise<void> {
+  /** Tells the job where the request seems to have runs. Gives how many bytes of reading that should save. */
+  #survey(request: Uint8Array): number {
+    if (request.length < MIN_BYTES_FOR_RUNS) return 0;
+    const { service, memory } = this.#target;
+    const values = new Map<string, Hidden>();
+    const isRemembered = (placeholder: string): boolean => {
+      const hidden = memory.hiddenOf(this.#caller, placeholder);
+      if (hidden) values.set(placeholder, hidden);
+      return hidden !== undefined;
+    };
+    const guesses = memory.history
+      .guessesFor(this.#caller, request)
+      .filter((run) => run.placeholders.every(isRemembered));
+    const context = `${service.policies.edition.rulebook.id} ${this.#caller}`;
+    this.#params.earlier = { key: memory.history.key, context, guesses, values };
+    return savedBy(guesses);
+  }
+
+  async #forward(call: Call, path: string, body: PulledBody, { values, runs }: Notes): Promise<void> {
     const { service, settings, memory } = this.#target;
     const reply = await this.#request(path, body);
     // A key that the upstream refuses gets no share of the memory.
-    if (reply.status < 300) memory.remember(this.#params.caller, values);
+    if (reply.status < 300) memory.remember(this.#caller, values);
+    if (reply.status < 300 && runs) memory.history.keep(this.#caller, runs);
     const charge = (bytes: number): void => {
       if (this.#hangUp.signal.aborted || !service.budget.allowsGrowth(call, bytes))
         throw new ScrubdError("UNAVAILABLE", "the daemon has no room for the reply (--max-buffered-bytes)");
@@ -154,7 +181,7 @@ export class Relay {
   /** Nothing if there is no value to restore. */
   #restorer(values: Values): ReplyRewriter | undefined {
     const { memory } = this.#target;
-    const { caller } = this.#params;
+    const caller = this.#caller;
     const remembered = (caller !== ANONYMOUS && memory.valuesOf(caller)?.value) || NO_VALUES;
     if (values.size + remembered.size === 0) return undefined;
     return restoring([values, remembered], (placeholder, hidden) =>

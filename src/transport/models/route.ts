@@ -4,7 +4,7 @@ import type { Service } from "../../service/service.js";
 import type { Route } from "../http/server.js";
 import { Upstream } from "../upstream.js";
 import { MODEL_REQUEST, type Params } from "./codec.js";
-import { ANONYMOUS, Memory } from "./memory.js";
+import { Memory } from "./memory.js";
 import { Relay, type RelaySettings, type Target } from "./relay.js";
 
 export interface ModelSettings extends RelaySettings {
@@ -34,7 +34,6 @@ export async function modelRoute(service: Service, settings: ModelSettings): Pro
   await service.warmUp(MODEL_REQUEST, Buffer.from(WARM_UP), {
     api: "chat",
     profile: settings.upstreamProfile,
-    caller: ANONYMOUS,
   } satisfies Params);
 
   return (_request, response, path, query) => {

@@ -4,6 +4,7 @@ import { lexDocument } from "../../formats/json/lexer.js";
 import { withTokens } from "../../formats/json/tokens.js";
 import type { Document } from "../../formats/json/values.js";
 import { willAllocate } from "../../meter.js";
+import type { Edit } from "../../redact/writer.js";
 
 /** By token, what is written in its place. None may lie inside another. */
 export type Changes = Map<number, Uint8Array>;
@@ -18,15 +19,21 @@ export function spliced(bytes: Uint8Array, change: (document: Document, changes:
     if (lexDocument(bytes, tokens)) return bytes;
     const changes: Changes = new Map();
     change({ bytes, tokens }, changes);
-    if (changes.size === 0) return bytes;
-    const parts: Uint8Array[] = [];
-    let copiedTo = 0;
-    for (const [token, value] of [...changes].sort(([one], [other]) => one - other)) {
-      parts.push(slice(bytes, copiedTo, tokens.start(token)), value);
-      copiedTo = tokens.end(token);
-    }
-    parts.push(slice(bytes, copiedTo, bytes.length));
-    willAllocate(parts.reduce((total, { length }) => total + length, 0));
-    return Buffer.concat(parts);
+    const edits = [...changes].map(([token, bytes]) => ({ from: tokens.start(token), to: tokens.end(token), bytes }));
+    return withEdits(bytes, edits);
   });
+}
+
+/** The edits may come in any order. Gives the bytes themselves if there are none. */
+export function withEdits(bytes: Uint8Array, edits: readonly Edit[]): Uint8Array {
+  if (edits.length === 0) return bytes;
+  const parts: Uint8Array[] = [];
+  let copiedTo = 0;
+  for (const edit of edits.toSorted((one, other) => one.from - other.from)) {
+    parts.push(slice(bytes, copiedTo, edit.from), edit.bytes);
+    copiedTo = edit.to;
+  }
+  parts.push(slice(bytes, copiedTo, bytes.length));
+  willAllocate(parts.reduce((total, { length }) => total + length, 0));
+  return Buffer.concat(parts);
 }

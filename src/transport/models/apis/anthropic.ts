@@ -52,7 +52,7 @@ export const MESSAGES: Shape = {
     settings: under(REQUESTS, ["thinking|context_management|output_config|tools"]),
     file: under(under(REQUESTS, ["messages.*.content.*"]), FILES_IN_BLOCK),
   },
-  history: ["messages|system|tools.*"],
+  history: ["messages|system|tools.*", "system"],
   reply: {
     whole: [
       ...under(REPLY_BLOCKS, ["[type=text].text", "citations.*.cited_text", "input|name|server_name"]),

@@ -7,6 +7,7 @@ import { CHAT, openAiError, RESPONSES } from "./openai.js";
 import type { OpaqueRole, ReplyRole, Shape } from "./shape.js";
 
 export interface Api extends Pick<Shape, "route" | "repeated" | "errorOf"> {
+  readonly name: string;
   readonly request: PathNode<OpaqueRole>;
   readonly history: PathNode<"message">;
   readonly reply: PathNode<ReplyRole>;
@@ -26,13 +27,14 @@ const OTHER: Shape = {
   errorOf: openAiError,
 };
 
-function compile(shape: Shape): Api {
+function compile(name: string, shape: Shape): Api {
   const { request, history, reply, opaqueInReply } = shape;
   const kept = [opaqueInReply.kept, reply.text, reply.arguments, reply.reasoning, reply.textInPart].flatMap(
     (paths) => paths ?? [],
   );
   return {
     ...shape,
+    name,
     request: compilePaths(request),
     history: compilePaths({ message: history }),
     reply: compilePaths(reply),
@@ -42,11 +44,11 @@ function compile(shape: Shape): Api {
 
 /** The first whose route fits is taken. */
 export const APIS = {
-  messages: compile(MESSAGES),
-  chat: compile(CHAT),
-  responses: compile(RESPONSES),
-  gemini: compile(GEMINI),
-  other: compile(OTHER),
+  messages: compile("messages", MESSAGES),
+  chat: compile("chat", CHAT),
+  responses: compile("responses", RESPONSES),
+  gemini: compile("gemini", GEMINI),
+  other: compile("other", OTHER),
 };
 
 export function apiNameOf(path: string): ApiName {

@@ -109,7 +109,9 @@ const RESPONSE_IDS = [
   "conversation|prompt.id",
 ];
 const REPLY_ITEMS = ["output.*", "item", "response.output.*", "data.*"];
-const deltaOf = (types: string): string => `[type=${types.replace(/[^|]+/g, "response.$&.delta")}].delta`;
+const [ARGUMENT_DELTAS, REASONING_DELTAS] = ["*_arguments", "reasoning*"];
+const deltaTypes = (kinds: string): string => kinds.replace(/[^|]+/g, "response.$&.delta");
+const deltaOf = (kinds: string): string => `[type=${deltaTypes(kinds)}].delta`;
 
 export const RESPONSES: Shape = {
   route: /\/(?:responses|conversations)(?:\/[\w-]+){0,2}$/,
@@ -124,7 +126,7 @@ export const RESPONSES: Shape = {
     settings: ["tools|reasoning|context_management"],
     file: ["input|items.*.content|output.*[type=input_file].file_data"],
   },
-  history: ["input|tools.*"],
+  history: ["input|tools.*", "instructions"],
   reply: {
     whole: [
       ...under(["", "response"], ["output_text"]),
@@ -136,11 +138,12 @@ export const RESPONSES: Shape = {
       ]),
       "part[type=output_text|refusal].text|refusal",
       "[type=response.output_text.done].text",
-      "[type=*.done].refusal|arguments|input|code|name",
+      "[type=*.done].refusal|arguments|input|code|name|diff|command",
     ],
-    text: [deltaOf("output_text|refusal|audio.transcript|custom_tool_call_input|code_interpreter_call_code")],
-    arguments: [deltaOf("function_call_arguments|mcp_call_arguments")],
-    reasoning: [deltaOf("reasoning_text|reasoning_summary_text|reasoning")],
+    // Each new tool brings deltas of its own.
+    text: [`[!type=${deltaTypes(`audio|${ARGUMENT_DELTAS}|${REASONING_DELTAS}`)}]${deltaOf("*")}`],
+    arguments: [deltaOf(ARGUMENT_DELTAS)],
+    reasoning: [deltaOf(REASONING_DELTAS)],
     end: [
       "[type=*.done][output_index]",
       "[type=*.transcript.done|response.completed|*.incomplete|response.failed|error]",
