@@ -129,3 +129,26 @@ test("a value that moves is escaped as its new place needs", async () => {
   });
   await fc.assert(property, { seed: 19, numRuns: 200 });
 });
+
+test("a document keeps its meaning beside text that only looks like JSON, and has the same bytes as its value", () => {
+  const escapes = fc.array(fc.constantFrom("\\u0041", "\\u0022", "\\u005c", "\\\\", "\\/", "\\n", "é"), {
+    maxLength: 3,
+  });
+  const lookalikes = fc.constantFrom(
+    '{"password":"#',
+    '{"password":"#", oops}',
+    '["password=#"] and',
+    '[1] {"password":"#"}',
+  );
+  const property = fc.property(escapes, lookalikes, fc.boolean(), (parts, lookalike, isFirst) => {
+    const password = `Zq7${parts.join("")}w9Kp`;
+    const [text, document] = [lookalike.replace("#", password), json({ password })];
+    const restored = (texts) => {
+      const vault = createVault({ key: KEY });
+      return JSON.parse(vault.restore(sanitizer.sanitize(json(texts), { format: "json", vault }), { format: "json" }));
+    };
+    expect(restored([text])).toEqual([text]);
+    expect(restored(isFirst ? [text, document] : [document, text])[Number(isFirst)]).toBe(document);
+  });
+  fc.assert(property, { seed: 19, numRuns: 200 });
+});

@@ -15,7 +15,7 @@ export interface Hidden {
   readonly value: string;
   /** Whether it is a number, a list or an object, whose placeholder gained quotes. */
   readonly isJson: boolean;
-  /** How it was written at a depth of JSON strings, if escaping it would give something else, as for `\u00e4`. */
+  /** How it was written at each depth of JSON strings where it had escapes, which may be others than ours, as `\u00e4` is. */
   readonly spellings?: Readonly<Record<number, string>>;
   /** Whether it stood in quotes of the text itself, as in source code, and so has that text's escapes in it. */
   readonly isQuoted?: boolean;
@@ -38,17 +38,22 @@ export function fitsQuotes(text: string): boolean {
   return !/["\\\0-\x1f]/.test(text.replace(ESCAPES, ""));
 }
 
-function unescaped(text: string): string {
-  return text.replace(ESCAPES, (escapes) => encodeString(JSON.parse(`"${escapes}"`)).toString("latin1"));
+function unescaped(depth: number, text: string): string {
+  if (depth === 0 || !fitsQuotes(text)) return text;
+  const once = text.replace(ESCAPES, (escapes) => encodeString(JSON.parse(`"${escapes}"`)).toString("latin1"));
+  return unescaped(depth - 1, once);
 }
 
 /** Adds one more sight of a value to what is known of it. */
 function withSpelling(known: Hidden | undefined, written: string, depth: number, isJson: boolean): Hidden {
-  let [value, undone] = [written, 0];
-  for (; undone < depth && fitsQuotes(value); undone++) value = unescaped(value);
+  const value = unescaped(depth, written);
   const hidden = known ?? { value, isJson };
   // A spelling that is not even valid for the outermost string would break the next document that it is put in.
-  if (spellingOf(hidden, depth) === written || (undone === 0 && depth > 0)) return hidden;
+  if (depth === 0 ? spellingOf(hidden, 0) === written : !fitsQuotes(written)) return hidden;
+  // In text that only begins like JSON, the engine takes `\u0041` for six bytes of the value, and here it reads as one.
+  // So a shorter reading is of such a text, and must not change what a real document gets.
+  const seen = hidden.spellings?.[depth];
+  if (seen !== undefined && (seen === written || unescaped(depth, seen).length > value.length)) return hidden;
   return { ...hidden, spellings: { ...hidden.spellings, [depth]: written } };
 }
 
