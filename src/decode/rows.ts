@@ -80,13 +80,10 @@ export function copyRow({ numbers }: Rows, row: number, target: Rows): void {
 /** In rows that are sorted by `column`, the first whose number there is over the value. With none, `length`. */
 export function firstOver({ numbers, length }: Rows, column: number, value: number): number {
   let low = 0;
-  let high = (length / ROW) | 0;
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (numbers[middle * ROW + column] > value) high = middle;
-    else low = middle + 1;
-  }
-  return low * ROW;
+  // With no branch on the numbers, which would be mispredicted half the time.
+  for (let count = (length / ROW) | 0; count > 0; count >>= 1)
+    low += (((count + 1) >> 1) * ROW) & -Number(numbers[low + (count >> 1) * ROW + column] <= value);
+  return low;
 }
 
 /** May drop the rows before this one. It waits until they outnumber those that would have to move. */

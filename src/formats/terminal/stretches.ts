@@ -9,6 +9,8 @@ import { isGrowing, keepMatches, type Matches } from "../../search/matches.js";
 
 /** Passing over less would cost more than reading it. */
 const MIN_STRETCH_BYTES = 1024;
+/** Where marks are dense, the search for a stretch leaps over ever more of them. */
+const [FIRST_LEAP_BYTES, MAX_LEAP_BYTES] = [32, 8192];
 
 /** Whether a new scan could take over at the last byte that this one has read. Some rules begin at any line feed. */
 export function isBetweenLines({ finder, line }: Scan, tape: Tape): boolean {
@@ -49,13 +51,14 @@ export function passStretches(
 ): void {
   const { bytes, base, length } = view.decoded.tape;
   const end = endOf(view.decoded.tape);
-  for (let at = view.scan.finder.offset; at + MIN_STRETCH_BYTES < end; ) {
+  for (let at = view.scan.finder.offset, leap = FIRST_LEAP_BYTES; at + MIN_STRETCH_BYTES < end; ) {
     const mark = nextMark(at);
+    leap = mark - at > MIN_STRETCH_BYTES ? FIRST_LEAP_BYTES : Math.min(leap * 2, MAX_LEAP_BYTES);
     if (mark - at > MIN_STRETCH_BYTES) {
       const from = base + findByte(bytes, LINE_FEED, at + HISTORY_BYTES - base, Math.min(mark - base, length)) + 1;
       const to = from < mark ? base + bytes.lastIndexOf(LINE_FEED, mark - 1 - base) + 1 : from;
       if (from < to && scanUpTo(view, from, found, scan) && mayResume(to)) Object.assign(view.scan, openScan(to - 1));
     }
-    at = Math.max(mark + HISTORY_BYTES, at + MIN_STRETCH_BYTES);
+    at = mark + leap;
   }
 }
