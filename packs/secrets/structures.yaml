@@ -3,16 +3,18 @@ description: Values that a header or a manifest makes secret, whatever stands ne
 rules:
   - id: kubernetes-secret
     description: The values under `data` and `stringData` of a Kubernetes Secret, in YAML or JSON. A ConfigMap stays.
-    pattern: '(?:apiVersion\\*"?: ?\\*"?v1|kind\\*"?: ?\\*"?Secret)(?:\\*"|\b)()'
+    pattern: '(?:(?:apiVersion\\*"?: ?\\*"?v1|kind\\*"?: ?\\*"?Secret)(?:\\*"|\b)|stringData\\*"?:)()'
     capture: 1
     reader: kubernetes-secrets
     examples:
       - in: "apiVersion: v1\ndata:\n  smtp: {{A16}}\nkind: Secret\n"
         out: "apiVersion: v1\ndata:\n  smtp: [REDACTED:kubernetes-secret]\nkind: Secret\n"
       - "kind: Secret\nstringData:\n  greeting: hello there\n"
+      - "stringData:\n  greeting: hello there\n"
       - '{"apiVersion":"v1","data":{"smtp":"{{A16}}"},"kind":"Secret"}'
     counter_examples:
       - "apiVersion: v1\ndata:\n  region: {{A16}}\nkind: ConfigMap\n"
+      - "stringData:\n  type: object\n  description: Values in plain text.\n"
       - "kind: SecretStore\ndata:\n  smtp: {{A16}}\n"
 
   - id: sql-insert

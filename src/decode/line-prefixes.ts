@@ -69,6 +69,11 @@ export function isLinePrefix(text: Uint8Array, lineStart: number, at: number): b
   return /^[ \t]*$/.test(line.slice(listedLength(line)));
 }
 
+/** Whether a line's text that starts here is that of a new item in a YAML list. */
+export function followsDash(text: Uint8Array, at: number): boolean {
+  return at >= 2 && latin1(text, at - 2, at) === "- ";
+}
+
 /** The model for the lines that follow one whose text starts at `at`. Plain data. */
 export function modelOf(text: Uint8Array, lineStart: number, at: number): string {
   return headOf(text, lineStart, at).replace(/^\xef\xbb\xbf/, "");

@@ -44,6 +44,10 @@ export interface Detection {
   readonly detectors: readonly Detector[];
   /** Flags for the rules whose matches may be chance, inside a run of encoded data. */
   readonly chanceRules: Uint8Array;
+  /** Whether a rule may name a line feed or a line's start. The built-in ones do not count: they read through line prefixes. */
+  readonly hasLineRules: boolean;
+  /** Flags for the rules whose matches the readers of names and of commands report. */
+  readonly namedRules: Uint8Array;
   readonly escapeDetector: number;
   readonly knownDetector: number;
   /** For what a field path hides. */

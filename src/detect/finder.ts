@@ -28,7 +28,6 @@ import { insideEncodedRun } from "./encoded-runs.js";
 import { insideMarker } from "./markers.js";
 import { ALL_READERS } from "./readers.js";
 import type { Reading } from "./reading.js";
-import { CONTAINER_LINES } from "./structure/container-lines.js";
 import { VALIDATORS } from "./validators.js";
 
 /** What filters, word starts and the test for markers may read before a match. */
@@ -51,6 +50,8 @@ export interface Finder extends RuleScan {
   known: readonly { readonly count: number; readonly scan: KnownScan }[];
   /** What each reader has in progress, by its name. */
   readings: readonly (readonly [string, Reading])[];
+  /** Gains each cue that a reader is given, if the caller of a step wants to know of them. */
+  cues: Matches | undefined;
   /** Matches that wait for the next step, most because they may yet turn out to be inside a marker. */
   deferred: Matches | undefined;
   /** The detector and start of each growing match that is chance. The text that showed it may be gone. */
@@ -80,6 +81,7 @@ export function openFinder(offset: number): Finder {
     onCandidate: undefined,
     known: NONE,
     readings: NONE,
+    cues: undefined,
     deferred: undefined,
     spared: NONE,
     hold: offset,
@@ -145,7 +147,6 @@ function hasCue({ detectors }: Detection, found: Matches, first: number): boolea
 function runReaders(search: Search, finder: Finder, tape: Tape, last: boolean, found: Matches, first: number): void {
   const { profile, maxUndecided } = search;
   const { detectors } = profile;
-  const findIn = (text: Tape, matches: Matches): void => findInJoined(search, text, matches);
   const readings: [string, Reading][] = [];
   const [cues, read] = [borrowRows(), borrowRows()];
   for (const name of profile.readers) {
@@ -155,29 +156,14 @@ function runReaders(search: Search, finder: Finder, tape: Tape, last: boolean, f
     const before = finder.readings.find(([reader]) => reader === name)?.[1];
     if (cues.length === 0 && !before) continue;
     sortMatches(cues, detectors);
-    const reading = ALL_READERS[name](
-      { detection: profile, tape, last, maxUndecided, cues, findIn, found: read },
-      before,
-    );
+    for (let cue = 0; finder.cues && cue < cues.length; cue += ROW) copyRow(cues, cue, finder.cues);
+    const reading = ALL_READERS[name]({ detection: profile, tape, last, maxUndecided, cues, found: read }, before);
     if (reading) readings.push([name, reading]);
   }
   for (let match = 0; match < read.length; match += ROW) copyRow(read, match, found);
   finder.readings = readings;
   returnRows(cues);
   returnRows(read);
-}
-
-/** Scans the whole of a text that was joined from parts. What looks like a part in it is only text. */
-export function findInJoined(search: Search, text: Tape, found: Matches): void {
-  find(
-    search,
-    openFinder(text.base),
-    text,
-    true,
-    found,
-    (_offset, byText, rule) => byText && rule.id !== CONTAINER_LINES,
-  );
-  keepMatches(found, 0, (match) => detectorOf(found, match) !== search.profile.escapeDetector);
 }
 
 function findKnown({ profile, known }: Search, finder: Finder, tape: Tape, last: boolean, found: Matches): void {
@@ -249,7 +235,7 @@ export function addUndecided(
   finder: Finder,
   offset: number,
   found: Matches,
-  readersFrom = offset,
+  readersFrom?: number,
 ): void {
   for (const { rule, holdBack } of finder.runs) {
     if (holdBack.hold < offset && !profile.rules.rules[rule].isCue)
@@ -259,8 +245,11 @@ export function addUndecided(
   for (const { scan } of finder.known)
     if (scan.hold < Math.min(offset, finder.offset - MIN_KNOWN_BYTES))
       addMatch(found, profile.knownDetector, scan.hold, finder.offset);
-  for (const [, { detector, hold }] of finder.readings)
-    if (hold < readersFrom) addMatch(found, detector, hold, finder.offset);
+  for (const [, { detector, hold, doubtful }] of finder.readings) {
+    const ranges = (readersFrom !== undefined && doubtful) || [hold, finder.offset];
+    for (let range = 0; hold < (readersFrom ?? offset) && range < ranges.length; range += 2)
+      addMatch(found, detector, ranges[range], ranges[range + 1]);
+  }
 }
 
 /** Hides and ends the candidates that hold back text from before the offset, as at the limit on undecided text. */

@@ -12,7 +12,7 @@ import { meaning, UNFINISHED } from "../decode/escapes.js";
 import { MAX_PREFIX_BYTES, shapeOf } from "../decode/line-prefixes.js";
 import { readNestedEscape } from "../decode/nested-escapes.js";
 import { ROW } from "../decode/rows.js";
-import { type Tape, upTo } from "../decode/tape.js";
+import { endOf, type Tape, upTo } from "../decode/tape.js";
 import { spend } from "../meter.js";
 import { addMatch, detectorOf, endOfMatch, type Matches, startOf } from "../search/matches.js";
 import { isKeyLine, JUDGED_LENGTH, type Layout } from "./key-lines.js";
@@ -35,10 +35,13 @@ const ARMOR = /^-{4}[- +](?:END|BEGIN(?!.*(?:PRIVATE|SECRET|Static)))[ +][\w +]*
 const ARMOR_SO_FAR = /^(?:-{1,4}|-{4}[- +](?:[BE][\w +]{0,60}-{0,5})?)$/;
 /** How the lines open that may stand between a header and the key. */
 const FIELD = /^(?:Proc-|DEK-|(?:Version|Comment|Subject|Charset):)$/;
+/** The next line has one too, so a header behind it joins nothing, and need not wait. */
+const CRI_HEAD = / std(?:out|err) F /;
 
 interface Key extends Reading, Layout {
   hold: number;
   keepFrom: number;
+  doubtful: number[];
   /** The next character to read. */
   at: number;
   /** Where the header, or the last line of the key, ends. */
@@ -86,6 +89,11 @@ function textBetween(source: Source, from: number, to: number): string {
   return text;
 }
 
+/** Whether it is a header or a footer, and no more. */
+export function isArmor(text: Uint8Array): boolean {
+  return text.length < JUDGED_LENGTH && /^-{4}[- ](?:BEGIN|END) [\w ]+[- ]-{4}$/.test(latin1(text, 0, text.length));
+}
+
 function marksOf(lead: string): string {
   return /[+/]{0,3}$/.exec(lead.slice(-3))?.[0] ?? "";
 }
@@ -103,6 +111,9 @@ export function readPrivateKeys(step: ReadStep, reading: Reading | undefined): R
   const growing = key.joinFrom !== undefined && key.width > 0;
   if (growing) addMatch(found, key.detector, key.joinFrom as number, key.partEnd, true);
   key.hold = key.keepFrom = growing ? key.partEnd : (key.joinFrom ?? key.at);
+  // A run that has not ended, and before it a word that would complete the base64.
+  const mayBeLast = growing && key.gap === "word" && textBetween(step, key.partEnd, key.at).trim().length % 4 === 0;
+  key.doubtful = [mayBeLast ? key.partEnd : key.at, endOf(tape)];
   return key;
 }
 
@@ -126,9 +137,10 @@ function takeCue(open: Key | undefined, source: Source, detector: number, start:
     detector,
     hold: start,
     keepFrom: start,
+    doubtful: [],
     at: isHeader ? end : start,
     partEnd: isHeader ? end : start,
-    joinFrom: armored ? start : undefined,
+    joinFrom: armored && !CRI_HEAD.test(lead) ? start : undefined,
     footers: 1 + (armored && open?.armored && start - open.partEnd <= NEAR_BYTES ? open.footers : 0),
     certainAt: isHeader ? -1 : start,
     longRun: undefined,
@@ -261,6 +273,8 @@ function hideRun(key: Key, source: Source, run: string, next: string, end: numbe
 
 function passRun(key: Key, source: Source, run: string, next: string, end: number): void {
   const { gap, width } = key;
+  // With no footer to come, a marker in the key's place is all of it.
+  if (!key.armored && width === 0 && run + next === "REDACTED:") key.footers = 0;
   const joinable = key.armored && key.joinFrom !== undefined;
   // `between HEADER and FOOTER` is no key, and the `6` of `6 FOOTER` is a line's number.
   const mayBeLine = width === 0 ? key.after === "\n" && next === "\n" : gap === "blank" && key.shape === "";

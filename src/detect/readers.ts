@@ -2,9 +2,11 @@ import { COMMAND_READER } from "./credentials/compile.js";
 import { readCommands, readCredentials } from "./credentials/reader.js";
 import { PRIVATE_KEYS, readPrivateKeys } from "./private-keys.js";
 import type { Reader } from "./reading.js";
-import { CONTAINER_LINES, readContainerLines } from "./structure/container-lines.js";
 import { KUBERNETES_SECRETS, readKubernetesSecrets } from "./structure/kubernetes-secrets.js";
 import { readSqlInserts } from "./structure/sql-inserts.js";
+import { readValueFirst, VALUE_FIRST } from "./structure/value-first.js";
+
+export const CONTAINER_LINES = "container-lines";
 
 /** The readers that a rule may name. */
 export const READERS: Readonly<Record<string, Reader>> = {
@@ -18,5 +20,7 @@ export const READERS: Readonly<Record<string, Reader>> = {
 export const ALL_READERS: typeof READERS = {
   ...READERS,
   [COMMAND_READER]: readCommands,
-  [CONTAINER_LINES]: readContainerLines,
+  [VALUE_FIRST]: readValueFirst,
+  // The format reads these, since a container's output is a text of its own.
+  [CONTAINER_LINES]: () => undefined,
 };

@@ -12,6 +12,8 @@ export interface Reading {
   readonly keepFrom: number;
   /** Gives the marker, if what is held has to be hidden undecided. */
   readonly detector: number;
+  /** At the end of a record that cannot wait: the start and end of each range to hide, if that is not all that is held. */
+  readonly doubtful?: readonly number[];
 }
 
 /** One step of a text. */
@@ -24,8 +26,6 @@ export interface ReadStep {
   readonly maxUndecided: number;
   /** The new matches of the rules that name this reader, in order. A cue's span may be empty. */
   readonly cues: Matches;
-  /** Scans another text, whole, with the same detectors. */
-  readonly findIn: (text: Tape, found: Matches) => void;
   /** Gains what is to be hidden. */
   readonly found: Matches;
 }

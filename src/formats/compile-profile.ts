@@ -1,12 +1,13 @@
 // Importing this loads the pattern compiler, which is slow to start.
-import { compileCredentials, cueRules } from "../detect/credentials/compile.js";
+import { compileCredentials, cueRules, NAME_CUE, READER } from "../detect/credentials/compile.js";
 import type { VocabularySpec } from "../detect/credentials/vocabulary.js";
 import type { Action, Detection, Detector } from "../detect/detection.js";
 import { matchesByChance } from "../detect/encoded-runs.js";
+import { CONTAINER_LINES } from "../detect/readers.js";
 import type { RuleSpec } from "../detect/rule-spec.js";
 import { ESCAPE_PATTERN } from "../detect/scan.js";
-import { CONTAINER_CUE, CONTAINER_LINES } from "../detect/structure/container-lines.js";
 import { KUBERNETES_SECRETS } from "../detect/structure/kubernetes-secrets.js";
+import { VALUE_CUE, VALUE_FIRST } from "../detect/structure/value-first.js";
 import { compileMarkers, fixedShape, placeholderShape, shapeOf } from "../redact/compile-markers.js";
 import { markerOf } from "../redact/replace.js";
 import { compileTest } from "../regex/compile.js";
@@ -16,6 +17,7 @@ import { Assertion, Op, type Program } from "../regex/program.js";
 import { KNOWN_RULE, type KnownValues } from "../search/known/known-values.js";
 import { type CompileOptions, compileRules, RuleError } from "../search/rules/compile-rules.js";
 import { CONTEXT_BYTES } from "../search/rules/filters.js";
+import { containerCue } from "./container/parts.js";
 import { compileFieldPaths, FIELD_ID } from "./field-paths.js";
 import type { Profile } from "./profile.js";
 import { ruleForAnyTag } from "./prompt/tags.js";
@@ -63,13 +65,16 @@ const ESCAPE_RULE: RuleSpec = {
   action: { kind: "marker", text: "" },
 };
 
-const CONTAINER_RULE: RuleSpec = {
-  id: CONTAINER_LINES,
-  pattern: CONTAINER_CUE,
-  capture: 1,
-  reader: CONTAINER_LINES,
-  action: { kind: "marker", text: markerOf(CONTAINER_LINES) },
-};
+const VALUE_RULE = { id: NAME_CUE, pattern: VALUE_CUE, capture: 1, reader: VALUE_FIRST };
+
+/** The ways in which a pattern can take a line feed, or ask for a line's start. A wrong yes only costs time. */
+const OF_LINES = /\\[nsADWP]|\\x\{?0*[aA]|\^|\(\?[a-z]*s|\n|:space:/;
+const WITHIN_LINE = /\[\^[^\]]*\\[ns][^\]]*\]/g;
+
+function containerRule(hasLineRules: boolean): RuleSpec {
+  const pattern = containerCue(hasLineRules);
+  return { id: CONTAINER_LINES, pattern, capture: 1, reader: CONTAINER_LINES, action: ESCAPE_RULE.action };
+}
 
 function detectorOf(kind: Detector["kind"], rank: number, id: string, given?: Action, rule?: RuleSpec): Detector {
   const action = given ?? { kind: "marker", text: markerOf(id) };
@@ -87,10 +92,14 @@ function compileDetection(
   options: CompileOptions,
 ): Detection {
   const { actions, known, vocabulary = NO_WORDS } = spec;
-  const cues = cueRules(vocabulary, spec.rules).map(
+  const readsNames = spec.rules.some(({ reader }) => reader === READER);
+  const cues = [...cueRules(vocabulary, spec.rules), ...(readsNames ? [VALUE_RULE] : [])].map(
     (cue): RuleSpec => ({ ...cue, validator: undefined, action: ESCAPE_RULE.action }),
   );
-  const written = [...spec.rules, ESCAPE_RULE, CONTAINER_RULE, ...cues];
+  const hasLineRules = spec.rules.some(
+    ({ sparesEncoded: isBuiltIn, pattern }) => !isBuiltIn && OF_LINES.test(pattern.replace(WITHIN_LINE, "")),
+  );
+  const written = [...spec.rules, ESCAPE_RULE, containerRule(hasLineRules), ...cues];
   const rules = written.map((rule) => (rule.pattern ? rule : { ...rule, pattern: NO_PATTERN, reader: undefined }));
   const keyIds = [...new Set(vocabulary.keys.map(({ group }) => group))].filter((id) => !spec.idleGroups?.includes(id));
   // A reader or a filter must be able to see all of a marker that a match lies in.
@@ -111,6 +120,8 @@ function compileDetection(
     chanceRules: Uint8Array.from(ruleSet.rules, ({ isCue, program }, index) =>
       Number(rules[index].sparesEncoded === true && !isCue && matchesByChance(program)),
     ),
+    hasLineRules,
+    namedRules: Uint8Array.from(written, ({ reader, pattern }) => Number(reader === READER || !pattern)),
     escapeDetector: spec.rules.length,
     knownDetector: rules.length,
     fieldDetector: detectors.length - 1,

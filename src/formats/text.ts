@@ -1,42 +1,50 @@
-// Text is one field, and plain text is terminal output that has had no ESC lately. The other formats scan their fields here too.
-import { ESC, findByte, LINE_FEED } from "../bytes.js";
-import { borrowRows, returnRows } from "../decode/rows.js";
+// Text is one field. The other formats scan their fields here too.
+import { LINE_FEED } from "../bytes.js";
+import { sourceStart } from "../decode/decoded.js";
+import { borrowRows, ROW, returnRows } from "../decode/rows.js";
 import { endOf, sliceOf, type Tape, tapeOf, upTo } from "../decode/tape.js";
-import { addUndecided, type Finder, HISTORY_BYTES } from "../detect/finder.js";
-import { holdOf, isScanIdle, keepFromOf, openScan, releasableIn, type Scan, scanTape } from "../detect/scan.js";
-import { hide, openSplice, type Splice } from "../redact/splice.js";
+import { CONTAINER_LINES } from "../detect/readers.js";
+import { openScan, releasableIn } from "../detect/scan.js";
+import { hide } from "../redact/splice.js";
 import type { Sink } from "../redact/writer.js";
-import { type Matches, moveMatches } from "../search/matches.js";
+import { detectorOf, type Matches, moveMatches, sortMatches, startOf } from "../search/matches.js";
+import {
+  type ContainerLog,
+  isLogIdle,
+  keepLogFrom,
+  openContainerLog,
+  passRecord,
+  readContainerLog,
+} from "./container/log.js";
+import { mayFollowHead } from "./container/parts.js";
+import { openSieve } from "./container/raw-matches.js";
 import type { Call, FormatReader } from "./format.js";
 import { layoutOf } from "./terminal/layout.js";
 import {
-  addUndecidedInTerminal,
   enlargeTerminal,
   expireBefore,
   forgetBefore,
   isPlainAgain,
-  isTerminalIdle,
-  openTerminal,
   pieceLists,
   releasableInTerminal,
-  scanTerminal,
-  setColumns,
   shrinkTerminal,
   type Terminal,
-  viewsOf,
 } from "./terminal/terminal.js";
+import {
+  addUndecidedInText,
+  hasSequence,
+  isTextScanIdle,
+  keepScanFrom,
+  openTextScan,
+  scanStride,
+  type TextScan,
+  watchForTerminal,
+} from "./text-scan.js";
 
 /** Plain data. */
-export interface Text {
-  /** Reads the input itself or its visible view while there is a terminal. */
-  readonly scan: Scan;
-  readonly splice: Splice;
-  readTo: number;
-  /** The terminal's width, or 0. */
-  columns: number;
-  /** Where the cursor is when the text begins. */
-  readonly firstColumn: number;
-  terminal: Terminal | undefined;
+export interface Text extends TextScan {
+  /** From the first line that a container runtime wrote. */
+  log: ContainerLog | undefined;
 }
 
 /** Lets a format that is built on text change each step's matches, and return another hold, before they are hidden. */
@@ -50,35 +58,15 @@ const LARGE_STRIDE_BYTES = 8192;
 const ESCAPED_LIMIT_FACTOR = 32;
 
 export function openText(offset: number, columns = 0, firstColumn = 0): Text {
-  return {
-    scan: openScan(offset),
-    splice: openSplice(offset),
-    readTo: offset,
-    columns,
-    firstColumn,
-    terminal: undefined,
-  };
+  return Object.assign(openTextScan(offset, columns, firstColumn), { log: undefined });
 }
 
-export function isTextIdle({ scan, splice, terminal }: Text, input: Tape): boolean {
-  return splice.done === endOf(input) && (terminal ? isTerminalIdle(terminal) : isScanIdle(scan, input));
+export function isTextIdle(text: Text, input: Tape): boolean {
+  return isTextScanIdle(text, input) && (!text.log || isLogIdle(text.log));
 }
 
-export function keepTextFrom({ scan, splice, terminal }: Text): number {
-  return terminal
-    ? Math.min(splice.done, terminal.exposed.decoded.readTo) - HISTORY_BYTES
-    : Math.min(splice.done, keepFromOf(scan));
-}
-
-function hasSequence({ bytes, base }: Tape, from: number, to: number): boolean {
-  return findByte(bytes, ESC, from - base, to - base) < to - base;
-}
-
-/** Opens the terminal if the input up to `end` needs one. */
-function watchForTerminal(call: Call, text: Text, input: Tape, end: number): void {
-  if (!text.terminal && (text.columns > 0 || hasSequence(input, text.readTo, end)))
-    text.terminal = openTerminal(input, text.readTo, text.scan, call.maxUndecided);
-  if (text.terminal && text.columns > 0) setColumns(text.terminal, text.columns, text.firstColumn);
+export function keepTextFrom(text: Text): number {
+  return Math.min(keepScanFrom(text), text.log ? keepLogFrom(text.log) : text.readTo);
 }
 
 function closeTerminal(text: Text, terminal: Terminal): void {
@@ -95,17 +83,28 @@ function lastLineEnd(input: Tape, from: number, to: number): number {
   return at < 0 ? to : from + at + 1;
 }
 
-function scanStride(call: Call, text: Text, input: Tape, last: boolean, matches: Matches): number {
-  text.readTo = endOf(input);
-  if (text.terminal) return scanTerminal(call, text.terminal, input, last, matches, text.splice);
-  scanTape(call, text.scan, input, last, matches);
-  return holdOf(text.scan);
+/** As `scanStride`, with the matches in what containers wrote. The scan's cues say which lines to look at. */
+function scanWithLog(call: Call, text: Text, input: Tape, last: boolean, matches: Matches): number {
+  const cues = borrowRows();
+  text.scan.finder.cues = cues;
+  const hold = scanStride(call, text, input, last, matches);
+  text.scan.finder.cues = undefined;
+  if (cues.length > ROW) sortMatches(cues, call.profile.detectors);
+  for (let cue = 0; cue < cues.length; cue += ROW) {
+    const at = text.terminal ? sourceStart(text.terminal.visible.decoded, startOf(cues, cue)) : startOf(cues, cue);
+    const isHead = call.profile.detectors[detectorOf(cues, cue)].reader === CONTAINER_LINES;
+    if (!text.log && !isHead && !mayFollowHead(input, at)) continue;
+    text.log ??= openContainerLog(openSieve());
+    text.log.cues.push(at);
+  }
+  returnRows(cues);
+  return text.log ? readContainerLog(call, text.log, input, last, matches, hold) : hold;
 }
 
 /** Scans on to the end of the input in one stride, fills `matches`, and returns the hold. */
 export function scanText(call: Call, text: Text, input: Tape, last: boolean, matches: Matches): number {
   watchForTerminal(call, text, input, endOf(input));
-  const hold = scanStride(call, text, input, last, matches);
+  const hold = scanWithLog(call, text, input, last, matches);
   call.select?.(matches, input);
   return hold;
 }
@@ -119,14 +118,12 @@ export function scanRecordText(
   last: boolean,
   matches: Matches,
 ): void {
-  scanText(call, text, input, last, matches);
+  if (text.log) passRecord(call, text.log, upTo(input, start), endOf(input), matches);
+  watchForTerminal(call, text, input, endOf(input));
+  scanStride(call, text, input, last, matches);
+  call.select?.(matches, input);
   moveMatches(text.splice.waiting, matches);
-  if (text.terminal) addUndecidedInTerminal(call.profile, text.terminal, matches, start);
-  else addUndecided(call.profile, text.scan.finder, endOf(input), matches, start);
-}
-
-export function findersOf({ scan, terminal }: Text): Finder[] {
-  return terminal ? viewsOf(terminal).map((view) => view.scan.finder) : [scan.finder];
+  addUndecidedInText(call, text, matches, start);
 }
 
 export function hideText(
@@ -173,7 +170,7 @@ export function readText(call: Call, text: Text, input: Tape, last: boolean, sin
       }
     }
     const stride = upTo(input, to);
-    const hold = scanStride(call, text, stride, last && to === end, matches);
+    const hold = scanWithLog(call, text, stride, last && to === end, matches);
     hideText(call, text, stride, matches, revise ? revise(matches, stride, hold, last && to === end) : hold, sink);
   } while (text.readTo < end);
   returnRows(matches);
@@ -181,8 +178,9 @@ export function readText(call: Call, text: Text, input: Tape, last: boolean, sin
 }
 
 /** How far a silence on a live terminal may release. */
-export function releasableInText({ profile }: Call, { scan, terminal }: Text, input: Tape): number {
-  return terminal ? releasableInTerminal(profile, terminal, input) : releasableIn(profile, scan, input);
+export function releasableInText({ profile }: Call, { scan, terminal, log }: Text, input: Tape): number {
+  const end = terminal ? releasableInTerminal(profile, terminal, input) : releasableIn(profile, scan, input);
+  return Math.min(end, log?.waiting?.hold ?? end);
 }
 
 export const TEXT: FormatReader<Text> = {

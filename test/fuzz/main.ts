@@ -1,6 +1,7 @@
 // Drives the readers against their oracles with fresh seeds, until the time is up or one fails.
 import { parseArgs } from "node:util";
 import fc from "fast-check";
+import { containerLogsAsPlain } from "../support/container-properties.js";
 import { JSON_PROPERTIES } from "../support/json-properties.js";
 import { anySplitAsUnary, matchesAsRe2, stencilsLoseNothing, storedOrNot } from "../support/pattern-properties.js";
 import { damageIsPlaced, rulesReadAsWritten } from "../support/policy-properties.js";
@@ -15,6 +16,7 @@ const properties = {
   anyEscapesAtAnySplit,
   rareEscapesAtAnySplit,
   ...JSON_PROPERTIES,
+  containerLogsAsPlain,
   rulesReadAsWritten,
   damageIsPlaced,
 };

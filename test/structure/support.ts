@@ -1,7 +1,8 @@
 import { expect } from "vitest";
+import { advanceStream, openStream } from "../../src/formats/sanitize.js";
 import { loadProfile } from "../../src/policy/load.js";
 import { expandSamples } from "../../src/policy/samples.js";
-import { call, streamIn } from "../support/formats.js";
+import { call, optionsOf, streamIn } from "../support/formats.js";
 
 export const standard = await loadProfile("default");
 const MARKER = /\[REDACTED:[\w-]+\]|\b[a-z]+[_-]\*{3}/g;
@@ -21,4 +22,11 @@ export function expectHidden(format, marked: string, profile = standard, more?) 
   expect(scrub(format, marked.replace(/[‹›]/g, ""), profile, more)).toBe(
     expandSamples(marked.replace(/‹[^›]*›/g, "█")),
   );
+}
+
+/** What a stream sends of a text that has not ended. */
+export function sentOf(format, text) {
+  return Buffer.from(
+    advanceStream(standard, openStream(optionsOf(format)), { data: Buffer.from(expandSamples(text)) }).output,
+  ).toString();
 }

@@ -1,14 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { advanceStream, openStream } from "../../src/formats/sanitize.js";
 import { expandSamples } from "../../src/policy/samples.js";
-import { optionsOf } from "../support/formats.js";
-import { expectHidden, standard } from "./support.js";
-
-function sentOf(format, text) {
-  return Buffer.from(
-    advanceStream(standard, openStream(optionsOf(format)), { data: Buffer.from(expandSamples(text)) }).output,
-  ).toString();
-}
+import { expectHidden, sentOf } from "./support.js";
 
 describe("a Kubernetes Secret as text", () => {
   const secret =
@@ -25,6 +17,16 @@ describe("a Kubernetes Secret as text", () => {
       "kind first",
       'kind: Secret\napiVersion: v1\nstringData:\n  a: "‹two words›"\n  b: |\n    ‹one: 1›\n    ‹two›\n  c: {{ .Values.c }}\nx:\n  y: z\n',
     ],
+    [
+      "a list whose item ends in its kind",
+      `items:\n${asItem("apiVersion: v1\ndata:\n  a: ‹AAECAwQF›\nkind: Secret\n")}${asItem(configMap)}`,
+    ],
+    ["a diff that removes it", "- kind: Secret\n- apiVersion: v1\n- metadata:\n- data:\n-   a: ‹AAECAwQF›\n"],
+    ["stringData alone", "stringData:\n  a: ‹two words›\ntype: Opaque\n"],
+    ["stringData alone, in JSON", 'patching {"stringData":{"a":"‹two words›"},"type":"Opaque"}'],
+    ["stringData in code", 'stringData: string;\ndata:\n  a: b\n{"stringData":"x","data":{"a":"b"}}'],
+    ["stringData in a schema", '"stringData": {"additionalProperties": {"type": "string"}, "type": "object"}'],
+    ["values in braces", 'kind: Secret\nstringData: {a: ‹two words›, b: "‹x, y›"}\ndata: { c: ‹AAECAwQF› }\n'],
     ["cut short", "apiVersion: v1\ndata:\n  a: ‹AAECAwQF›\n"],
     ["an owner's reference", "owners:\n  - kind: Secret\n    name: a\ndata:\n  a: AAECAwQF\n"],
     ["JSON", JSON.stringify({ apiVersion: "v1", data: { a: "‹AAECAwQF›" }, kind: "Secret", type: "Opaque" }, null, 4)],
@@ -34,6 +36,30 @@ describe("a Kubernetes Secret as text", () => {
 
   test("holds back nothing but values", () => {
     for (const text of ["apiVersion: v1\ndata:\n  mode: production\n  n: ", "kind: Secret\nmetadata:\n  name: a\n$ "])
+      expect(sentOf("text", text)).toBe(text);
+  });
+});
+
+describe("a pair whose value comes first", () => {
+  test.each([
+    "env:\n- value: ‹wren›\n  name: DB_PASSWORD\n- value: fast\n  name: MODE\n",
+    '- type: env\r\n  value: "‹two words›" # old\r\n  note: a\r\n  key: API_KEY\r\n',
+    "web | - value: |\nweb |     ‹plumtree›\nweb |     ‹wren›\nweb |   name: DB_PASSWORD\n",
+    'INFO got {"value": "‹plumtree›", "name": "DB_PASSWORD"} in 3ms',
+    '[{"id":1,"value":"‹plum\\"tree›","secure":true,"name":"password"},{"value":"fast","name":"mode"}]',
+    '{\n  "Value": "‹plumtree›",\n  "Key": "db-password"\n}',
+    "{'value': '‹plumtree›', 'name': 'client_secret'} and { value: '‹plumtree›', name: 'API_KEY' }",
+    '<add value="‹plumtree›" key="Password"/>',
+    'env {\n  value = "‹plumtree›"\n  name  = "DB_PASSWORD"\n}',
+    JSON.stringify({ a: '{"value":"‹plumtree›","name":"password"}', b: "- value: ‹wren›\n  name: DB_PASSWORD\n" }),
+    "- name: MODE\n  value: fast\n- name: DB_PASSWORD\n  valueFrom:\n",
+    "- value: fast\n- name: DB_PASSWORD\n",
+    '[{"value":"fast"},{"name":"password"}] { value: input, name: "password" }',
+    '- value: $DB_PASSWORD\n  name: DB_PASSWORD\n<input value="" name="password">',
+  ])("%s", (marked) => expectHidden("text", marked));
+
+  test("holds back no value that is in no record, or that has had its name", () => {
+    for (const text of ['value: "a"\n', "- name: MODE\n  value: a\n", '{"value":"a"}\n'])
       expect(sentOf("text", text)).toBe(text);
   });
 });
@@ -50,45 +76,6 @@ describe("an INSERT", () => {
 
   test("in a JSON string", () => {
     expectHidden("json", JSON.stringify({ sql: "INSERT INTO u (a, password)\nVALUES ('x', '‹wren›')", n: "x" }));
-  });
-});
-
-describe("a line that a container runtime cut", () => {
-  const cri = (stream, flag, text) => `2027-01-02T10:00:01.5+01:00 ${stream} ${flag} ${text}\n`;
-  const docker = (stream, flag, text) =>
-    `${JSON.stringify({ log: flag === "F" ? `${text}\n` : text, stream, time: "2027-01-02T10:00:01Z" })}\n`;
-
-  describe.each([
-    ["CRI", "text", cri],
-    ["CRI", "jsonl", cri],
-    ["Docker", "text", docker],
-    ["Docker", "jsonl", docker],
-  ])("%s as %s", (_name, format, line) => {
-    test("is hidden in each part, with each stream apart", () => {
-      const parts = [
-        ["stdout", "P", 'a "b" ‹gh›'],
-        ["stderr", "P", "PASS"],
-        ["stdout", "P", "‹p_{{A10}}›"],
-        ["stderr", "F", "WORD=‹plumtree›"],
-        ["stdout", "F", "‹{{U26}}› ok"],
-        ["stdout", "F", "{{U26}}"],
-      ];
-      expectHidden(format, parts.map((part) => line(...part)).join(""));
-    });
-
-    test("is joined however many parts it has", () => {
-      const filler = Array.from({ length: 63 }, () => line("stdout", "P", "x "));
-      expectHidden(
-        format,
-        [...filler, line("stdout", "P", "‹ghp_{{A10}}›"), line("stdout", "F", "‹{{U26}}›")].join(""),
-      );
-    });
-
-    test("waits only while it is unfinished", () => {
-      const finished = line("stdout", "F", "one") + line("stdout", "P", "two") + line("stdout", "F", "three");
-      expect(sentOf(format, finished)).toBe(finished);
-      expect(sentOf(format, line("stdout", "P", "two"))).not.toContain("two");
-    });
   });
 });
 

@@ -247,6 +247,12 @@ export class Cursor {
     return strings.includes(quote) || (quote === QUOTE && strings[0] === UNSEEN_QUOTE && AFTER_JSON[next] === 1);
   }
 
+  /** If the anchor is seen to stand in a string in double quotes: how many backslashes stand before the innermost's. */
+  backslashesOfString(): number | undefined {
+    const quote = this.openStrings().findLast((open) => open % DEEPER === QUOTE);
+    return quote && Math.floor(quote / DEEPER);
+  }
+
   /** The quotes that are open at the anchor, from the outermost. */
   openStrings(): readonly number[] {
     if (this.strings) return this.strings;

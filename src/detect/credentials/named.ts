@@ -1,5 +1,6 @@
 // From a cue: reads the name and the gap after it, and hands on to the value or the collection that follows.
-import { AMPERSAND, BACKSLASH, CARRIAGE_RETURN, COMMA, isContinuation, QUOTE, SPACE } from "../../bytes.js";
+import { AMPERSAND, BACKSLASH, CARRIAGE_RETURN, COMMA, isContinuation, latin1, QUOTE, SPACE } from "../../bytes.js";
+import { followsDash } from "../../decode/line-prefixes.js";
 import { collect, openCollection } from "./collections.js";
 import type { Form } from "./compile.js";
 import { BLANKS, bytesOf, QUOTES } from "./cursor.js";
@@ -133,11 +134,18 @@ function readFirstWay(entry: Entry, ways: readonly Way[], strength: Strength): T
   return next;
 }
 
+/** A list's next item may open with its value. A dash that the name's line has too may as well be a prefix. */
+function opensNextItem(entry: Entry): boolean {
+  const { text, at, nameStart } = entry;
+  return followsDash(text, at + 1) && !latin1(text, entry.lineStart(nameStart), nameStart).includes("- ");
+}
+
 /** Passes over the other members of a record, on this line and the next few. */
 function skipToValueMember(entry: Entry): boolean {
   entry.at = entry.anchor;
   for (let lines = 0; lines < MAX_PAIR_LINES; lines++) {
-    if (skipTo(entry, MEMBER_OR_END, entry.anchor + MAX_PAIR_BYTES)) return skip(entry, VALUE_MEMBER);
+    if (skipTo(entry, MEMBER_OR_END, entry.anchor + MAX_PAIR_BYTES))
+      return !opensNextItem(entry) && skip(entry, VALUE_MEMBER);
     if (entry.next() === CARRIAGE_RETURN) lines--;
     if (entry.at >= entry.anchor + MAX_PAIR_BYTES) break;
   }

@@ -76,7 +76,7 @@ function read(step: ReadStep, before: Progress | undefined, isNames: boolean): P
   const { credentials } = step.detection;
   const entry = new Entry(credentials, listener !== undefined);
   entry.text = tape.bytes;
-  let { start = -1, end = -1, detector = 0 } = before ?? {};
+  let { start = -1, end = -1, detector = Math.max(credentials.detectors.assignment, 0) } = before ?? {};
   const tasks = before?.tasks.slice() ?? [];
   const cues = before ? joined(before.cues, 0, step.cues) : step.cues;
 

@@ -1,6 +1,6 @@
 // Reads a value that something encloses or introduces: a string, a header's, a variable's default, an element's text.
 import { CLOSE_BRACE, CLOSE_BRACKET } from "../../bytes.js";
-import { bytesOf, IN_LINE, QUOTES } from "./cursor.js";
+import { bytesOf, type Cursor, IN_LINE, QUOTES } from "./cursor.js";
 import type { Entry, Rest, Task } from "./entry.js";
 import { Sign } from "./judge.js";
 import { JUDGED_BYTES, measure } from "./measure.js";
@@ -31,7 +31,9 @@ const SCHEME = phrases(
 );
 const OTHER_SCHEME = phrases("CN ^SSSSSS");
 /** `${env:NAME}` and `${NAME:0:4}` have no default. */
-const NO_DEFAULT = phrases("${‹env|self|opt|ssm|file|secrets|var›:|${N:‹0:|?|+| ›");
+const NO_DEFAULT = phrases(
+  "${‹env|localenv|containerenv|input|config|command|self|opt|param|ssm|cf|file|secrets|vault|sys|var›:|${N:‹0:|?|+| ›",
+);
 const BEFORE_DEFAULT = phrases("${N:‹|-|=›");
 const COOKIE = phrases("‹|$›P=");
 const NEXT_COOKIE = phrases(";‹| ›‹|$›P=");
@@ -88,7 +90,7 @@ function readContent(entry: Entry): Rest | undefined {
     else if (skip(entry, OTHER_SCHEME)) entry.signs |= Prose;
     if (entry.quote === 0 && QUOTES[entry.peek()]) return readValue(entry);
   }
-  if (sees(entry, BEFORE_DEFAULT) && !sees(entry, NO_DEFAULT)) return readDefault(entry);
+  if (skipToDefault(entry)) return readDefault(entry);
   if (lists & WORD_LISTS.cookie && sees(entry, COOKIE)) return readCookies(entry);
   if (entry.quote === 0) return readUnquoted(entry);
   const start = entry.at;
@@ -101,10 +103,13 @@ function readContent(entry: Entry): Rest | undefined {
   return entry.reportFrom(start, "line");
 }
 
+export function skipToDefault(cursor: Cursor): boolean {
+  return !sees(cursor, NO_DEFAULT) && skip(cursor, BEFORE_DEFAULT);
+}
+
 /** A variable stands for a secret, but its default is one. For that, the value's string is one of those around it. */
 function readDefault(entry: Entry): Rest | undefined {
   const { quote } = entry;
-  skip(entry, BEFORE_DEFAULT);
   if (quote !== 0) entry.strings = [...entry.openStrings(), quote];
   [entry.quote, entry.signs, entry.delimiter] = [0, Tight | Variable, CLOSE_BRACE];
   const rest = readValue(entry);

@@ -1,6 +1,6 @@
 // The values of a Kubernetes Secret, in YAML or JSON that comes as text. The reader follows a *manifest* from its
-// `apiVersion` or its `kind`. kubectl prints `data` before `kind`, so values wait until the kind is known, but only
-// while all of them are base64: a ConfigMap's seldom are.
+// `apiVersion`, its `kind`, or `stringData`, which only a Secret has. kubectl prints `data` before `kind`, so values
+// wait until the kind is known, but only while all of them are base64: a ConfigMap's seldom are.
 import {
   BACKSLASH,
   CLOSE_BRACE,
@@ -14,7 +14,7 @@ import {
   OPEN_BRACKET,
   QUOTE,
 } from "../../bytes.js";
-import { modelOf, readLinePrefix } from "../../decode/line-prefixes.js";
+import { followsDash, modelOf, readLinePrefix } from "../../decode/line-prefixes.js";
 import { ROW } from "../../decode/rows.js";
 import { endOf, sliceOf, type Tape } from "../../decode/tape.js";
 import { spend } from "../../meter.js";
@@ -28,6 +28,8 @@ interface Manifest {
   readonly start: number;
   at: number;
   isSecret: boolean;
+  /** Whether it began at `stringData`, and no key of that has come. It may yet be code or a schema. */
+  isUnproven: boolean;
   /** The key at the top level that the reader is under. */
   key: string;
   /** The start and end of each value that waits for the kind. */
@@ -41,6 +43,8 @@ interface Yaml {
   readonly model: string;
   /** The indentation of the keys under `data`. */
   indent: number;
+  /** Whether a dash has stood before each key at the top level, as in a diff. */
+  isAllDashed: boolean;
   /** The line that starts at `at` has no line feed before this. */
   readTo: number;
 }
@@ -60,17 +64,25 @@ interface Manifests extends Reading {
 
 /** Kubernetes allows a Secret 1 MiB, and an annotation may repeat it. */
 const MAX_MANIFEST_BYTES = 3 * 1024 * 1024;
-/** Both cues of a manifest start one, and so do those of its annotation. */
-const MAX_MANIFESTS = 4;
+/** Each cue of a manifest starts one, and so do those of its annotation. */
+const MAX_MANIFESTS = 6;
 const HEAD_BYTES = 512;
 const LINE_STEPS = 1000;
-const CUE = /(?:(\\*)")?(apiVersion|kind)\\*"?: ?\\*"?\w+\\*"?$/;
+const CUE = /(?:(\\*)")?(apiVersion|kind|stringData)\\*"?:(?: ?\\*"?\w+\\*"?)?$/;
+const SCHEMA_KEY = /^(?:additionalProperties|description|type)$/;
+/** How an item of a List opens. */
+const FIRST_KEY = /^(?:apiVersion|kind|metadata)$/;
+/** A ConfigMap's words, numbers and paths may be base64 by chance. */
+const SETTING = /^(?:[A-Z_]+|[a-z]*(?:[A-Z_/][a-z]{2,})*\d*)$/;
+const FLOW_MEMBER = /[{,]\s*["']?[\w./-]+["']?:\s+(?:"([^"]*)"|'([^']*)'|([^,{}]*[^,{}\s]))/dg;
 const BASE64 = /^(?:[\w+/]{4})*(?:[\w+/]{2}==|[\w+/]{3}=)?$/;
 const TEMPLATE = /^(?:\{\{.*\}\}|\$\{.*\}|\$\(.*\)|\$[A-Z_]+|<[\w -]+>|[|>][+-]?\d?)$/;
 const YAML_KEY = /^["']?([\w./-]+)["']?:(?:[ \t]+["']?|\r?$)/;
 const YAML_VALUE_END = /["']?[ \t\r]*$/;
 
-const isInData = ({ key }: Manifest): boolean => key === "data" || key === "stringData";
+const DATA_KEY = /^(?:data|stringData)$/;
+
+const isInData = ({ key }: Manifest): boolean => DATA_KEY.test(key);
 
 /** Whether a value is yet to be filled in, or is only the sign that a block of lines follows. */
 export function isTemplate(value: Uint8Array): boolean {
@@ -100,6 +112,23 @@ function takeKind(manifest: Manifest, kind: string): boolean {
   return manifest.isSecret;
 }
 
+function takeDataKey(manifest: Manifest, key: string): boolean {
+  const isSchema = manifest.isUnproven && SCHEMA_KEY.test(key);
+  manifest.isUnproven = false;
+  return !isSchema;
+}
+
+/** What follows `data:` on its line, which may be `{a: b}`. */
+function takeInlineData(manifest: Manifest, step: ReadStep, start: number, end: number): boolean {
+  const { bytes, base } = step.tape;
+  const rest = latin1(bytes, start - base, end - base);
+  if (!/^\s*\{.*\}\s*$/.test(rest)) return !manifest.isUnproven || /^\s*(?:#|$)/.test(rest);
+  return [...rest.matchAll(FLOW_MEMBER)].every(({ indices = [] }) => {
+    const [from, to] = indices.findLast(Boolean) as [number, number];
+    return takeValue(manifest, step, start + from, start + to);
+  });
+}
+
 /** Reads on, and returns whether the manifest goes on. */
 function readYaml(manifest: Manifest, yaml: Yaml, step: ReadStep): boolean {
   const { bytes, base, length } = step.tape;
@@ -109,8 +138,12 @@ function readYaml(manifest: Manifest, yaml: Yaml, step: ReadStep): boolean {
     const end = findByte(bytes, LINE_FEED, yaml.readTo - base, limit);
     const isWhole = end < length || step.last;
     yaml.readTo = base + end;
-    // The cue's own line has been read.
-    if (manifest.at > manifest.start && !readYamlLine(manifest, yaml, step, from, end, isWhole)) return false;
+    if (manifest.at > manifest.start) {
+      if (!readYamlLine(manifest, yaml, step, from, end, isWhole)) return false;
+    } else if (isInData(manifest)) {
+      manifest.valueStart = manifest.at;
+      if (isWhole && !takeInlineData(manifest, step, manifest.at, base + end)) return false;
+    }
     if (!isWhole) return true;
     manifest.at = yaml.readTo = base + end + 1;
     manifest.valueStart = undefined;
@@ -134,15 +167,22 @@ function readYamlLine(
   const key = YAML_KEY.exec(head);
   if (line.indent <= 0) {
     if (!key) return !isWhole && /^["']?[\w./-]*["']?$/.test(head);
+    const valueStart = base + line.start + key[0].length;
+    if (!isWhole && DATA_KEY.test(key[1])) manifest.valueStart = valueStart;
     if (!isWhole) return true;
     if (line.indent < 0 || (key[1] === "apiVersion" && manifest.key !== "kind")) return false;
+    const isDashed = followsDash(bytes, line.start);
+    yaml.isAllDashed &&= isDashed;
+    if (isDashed && !yaml.isAllDashed && FIRST_KEY.test(key[1])) return false;
     [manifest.key, yaml.indent] = [key[1], 0];
+    if (isInData(manifest)) return takeInlineData(manifest, step, valueStart, base + end);
     return key[1] !== "kind" || takeKind(manifest, head.slice(key[0].length).replace(YAML_VALUE_END, ""));
   }
   yaml.indent ||= line.indent;
   // A line that is indented further goes on with the value above it.
   const start = line.indent > yaml.indent ? line.start : key && line.start + key[0].length;
   if (start === null) return true;
+  if (key && !takeDataKey(manifest, key[1])) return false;
   manifest.valueStart = base + start;
   if (!isWhole) return true;
   const tail = latin1(bytes, Math.max(start, end - HEAD_BYTES), end);
@@ -176,8 +216,9 @@ function takeJsonString(manifest: Manifest, json: Json, step: ReadStep, start: n
   const isValue = manifest.valueStart !== undefined;
   json.stringStart = manifest.valueStart = undefined;
   if (isValue) return takeValue(manifest, step, start, end);
+  const word = end - start <= "additionalProperties".length ? latin1(bytes, start - base, end - base) : "";
+  if (manifest.isUnproven) return json.depth === 1 && takeDataKey(manifest, word);
   if (json.depth > 0) return true;
-  const word = end - start <= "stringData".length ? latin1(bytes, start - base, end - base) : "";
   if (json.afterColon) return manifest.key !== "kind" || takeKind(manifest, word);
   manifest.key = word;
   return true;
@@ -193,9 +234,24 @@ function openManifest({ bytes, base }: Tape, detector: number, at: number): Mani
   } = CUE.exec(latin1(bytes, lineStart, at - base)) ?? ({} as Partial<RegExpExecArray>);
   const syntax: Yaml | Json =
     escaping === undefined
-      ? { model: modelOf(bytes, lineStart, lineStart + index), indent: 0, readTo: at }
+      ? {
+          model: modelOf(bytes, lineStart, lineStart + index),
+          indent: 0,
+          isAllDashed: followsDash(bytes, lineStart + index),
+          readTo: at,
+        }
       : { escaping: escaping.length, depth: 0, backslashes: 0, stringStart: undefined, afterColon: true };
-  return { detector, start: at, at, isSecret: key === "kind", key, waiting: [], valueStart: undefined, syntax };
+  return {
+    detector,
+    start: at,
+    at,
+    isSecret: key !== "apiVersion",
+    isUnproven: key === "stringData",
+    key,
+    waiting: [],
+    valueStart: undefined,
+    syntax,
+  };
 }
 
 /** Reads on to the end of the tape, and returns whether the manifest goes on from there. */
@@ -208,6 +264,14 @@ function readManifest(manifest: Manifest, step: ReadStep): boolean {
     takeValue(manifest, step, manifest.valueStart, manifest.at);
   if (!goesOn || manifest.isSecret) hideWaiting(manifest, step);
   return goesOn;
+}
+
+/** The latest value, if it waits for the kind and does not read as a setting. */
+function doubtfulIn({ waiting, valueStart }: Manifest, tape: Tape): number[] {
+  if (valueStart !== undefined) return [valueStart, endOf(tape)];
+  const [start, end] = waiting.slice(-2);
+  const isShort = end - start < HEAD_BYTES;
+  return isShort && SETTING.test(latin1(tape.bytes, start - tape.base, end - tape.base)) ? [] : waiting.slice(-2);
 }
 
 export function readKubernetesSecrets(step: ReadStep, reading: Reading | undefined): Manifests | undefined {
@@ -226,6 +290,7 @@ export function readKubernetesSecrets(step: ReadStep, reading: Reading | undefin
     hold,
     keepFrom: Math.min(hold, ...manifests.map(({ at }) => at)),
     detector: manifests[0].detector,
+    doubtful: manifests.flatMap((manifest) => doubtfulIn(manifest, tape)),
     manifests,
   };
 }

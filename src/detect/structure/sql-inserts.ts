@@ -1,10 +1,11 @@
 // In `INSERT INTO users (name, password) VALUES ('bob', 'wren'), …` the list of columns names the values of every row.
-import { BACKSLASH, COMMA, isAlphanumeric, isBlank, isDigit, LINE_FEED, latin1, QUOTE } from "../../bytes.js";
+import { BACKSLASH, COMMA, isAlphanumeric, isBlank, isDigit, LINE_FEED, QUOTE } from "../../bytes.js";
 import { ROW } from "../../decode/rows.js";
 import { endOf, sliceOf, type Tape } from "../../decode/tape.js";
 import { spend } from "../../meter.js";
 import { addMatch, detectorOf, startOf } from "../../search/matches.js";
 import { CONTEXT_BYTES } from "../../search/rules/filters.js";
+import { Cursor } from "../credentials/cursor.js";
 import type { Name } from "../credentials/names.js";
 import type { Reading, ReadStep } from "../reading.js";
 import { isSecretUnder, rateField } from "./named.js";
@@ -36,13 +37,11 @@ const MAX_NAME_BYTES = 200;
 const MAX_COLUMNS = 1600;
 const KEYWORD = Buffer.from("VALUESvalues");
 const STEPS_PER_BYTE = 8;
-const OPEN_STRING = /[:=,[{ ]"(?:[^"\\\n]|\\.)*$/;
-const OPEN_INNER_STRING = /[:=,[{](\\+)"[^"\n]*$/;
 const AFTER_STRING = Buffer.from(",:]}\r\n");
 
 function escapingAt({ bytes, base }: Tape, at: number): number | undefined {
-  const before = latin1(bytes, Math.max(at - base - CONTEXT_BYTES, 0), at - base);
-  return OPEN_INNER_STRING.exec(before)?.[1].length ?? (OPEN_STRING.test(before) ? 0 : undefined);
+  const [anchor, floor] = [at - base, Math.max(at - base - CONTEXT_BYTES, 0)];
+  return Object.assign(new Cursor(), { text: bytes, anchor, floor }).backslashesOfString();
 }
 
 /** Whether the string around the statement ends at a place. */

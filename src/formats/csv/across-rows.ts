@@ -15,7 +15,8 @@ import {
   startOf,
 } from "../../search/matches.js";
 import type { Call } from "../format.js";
-import { findersOf, hideText, isTextIdle, scanRecordText, type Text } from "../text.js";
+import { hideText, isTextIdle, scanRecordText, type Text } from "../text.js";
+import { findersOf } from "../text-scan.js";
 
 const NO_SINK: Sink = { edit() {}, redacted() {}, found() {} };
 

@@ -6,8 +6,7 @@
 import { findByte, LINE_FEED } from "../../bytes.js";
 import { borrowRows, newRows, ROW, returnRows } from "../../decode/rows.js";
 import { endOf, sliceOf, type Tape, upTo } from "../../decode/tape.js";
-import { dropStartsAtLastByte, findInJoined, HISTORY_BYTES } from "../../detect/finder.js";
-import { CONTAINER_LINES, type Joined, joinParts, MAX_JOINED_BYTES } from "../../detect/structure/container-lines.js";
+import { dropStartsAtLastByte, HISTORY_BYTES } from "../../detect/finder.js";
 import { type Sink, shiftedSink } from "../../redact/writer.js";
 import {
   addMatch,
@@ -20,17 +19,10 @@ import {
   moveMatches,
   startOf,
 } from "../../search/matches.js";
+import { type ContainerLog, isLogIdle, openContainerLog, readContainerLine } from "../container/log.js";
 import type { Call, FormatReader } from "../format.js";
-import {
-  findersOf,
-  hideText,
-  isTextIdle,
-  keepTextFrom,
-  openText,
-  readText,
-  scanRecordText,
-  type Text,
-} from "../text.js";
+import { hideText, isTextIdle, keepTextFrom, openText, readText, scanRecordText, type Text } from "../text.js";
+import { findersOf } from "../text-scan.js";
 import { cutOverruns, dropNamedByText } from "./context.js";
 import { withCaps } from "./document.js";
 import { hideFields } from "./fields.js";
@@ -50,11 +42,10 @@ interface Lines {
   recordEnd: number;
   /** Where values of a long line start whose markers will need quotes. */
   readonly unquoted: Set<number>;
-  /** The matches in the joined parts of Docker's lines, until their records are read. */
+  /** For Docker's records. The text has its own, for the lines that are none. */
+  readonly log: ContainerLog;
+  /** The matches in what the container wrote, until their records are read. */
   readonly inParts: Matches;
-  readonly joined: Joined;
-  /** If the line is such a part and waits for the next: no line ends between here and the input's end. */
-  waitsAt: number | undefined;
   lineStart: number;
   /** The line has been read up to here. */
   readTo: number;
@@ -75,8 +66,7 @@ export const JSON_LINES: FormatReader<Lines> = {
     recordEnd: 0,
     unquoted: new Set(),
     inParts: newRows(),
-    joined: [0, 0],
-    waitsAt: undefined,
+    log: openContainerLog(),
     lineStart: 0,
     readTo: 0,
     line: { kind: "open", lexer: openLexer() },
@@ -87,7 +77,7 @@ export const JSON_LINES: FormatReader<Lines> = {
     const quiet = new QuietRecords(call, input);
     withTokens((tokens) => {
       while (lines.readTo < end || (last && lines.lineStart < end)) {
-        if (lines.readTo === lines.recordEnd && !lines.text && lines.inParts.length === 0) {
+        if (lines.readTo === lines.recordEnd && !lines.text && lines.inParts.length === 0 && isLogIdle(lines.log)) {
           lines.recordEnd = lines.lineStart = lines.readTo = quiet.endFrom(lines.readTo);
           if (lines.readTo === end) break;
         }
@@ -109,20 +99,12 @@ function lineEndAfter({ bytes, base, length }: Tape, offset: number): number {
 }
 
 /** Docker logs a long line as several records. One that is unfinished is the only record that waits for another. */
-function waitsForParts(call: Call, lines: Lines, input: Tape, last: boolean): boolean {
-  const { lineStart, waitsAt, joined, inParts } = lines;
-  const end = endOf(input);
-  if (
-    lines.line.kind !== "open" ||
-    !DOCKER_RECORD.every((byte, at) => input.bytes[lineStart - input.base + at] === byte)
-  )
-    return false;
-  const isStill =
-    waitsAt !== undefined && !last && end - lineStart < MAX_JOINED_BYTES && lineEndAfter(input, waitsAt) === end;
-  const waits =
-    isStill || !joinParts(input, lineStart, last, joined, (tape, found) => findInJoined(call, tape, found), inParts);
-  lines.waitsAt = waits ? end : undefined;
-  return waits;
+function waitsForParts(call: Call, { line, lineStart, log, inParts }: Lines, input: Tape, last: boolean): boolean {
+  return (
+    line.kind === "open" &&
+    DOCKER_RECORD.every((byte, at) => input.bytes[lineStart - input.base + at] === byte) &&
+    !readContainerLine(call, log, input, lineStart, last, inParts)
+  );
 }
 
 /** Goes on with the line, whose content reaches to `end` so far. The input ends with it, or with its line feed. */
@@ -259,8 +241,6 @@ function scanRecord(call: Call, lines: Lines, input: Tape, record: Document, inR
   cutOverruns(call, record, inRecord, (detector) => {
     for (const finder of finders) finder.runs = finder.runs.filter(({ rule }) => rule !== detector);
   });
-  // The parts of Docker's lines have been joined already.
-  for (const finder of finders) finder.readings = finder.readings.filter(([reader]) => reader !== CONTAINER_LINES);
   // Some rules open with any byte that parts words. The line feed alone is no reason to scan the next record.
   for (const finder of finders) dropStartsAtLastByte(finder);
   text.columns = lines.columns;

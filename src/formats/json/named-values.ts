@@ -8,7 +8,7 @@ import { latin1 } from "../../bytes.js";
 import { isContainer, type Name, rateName, Strength } from "../../detect/credentials/names.js";
 import { isMarker } from "../../detect/markers.js";
 import { isTemplate } from "../../detect/structure/kubernetes-secrets.js";
-import { detectorUnder, isSecretUnder, rateField } from "../../detect/structure/named.js";
+import { detectorUnder, isSecretUnder, NAME_KEY, rateField } from "../../detect/structure/named.js";
 import { spend } from "../../meter.js";
 import { addMatch, type Matches } from "../../search/matches.js";
 import type { Call } from "../format.js";
@@ -21,8 +21,6 @@ import { type Document, valuesIn, withText, wordAt } from "./values.js";
 const MAX_LEVELS = 16;
 const SUSPECT_STEPS = 100;
 const VALUE_STEPS = 200;
-const NAME_KEY =
-  /^(?:(?:parameter|option)?_?(?:name|key)|path|field|param(?:eter)?|property|attribute|header|setting|option|column)$/i;
 export const VALUE_KEY = /^(?:parameter|option)?_?val(?:ues?)?$/i;
 const KEY_IN_REFERENCE: Name = { strength: Strength.Faint, lists: 0, vague: false, detector: undefined };
 

@@ -2,7 +2,8 @@
 // So many lines are lexed and searched at once, and those with no candidate and no suspect are passed over.
 import { BACKSLASH, lineStart, slice } from "../../bytes.js";
 import { endOf, sliceOf, type Tape } from "../../decode/tape.js";
-import { CONTAINER_LINES } from "../../detect/structure/container-lines.js";
+import { CONTAINER_LINES } from "../../detect/readers.js";
+import { VALUE_FIRST } from "../../detect/structure/value-first.js";
 import type { Call } from "../format.js";
 import { hasCaps } from "./caps.js";
 import { ANY_DEPTH, lex, openLexer } from "./lexer.js";
@@ -42,7 +43,7 @@ export class QuietRecords {
 
   #survey(from: number): void {
     const { call, input } = this;
-    const { rules } = call.profile.rules;
+    const { detectors, hasLineRules } = call.profile;
     const unread = sliceOf(input, from, Math.min(from + SURVEYED_BYTES, endOf(input)));
     const stops: number[] = [];
     withTokens((tokens) => {
@@ -53,7 +54,10 @@ export class QuietRecords {
       tokens.count = tokens.at(bytes.length - 1) + 1;
       markSuspects(call, { bytes, tokens }, (suspect) =>
         call.scanner.eachCandidate(bytes, (at, rule) => {
-          if (rules[rule].id === CONTAINER_LINES && endsLine({ bytes, tokens }, tokens.at(at))) return;
+          if (detectors[rule].reader === CONTAINER_LINES && !hasLineRules && endsLine({ bytes, tokens }, tokens.at(at)))
+            return;
+          // Only a name makes a pair, and that is a candidate too.
+          if (detectors[rule].reader === VALUE_FIRST) return;
           stops.push(from + at);
           suspect(at);
         }),
