@@ -214,6 +214,13 @@ describe("a program that sets no mode", () => {
     expect(stream.answer("\r", `\r\n${TOKEN}\r\n`)).toBe("\r\nghp_***\r\n");
   });
 
+  test("has a wrapped token hidden after a long typed line, and its state stays small", () => {
+    const stream = open({ columns: 20 });
+    for (const key of "echo hello ".repeat(200)) expect(stream.answer(key, key)).toBe(key);
+    expect(stream.state().reader.text.terminal.unwrapped.decoded.tape.length).toBeLessThan(4096);
+    expect(stream.answer("\r", `\r\n${TOKEN.slice(0, 20)}\r\n${TOKEN.slice(20)}!`)).toBe("\r\nghp_***\r\n!");
+  });
+
   test("keeps a key hidden that it prints while someone types", () => {
     const stream = open({ columns: 80 });
     const row = [...expandSamples("{{A64}}")].reverse().join("");

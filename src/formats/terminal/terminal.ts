@@ -68,6 +68,8 @@ export interface Terminal {
 const SEQUENCE_RELEASE_BYTES = 6;
 /** More than a scan looks back, and enough to pay for opening the views again. */
 const PLAIN_AGAIN_BYTES = 8192;
+/** A key's echo is sent before it is scanned, so the unwrapped text can catch up on many at once. */
+const MAX_LAG_BYTES = 512;
 
 /** Not with a spread, which gives each result a hidden class of its own in V8, and so slows every decoder's loop. */
 function decodedFrom<Own extends object>(
@@ -135,12 +137,13 @@ function unwrappedHold(unwrapped: View, visible: View): number {
 }
 
 /** Scans the visible and the unwrapped text, and returns the hold. A word starts after each sequence and each join. */
-function scanShown(search: Search, { visible, unwrapped }: Terminal, last: boolean, found: Matches): number {
+function scanShown(search: Search, terminal: Terminal, last: boolean, isEcho: boolean, found: Matches): number {
+  const { visible, unwrapped } = terminal;
   const { decoded, scan } = visible;
   const shown = borrowRows();
   const starts: Starts = (offset, byText) => byText || followsGap(decoded, offset);
   const scanVisible = (ended = false): void => scanTape(search, scan, decoded.tape, ended, shown, starts);
-  if (unwrapped) {
+  if (unwrapped && (!isEcho || endOf(unwrapped.decoded.tape) - unwrapped.scan.finder.offset > MAX_LAG_BYTES)) {
     const joined = unwrapped.decoded;
     const { seams, tape } = joined;
     const startsJoined: Starts = (offset, byText, rule) =>
@@ -226,7 +229,7 @@ export function scanTerminal(
   const { pieces, readTo } = visible.decoded;
   decodeVisible(visible.decoded, input);
   if (unwrapped) decodeUnwrapped(unwrapped.decoded, visible.decoded, input, readTo, last);
-  const visibleHold = scanShown(search, terminal, last, found);
+  const visibleHold = scanShown(search, terminal, last, !last && splice.done === endOf(input), found);
 
   const inside = borrowRows();
   scanExposed(search, exposed, input, last, inside);
