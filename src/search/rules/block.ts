@@ -49,8 +49,10 @@ const AFTER_SEQUENCE = /(?<=\[[\d;]+m|(?:\\(?:u001[bB]|x1[bB]|033|[eE])|\^\[|%1[
 const MAX_SEQUENCE_BYTES = 48;
 /** No escape ends in more letters and digits than `\u0022`. */
 const MAX_LETTERS = 5;
-const IN_SEQUENCES = flagsOf("(;?[");
 const ZERO = 0x30;
+/** A word starts after a letter or a digit only within MARK_REACH_BYTES of one of these. */
+export const MARKS = flagsOf("%(;?[\\");
+export const MARK_REACH_BYTES = MAX_LETTERS + 1;
 
 /** A word starts after anything but a letter or a digit, and also after `\n`, `%20` and the like. */
 export function isWordStart(text: Uint8Array, at: number): boolean {
@@ -59,7 +61,7 @@ export function isWordStart(text: Uint8Array, at: number): boolean {
   while (mark > 0 && at - mark <= MAX_LETTERS && isAlphanumeric(text[mark])) mark--;
   if (text[mark] === BACKSLASH && at - mark === 2 && text[mark + 1] === ZERO) return true;
   if (text[mark] === BACKSLASH || text[mark] === PERCENT) return readEscape(text, mark, at) === at - mark;
-  if (!IN_SEQUENCES[text[mark]] || isDigit(text[at - 1])) return false;
+  if (!MARKS[text[mark]] || isDigit(text[at - 1])) return false;
   const before = latin1(text, Math.max(at - MAX_SEQUENCE_BYTES, 0), at);
   AFTER_SEQUENCE.lastIndex = before.length;
   return AFTER_SEQUENCE.test(before);

@@ -3,20 +3,21 @@
 // Between blocks, every match in progress belongs to a suspended run. But nearly all that begin in a block's last bytes
 // fail a few bytes on, and to run them would cost more than all the rest of a short block. So if nothing else is in
 // progress, those bytes are *postponed*: the next block starts with them again.
-import { isContinuation, NO_BYTES } from "../../bytes.js";
+import { NO_BYTES } from "../../bytes.js";
 import { newRows } from "../../decode/rows.js";
 import type { Tape } from "../../decode/tape.js";
 import { spend } from "../../meter.js";
 import { DfaCache } from "../../regex/dfa.js";
 import { Matcher } from "../../regex/matcher.js";
-import { Neighbour, neighbourOf, WINDOW_BYTES } from "../../regex/program.js";
+import type { Prefilter } from "../../regex/prefilter.js";
+import { WINDOW_BYTES } from "../../regex/program.js";
 import type { Matches } from "../matches.js";
 import { BLOCK_BYTES, HIT_BYTES } from "../simd/layout.js";
 import { LiteralSearch } from "../simd/literal-search.js";
 import { type Block, isWordStart, mayStart, type Starts, type Validators } from "./block.js";
 import type { SuspendedRun } from "./hold-back.js";
 import type { RuleSet } from "./rule-set.js";
-import { type Begun, openingBytesOf, TAIL_BYTES, TailTable } from "./tail.js";
+import { openingBytesOf, TAIL_BYTES, TailTable } from "./tail.js";
 import { Verifier } from "./verifier.js";
 
 /** The built-in profiles and a large imported rule set each settle far below this on ordinary text. */
@@ -57,6 +58,8 @@ export class Scanner {
   private readonly lookBehinds: Uint8Array;
   /** The rules whose matches may begin before the tail, and still have no whole window. */
   private readonly longOpenings: readonly number[];
+  /** By byte: a bit for each of them whose prefix may go on with it. Past 32 rules, they share bits. */
+  private readonly prefixTakers = new Int32Array(256);
   private blockNumber = 0;
 
   constructor(ruleSet: RuleSet, validators: Validators, cache = new DfaCache(DFA_CACHE_BYTES)) {
@@ -81,6 +84,9 @@ export class Scanner {
     this.literals = new LiteralSearch(ruleSet.literals.memory);
     this.tails = new TailTable(rules);
     this.longOpenings = [...rules.keys()].filter((index) => openingBytesOf(rules[index]) > TAIL_BYTES);
+    for (const [bit, rule] of this.longOpenings.entries())
+      for (const [byte, takes] of (rules[rule].prefilter as Prefilter).laterFlags.entries())
+        this.prefixTakers[byte] |= takes << bit;
     this.lookBehinds = Uint8Array.from(rules, (rule) => rule.prefilter?.lookBehind ?? 0);
     this.verifiers = rules.map(() => undefined);
   }
@@ -196,45 +202,34 @@ export class Scanner {
     }
   }
 
-  private begunAt(start: number, startsWord: boolean): Begun {
-    const { text, base, end } = this.block;
-    const before = base + start === 0 ? Neighbour.Edge : neighbourOf(text[start - 1]);
-    return this.tails.begunBy(
-      text,
-      start,
-      end,
-      before === Neighbour.Continuation ? Neighbour.Other : before,
-      startsWord,
-    );
+  /** The rules to ask whether a prefix runs on into the tail. Mostly it has a byte that none of them takes. */
+  private longOpeningsInto(tail: number): readonly number[] {
+    const { text, from, end } = this.block;
+    let takers = tail > from ? -1 : 0;
+    for (let at = tail; takers !== 0 && at <= end - WINDOW_BYTES; at++) takers &= this.prefixTakers[text[at]];
+    return takers === 0 ? NONE : this.longOpenings;
   }
 
   /** Returns false if that cannot be done. The runs that began in the tail are dropped, and begin again with it. */
   private postponeTail(scan: RuleScan): boolean {
-    const { block, longOpenings } = this;
+    const { block } = this;
     const { text, base, from, end, suspended = NONE } = block;
     // A view may not be able to answer for these offsets later.
     if (block.starts) return false;
     const tail = Math.max(from, end - TAIL_BYTES);
-    let earliest = end;
-    let hold = end;
+    const bounds = { earliest: end, hold: end };
     for (let run = 0; run < suspended.length; run++) {
       const { holdBack } = suspended[run];
       if (holdBack.matched !== undefined || holdBack.earliest - base < tail) return false;
-      earliest = Math.min(earliest, holdBack.earliest - base);
-      hold = Math.min(hold, holdBack.hold - base);
+      bounds.earliest = Math.min(bounds.earliest, holdBack.earliest - base);
+      bounds.hold = Math.min(bounds.hold, holdBack.hold - base);
     }
     let first = tail;
-    for (let entry = 0; tail > from && entry < longOpenings.length; entry++)
-      first = Math.min(first, this.verifier(longOpenings[entry]).prefixStart(end - WINDOW_BYTES + 1));
+    for (const rule of this.longOpeningsInto(tail))
+      first = Math.min(first, this.verifier(rule).prefixStart(end - WINDOW_BYTES + 1));
     if (end - first > Math.min(MAX_POSTPONED_BYTES, block.maxUndecided >> 1)) return false;
-    for (let start = first; start < hold; start++) {
-      if (isContinuation(text[start])) continue;
-      const { rules, freeBytes, mayMatch } = this.begunAt(start, isWordStart(text, start));
-      if (rules.length === 0) continue;
-      if (mayMatch) return false;
-      earliest = Math.min(earliest, start);
-      hold = Math.min(hold, start + freeBytes);
-    }
+    if (!this.tails.bound(bounds, text, first, end, base === 0 ? 0 : -1)) return false;
+    const { earliest, hold } = bounds;
     if (earliest < block.settledTo || (scan.needsRuns && hold < end)) return false;
     scan.postponedFrom = base + earliest;
     scan.postponedHold = base + hold;
@@ -243,16 +238,16 @@ export class Scanner {
 
   /** Runs each rule whose match may have begun in the tail. */
   private runTail(): void {
-    const { longOpenings } = this;
-    const { text, from, end, starts } = this.block;
+    const { text, base, from, end, starts } = this.block;
     const tail = Math.max(from, end - TAIL_BYTES);
-    for (let entry = 0; tail > from && entry < longOpenings.length; entry++) {
-      const verifier = this.verifier(longOpenings[entry]);
+    for (const rule of this.longOpeningsInto(tail)) {
+      const verifier = this.verifier(rule);
       const start = verifier.prefixStart(end - WINDOW_BYTES + 1);
       if (start < tail) verifier.search(start, end - 1);
     }
     for (let start = tail; start < end; start++) {
-      const { rules } = this.begunAt(start, starts !== undefined || isWordStart(text, start));
+      const startsWord = starts !== undefined || isWordStart(text, start);
+      const { rules } = this.tails.begunBy(text, start, end, base === 0 ? 0 : -1, startsWord);
       spend(rules.length * CANDIDATE_STEPS);
       for (let entry = 0; entry < rules.length; entry++)
         if (mayStart(this.block, this.ruleSet.rules[rules[entry]], start))

@@ -1,9 +1,11 @@
 // A block's *tail* is its last bytes, where a match may have begun whose window is not whole, so that the prefilter
 // cannot report it. One automaton for all the rules, built as it is used, says what has begun at a place.
+import { isAlphanumeric, isContinuation } from "../../bytes.js";
 import { spend } from "../../meter.js";
 import { reachable } from "../../regex/graph.js";
 import { assertionsBetween } from "../../regex/nfa.js";
 import { Neighbour, neighbourOf, Op, WINDOW_BYTES } from "../../regex/program.js";
+import { isWordStart, MARK_REACH_BYTES, MARKS } from "./block.js";
 import type { Rule } from "./rule-set.js";
 
 export const TAIL_BYTES = 16;
@@ -17,6 +19,12 @@ export interface Begun {
   readonly freeBytes: number;
   /** Whether one may be complete, which only a run can tell. */
   readonly mayMatch: boolean;
+}
+
+/** Where the earliest match in progress began, and the first byte that any could hide. */
+export interface Bounds {
+  earliest: number;
+  hold: number;
 }
 
 /** Where some of one rule's matches have got to in its program. */
@@ -36,6 +44,14 @@ const [UNKNOWN, NOTHING] = [0, 1];
 /** A walk begins in one of these, by the kind of `Neighbour` before it. The last is for the inside of a word. */
 const FIRST_ROOT = 2;
 const IN_WORD = Neighbour.Edge + 1;
+/** By the byte before, where a word starts. */
+const ROOTS = Uint8Array.from(
+  { length: 256 },
+  (_, byte) => FIRST_ROOT + (isContinuation(byte) ? Neighbour.Other : neighbourOf(byte)),
+);
+/** The same where there is no mark near. */
+const PLAIN_ROOTS = ROOTS.map((root, byte) => (isAlphanumeric(byte) ? FIRST_ROOT + IN_WORD : root));
+const NEAR_MARKS = (1 << MARK_REACH_BYTES) - 1;
 /** The table takes 512 bytes for each. */
 const MAX_STATES = 4096;
 /** In `a.{0,50}x.{0,50}end` each `x` adds a node, so few texts would share a state. Past its first bytes, a match that has more is left to a run. */
@@ -56,19 +72,49 @@ export class TailTable {
 
   constructor(rules: readonly Rule[]) {
     this.rules = rules;
+    this.clear();
   }
 
-  /** What the range begins. `before` is the kind of `Neighbour` before it. */
-  begunBy(text: Uint8Array, from: number, to: number, before: number, startsWord: boolean): Begun {
-    if (this.states.length === 0 || this.states.length + to - from > MAX_STATES) this.clear();
-    let state = FIRST_ROOT + (startsWord ? before : IN_WORD);
-    for (let at = from; at < to && state !== NOTHING; at++)
-      state = this.next[(state << 8) + text[at]] || this.explore(state, at - from, text[at]);
+  /** What the range begins. The text starts at `textStart`. */
+  begunBy(text: Uint8Array, from: number, to: number, textStart: number, startsWord: boolean): Begun {
+    const state = this.walk(startsWord ? wordRoot(text, from, textStart) : FIRST_ROOT + IN_WORD, text, from, to);
     return this.states[state];
   }
 
+  /**
+   * Lowers the bounds for what begins from `from` on, and is still in progress at `to`. Returns false if a match may be
+   * complete. This is most of what a short chunk costs.
+   */
+  bound(bounds: Bounds, text: Uint8Array, from: number, to: number, textStart: number): boolean {
+    let marks = 0;
+    for (let at = Math.max(from - MARK_REACH_BYTES, 0); at < from; at++) marks = (marks << 1) | MARKS[text[at]];
+    for (let start = from; start < bounds.hold; marks = (marks << 1) | MARKS[text[start++]]) {
+      if (isContinuation(text[start])) continue;
+      const isSpecial = start === 0 || ((marks & NEAR_MARKS) !== 0 && isWordStart(text, start));
+      const root = isSpecial ? wordRoot(text, start, textStart) : PLAIN_ROOTS[text[start - 1]];
+      const state = this.walk(root, text, start, to);
+      if (state === NOTHING) continue;
+      const { freeBytes, mayMatch } = this.states[state];
+      if (mayMatch) return false;
+      bounds.earliest = Math.min(bounds.earliest, start);
+      bounds.hold = Math.min(bounds.hold, start + freeBytes);
+    }
+    return true;
+  }
+
+  private walk(root: number, text: Uint8Array, from: number, to: number): number {
+    if (this.states.length + to - from > MAX_STATES) this.clear();
+    let state = this.next[(root << 8) + text[from]] || this.explore(root, 0, text[from]);
+    // Whether one byte is enough is hard to predict, so the second is read in any case.
+    for (let at = from + 1; at < to; at++) {
+      state = this.next[(state << 8) + text[at]] || this.explore(state, at - from, text[at]);
+      if (state === NOTHING) break;
+    }
+    return state;
+  }
+
   private clear(): void {
-    this.next = new Uint16Array(64 << 8).fill(UNKNOWN);
+    this.next = new Uint16Array(64 << 8).fill(UNKNOWN).fill(NOTHING, NOTHING << 8, FIRST_ROOT << 8);
     this.numbers = new Map([["", NOTHING]]);
     const nothing = stateOf([], Neighbour.Other, false);
     const roots = Array.from({ length: IN_WORD }, (_, before) => stateOf([], before, false));
@@ -141,6 +187,10 @@ export class TailTable {
     }
     return state;
   }
+}
+
+function wordRoot(text: Uint8Array, at: number, textStart: number): number {
+  return at === textStart ? FIRST_ROOT + Neighbour.Edge : ROOTS[text[at - 1]];
 }
 
 function stateOf(progress: readonly Progress[], before: number, mayMatch: boolean): State {
