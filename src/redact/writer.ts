@@ -1,6 +1,6 @@
 // The end of the pipeline. What is hidden comes as *edits*, and all other bytes are left alone.
 import { copyBytes, NO_BYTES, slice } from "../bytes.js";
-import { endOf, sliceOf, type Tape } from "../decode/tape.js";
+import { endOf, type Tape } from "../decode/tape.js";
 import type { Detector } from "../detect/detection.js";
 import { willAllocate } from "../meter.js";
 
@@ -132,11 +132,17 @@ export class Writer implements Sink {
     if (edited) this.edit(to, to, NO_BYTES);
     this.#count();
     return {
-      output: edited ? slice(this.#output, 0, this.#length) : sliceOf(this.#input, this.#from, to),
+      output: edited ? slice(this.#output, 0, this.#length) : this.#unchanged(to),
       redactions: this.#redactions,
       counts: this.#counts,
       findings: this.#findings ?? NO_FINDINGS,
     };
+  }
+
+  /** A Buffer's part is a Buffer. A Node stream would make one of any other view, which is a tenth of a short chunk's cost. */
+  #unchanged(to: number): Uint8Array {
+    const { bytes, base } = this.#input;
+    return to - this.#from === bytes.length ? bytes : bytes.subarray(this.#from - base, to - base);
   }
 
   #count(): void {
