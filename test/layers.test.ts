@@ -24,7 +24,7 @@ const LAYERS = [
   "errors.ts",
 ];
 const PURE_FROM = LAYERS.indexOf("formats");
-const PURE_PACKAGES = ["re2js", "get-east-asian-width", "node:buffer", "node:util"];
+const PURE_PACKAGES = ["re2js", "get-east-asian-width", "node:buffer", "node:util", "node:zlib"];
 
 const root = new URL("../src/", import.meta.url);
 const layerOf = (file: string) => LAYERS.indexOf(file.split("/")[0]);

@@ -52,8 +52,9 @@ export interface Allowlist {
 }
 
 export interface LiteralTables {
-  /** The tables in the search loop's memory. */
-  readonly memory: Uint8Array;
+  /** The tables for the search loop's memory. They take megabytes, but deflate to a few hundredths, and most profiles are never used. */
+  readonly deflated: Uint8Array;
+  readonly bytes: number;
   /** From this page on, a window starts one byte after its hit. */
   readonly firstOddPage: number;
   /** Slot `n`, counted over all pages, stands for the rules from `slotEnds[n]` to `slotEnds[n + 1]` in `slotRules`. */

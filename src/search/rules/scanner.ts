@@ -81,7 +81,7 @@ export class Scanner {
       matcher: new Matcher(),
     };
     this.cache = cache;
-    this.literals = new LiteralSearch(ruleSet.literals.memory);
+    this.literals = new LiteralSearch(ruleSet.literals);
     this.tails = new TailTable(rules);
     this.longOpenings = [...rules.keys()].filter((index) => openingBytesOf(rules[index]) > TAIL_BYTES);
     for (const [bit, rule] of this.longOpenings.entries())

@@ -1,3 +1,5 @@
+import { inflateRawSync } from "node:zlib";
+import type { LiteralTables } from "../rules/rule-set.js";
 import { copyBytes, LINE_FEED } from "../../bytes.js";
 import { spend } from "../../meter.js";
 import { instantiate } from "./instance.js";
@@ -25,11 +27,11 @@ export class LiteralSearch {
   private end = 0;
   private last = 0;
 
-  constructor(tables: Uint8Array) {
-    const { memory, exports } = instantiate<{ search: Search }>(SEARCH_WASM, FIRST_PAGES + tables.length);
+  constructor({ deflated, bytes }: LiteralTables) {
+    const { memory, exports } = instantiate<{ search: Search }>(SEARCH_WASM, FIRST_PAGES + bytes);
     this.search = exports.search;
     this.memory = new Uint8Array(memory.buffer);
-    this.memory.set(tables, FIRST_PAGES);
+    this.memory.set(inflateRawSync(deflated, { chunkSize: bytes + 1 }), FIRST_PAGES);
     this.hits = new Int32Array(memory.buffer, HITS);
     this.resume = new Int32Array(memory.buffer, RESUME, 1);
     this.tried = new Int32Array(memory.buffer, TRIED, 1);

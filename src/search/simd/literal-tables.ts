@@ -1,4 +1,5 @@
 // Writes the search loop's tables, as layout.ts describes them.
+import { deflateRawSync } from "node:zlib";
 import { ScrubdError } from "../../errors.js";
 import { ANY_BYTE, membersOf, unionOf } from "../../regex/byte-set.js";
 import type { Sought } from "../../regex/prefilter.js";
@@ -111,7 +112,9 @@ export function buildLiteralTables(sought: readonly Sought[]): LiteralTables {
   const slotEnds = new Int32Array(rulesBySlot.length + 1);
   for (const [slot, rules] of rulesBySlot.entries()) slotEnds[slot + 1] = slotEnds[slot] + rules.length;
   return {
-    memory,
+    // A copy, since zlib returns a view of a larger buffer.
+    deflated: new Uint8Array(deflateRawSync(memory, { level: 1 })),
+    bytes: memory.length,
     firstOddPage: firstPages[buckets.findLastIndex(([entry]) => entry?.odd === false) + 1],
     slotEnds,
     slotRules: Int32Array.from(rulesBySlot.flat()),
