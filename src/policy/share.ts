@@ -1,5 +1,7 @@
+// Brings a compiled policy from the process that compiled it into memory that the daemon's threads share.
 import { createHash } from "node:crypto";
 import { inspect } from "node:util";
+import { DefaultDeserializer, serialize } from "node:v8";
 import type { Policy } from "./policy.js";
 
 type Table = Uint8Array | Int32Array;
@@ -31,19 +33,11 @@ function copyInto(memory: SharedArrayBuffer, offset: number, table: Table): Tabl
   return copy;
 }
 
-/** Copies immutable plain data, such that equal parts become one and every table lies in shared memory. */
-class Sharer {
-  readonly largeTables = new Map<string, Table>();
-  readonly #earlierTables: ReadonlyMap<string, Table> | undefined;
+/** Copies immutable plain data, such that equal parts become one. */
+class Unifier {
   readonly #digests = new Map<object, string>();
   /** By digest. */
   readonly #copies = new Map<string, unknown>();
-  #memory = new SharedArrayBuffer(0);
-  #offset = 0;
-
-  constructor(earlierTables: ReadonlyMap<string, Table> | undefined) {
-    this.#earlierTables = earlierTables;
-  }
 
   /** Equal for equal data, which V8's serialization is not: that tells how each number happens to be stored. */
   digestOf(value: unknown): string {
@@ -61,7 +55,7 @@ class Sharer {
   copyOf<Value>(value: Value): Value {
     if (typeof value !== "object" || value === null) return value;
     const digest = this.digestOf(value);
-    if (!this.#copies.has(digest)) this.#copies.set(digest, this.#copy(value, digest));
+    if (!this.#copies.has(digest)) this.#copies.set(digest, this.#copy(value));
     return this.#copies.get(digest) as Value;
   }
 
@@ -74,17 +68,33 @@ class Sharer {
       .join();
   }
 
-  #copy(value: object, digest: string): unknown {
-    if (ArrayBuffer.isView(value)) return this.#copyTable(value as Table, digest);
+  #copy(value: object): unknown {
     if (Array.isArray(value)) return value.map((item) => this.copyOf(item));
     if (value instanceof Map) return new Map([...value].map(([key, item]) => [key, this.copyOf(item)]));
     if (value.constructor !== Object) return value;
     return Object.fromEntries(Object.entries(value).map(([name, member]) => [name, this.copyOf(member)]));
   }
+}
 
-  #copyTable(table: Table, digest: string): Table {
+/** Puts each table that it reads in shared memory. */
+class Sharer extends DefaultDeserializer {
+  readonly largeTables = new Map<string, Table>();
+  readonly #earlierTables: ReadonlyMap<string, Table> | undefined;
+  #memory = new SharedArrayBuffer(0);
+  #offset = 0;
+
+  constructor(packed: Uint8Array, earlierTables: ReadonlyMap<string, Table> | undefined) {
+    super(packed);
+    this.#earlierTables = earlierTables;
+  }
+
+  /** Node's hook for typed arrays. */
+  _readHostObject(): Table {
+    // @ts-expect-error Node documents this method, and its types leave it out.
+    const table: Table = super._readHostObject();
     const { byteLength } = table;
     if (byteLength >= LARGE_TABLE_BYTES) {
+      const digest = `${table.constructor.name} ${hash(table)}`;
       const copy = this.#earlierTables?.get(digest) ?? copyInto(new SharedArrayBuffer(byteLength), 0, table);
       this.largeTables.set(digest, copy);
       return copy;
@@ -99,12 +109,16 @@ class Sharer {
   }
 }
 
-/**
- * The same policy, made cheap to send to a worker. Profiles have most of their rules in common, and so has a policy
- * with the one that it replaces.
- */
-export function sharePolicy(policy: Policy, earlierTables?: ReadonlyMap<string, Table>): SharedPolicy {
-  const sharer = new Sharer(earlierTables);
-  const digests = new Map([...policy.profiles].map(([name, profile]) => [name, sharer.digestOf(profile)]));
-  return { policy: sharer.copyOf(policy), digests, largeTables: sharer.largeTables };
+/** Profiles have most of their rules in common, and each is written once. */
+export function packPolicy(policy: Policy): Uint8Array {
+  const unifier = new Unifier();
+  const digests = new Map([...policy.profiles].map(([name, profile]) => [name, unifier.digestOf(profile)]));
+  return serialize({ policy: unifier.copyOf(policy), digests });
+}
+
+/** The policy that was packed, made cheap to send to a worker. It has most tables in common with the one that it replaces. */
+export function sharePolicy(packed: Uint8Array, earlierTables?: ReadonlyMap<string, Table>): SharedPolicy {
+  const sharer = new Sharer(packed, earlierTables);
+  sharer.readHeader();
+  return { ...sharer.readValue(), largeTables: sharer.largeTables };
 }

@@ -1,7 +1,7 @@
 // The entry point of a pool worker.
 import { constants, getPriority, setPriority } from "node:os";
 import { move, transferableSymbol, valueSymbol, workerData } from "piscina";
-import { buffersOf, free, noteGarbage, OWN_BUFFER_BYTES, pack } from "./buffers.js";
+import { buffersOf, free, giveBackMemory, noteGarbage, OWN_BUFFER_BYTES, pack } from "./buffers.js";
 import type { Codec, Outcome, Task, TaskResult } from "./job.js";
 import { openDropChannel, revisionOf } from "./resident.js";
 import { Watchdog } from "./watchdog.js";
@@ -17,6 +17,7 @@ if (process.platform === "linux") setPriority(Math.min(getPriority() + NICENESS,
 const watchdog = new Watchdog(workerData);
 const codecs = new Map<string, Codec>();
 const residents = new Map<number, unknown>();
+let isWarm = false;
 openDropChannel().onmessage = (event) => residents.delete(event.data);
 
 /** Keeps the residents that came with the task, and lists those that it still lacks. */
@@ -52,6 +53,9 @@ export default async function runTask(task: Task): Promise<unknown> {
     free(buffer);
     noteGarbage(byteLength);
   }
+  // Loading the code and the policy leaves a third of the heap empty.
+  if (!isWarm) await giveBackMemory();
+  isWarm = true;
   setImmediate(() => watchdog.cleanUp());
   return handOver({ outcomes: packed }, buffersOf(packed));
 }

@@ -1,9 +1,8 @@
 // The policy in force, and what open streams still need of earlier ones.
-import { once } from "node:events";
+import { fork } from "node:child_process";
 import { isDeepStrictEqual } from "node:util";
-import { Worker } from "node:worker_threads";
 import type { Policy } from "../policy/policy.js";
-import type { SharedPolicy } from "../policy/share.js";
+import { type SharedPolicy, sharePolicy } from "../policy/share.js";
 import { Resident } from "../pool/resident.js";
 import type { Log } from "./log.js";
 import type { Rulebook } from "./operations.js";
@@ -12,7 +11,7 @@ import { type Loaded, Reloading } from "./reloading.js";
 /** Each takes about 3 MiB while its streams are idle, and twice that while they are not. */
 export const MAX_RETIRED_PROFILES = 24;
 /** V8's own choice for young objects would be most of what a reload takes. */
-const COMPILER_HEAP = { maxYoungGenerationSizeMb: 6 };
+const COMPILER_FLAGS = ["--max-semi-space-size=2"];
 
 /** What no reload changes. */
 type Fixed = Omit<Rulebook, "policy">;
@@ -36,31 +35,37 @@ export interface Pin {
   streams: number;
 }
 
-/** Compiles on a thread of its own, so that neither calls nor workers wait for it. */
+/** In a process of its own, so that neither calls nor workers wait for it. */
+function compilePacked(path: string | undefined): Promise<Loaded<Uint8Array>> {
+  return new Promise((resolve) => {
+    const fail = (cause: unknown): void =>
+      resolve({ error: `compiling the policy failed with ${cause}; try \`scrubd rules check\``, files: [] });
+    // The report of a crash could quote a secret, so its output goes nowhere.
+    fork(new URL("./policy-process.js", import.meta.url), path === undefined ? [] : [path], {
+      execArgv: COMPILER_FLAGS,
+      serialization: "advanced",
+      stdio: ["inherit", "ignore", "ignore", "ipc"],
+    })
+      .on("message", resolve)
+      .on("error", ({ code }: NodeJS.ErrnoException) => fail(code))
+      .on("close", (status, signal) => fail(signal ?? `status ${status}`));
+  });
+}
+
 async function compile(
   path: string | undefined,
   earlier: SharedPolicy | undefined,
   log: Log,
 ): Promise<Loaded<SharedPolicy>> {
-  const workerData = { path, earlierTables: earlier?.largeTables };
-  const thread = new Worker(new URL("./policy-thread.js", import.meta.url), {
-    workerData,
-    resourceLimits: COMPILER_HEAP,
-  });
-  try {
-    const [loaded] = (await once(thread, "message")) as [Loaded<SharedPolicy>];
-    if ("value" in loaded) {
-      const { warnings, hash, profiles } = loaded.value.policy;
-      for (const warning of warnings) log.warn({ warning }, "part of the policy does not apply");
-      for (const { name, trial } of profiles.values())
-        if (trial) log.warn({ profile: name, rules: trial.ids }, "these rules only report, and hide nothing");
-      log.info({ hash, profiles: [...profiles.keys()] }, "compiled the policy");
-    }
-    return loaded;
-  } catch (error) {
-    const { code, name } = error as NodeJS.ErrnoException;
-    return { error: `compiling the policy failed with ${code ?? name}; try \`scrubd rules check\``, files: [] };
-  }
+  const loaded = await compilePacked(path);
+  if ("error" in loaded) return loaded;
+  const value = sharePolicy(loaded.value, earlier?.largeTables);
+  const { warnings, hash, profiles } = value.policy;
+  for (const warning of warnings) log.warn({ warning }, "part of the policy does not apply");
+  for (const { name, trial } of profiles.values())
+    if (trial) log.warn({ profile: name, rules: trial.ids }, "these rules only report, and hide nothing");
+  log.info({ hash, profiles: [...profiles.keys()] }, "compiled the policy");
+  return { value, files: loaded.files };
 }
 
 export class Policies {

@@ -5,7 +5,7 @@ import { isDeepStrictEqual } from "node:util";
 import { afterEach, expect, test, vi } from "vitest";
 // The build's output, since only it has snapshots.
 import { loadPolicy, loadProfile, selectProfile } from "../../dist/policy/load.js";
-import { sharePolicy } from "../../dist/policy/share.js";
+import { packPolicy, sharePolicy } from "../../dist/policy/share.js";
 import { compileBuiltIn } from "../../src/policy/compile/compile.js";
 import { expandSamples } from "../../src/policy/samples.js";
 import { load, profileWith, ruleWith, scrub, writeFiles } from "./support.js";
@@ -111,7 +111,7 @@ test("a shared policy is the same policy, with every table in shared memory", as
   vi.stubEnv("KEY", "a key from a variable");
   const text = `known_values: {env: [KEY]}\n${ruleWith("pattern: abc", "pseudonym: {key_env: KEY}")}`;
   const policy = await loadPolicy(writeFiles({ "policy.yaml": text }));
-  const shared = sharePolicy(policy).policy;
+  const shared = sharePolicy(packPolicy(policy)).policy;
   const buffersOf = (value) => {
     if (ArrayBuffer.isView(value)) return [value.buffer];
     if (typeof value !== "object" || value === null) return [];

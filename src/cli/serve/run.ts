@@ -51,7 +51,7 @@ async function start(settings: Settings, log: Log): Promise<Daemon> {
   await checkSettings(settings);
   const { maxMessageBytes, maxJsonDepth, maxKnownValues, maxUndecidedBytes, maxItems } = settings;
   const limits = { maxMessageBytes, maxJsonDepth, maxKnownValues, maxUndecidedBytes, maxItems };
-  // The policy compiles on its thread while this one loads gRPC.
+  // The policy compiles in its process while this one loads gRPC.
   const compiling = Policies.load(settings.policy, { limits, placeholderKey: placeholderKeyOf(settings) }, log);
   const starting = import("./daemon.js").then(({ startDaemon }) => startDaemon(settings, compiling, log));
   return (await Promise.all([starting, compiling]))[0];

@@ -1,7 +1,7 @@
 import { inflateRawSync } from "node:zlib";
-import type { LiteralTables } from "../rules/rule-set.js";
 import { copyBytes, LINE_FEED } from "../../bytes.js";
 import { spend } from "../../meter.js";
+import type { LiteralTables } from "../rules/rule-set.js";
 import { instantiate } from "./instance.js";
 import { FIRST_PAGES, HITS, INPUT, RESUME, TEXT, TRIED } from "./layout.js";
 import { SEARCH_WASM } from "./wasm.generated.js";
