@@ -176,7 +176,8 @@ describe.each(cases.map((each, seed) => ({ ...each, seed })))(
       const client = { url: restoring.url, apiKey: randomUUID(), streams, run };
       const secrets = [PASSWORD, TOKEN, PRIVATE_KEY];
 
-      expect(await converse({ ...client, ask: "Deploy." })).toEqual([
+      // Long enough that later turns skip it.
+      expect(await converse({ ...client, ask: "Deploy with care. ".repeat(500) })).toEqual([
         "Reading.",
         usingText(secrets),
         `Done with ${PASSWORD}`,

@@ -1,6 +1,6 @@
 // The values that were hidden for each caller. Its later requests are searched for them, since a restored value may come
 // back with no name beside it. Its later replies may name them, since a provider may keep the history itself.
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
 import type { Hidden } from "../../library/vault/hidden.js";
 import { Resident } from "../../pool/resident.js";
@@ -31,17 +31,12 @@ const EXPIRY_CHECK_MS = 1000;
 
 /** A hash of all the request's credentials, in whichever of these ways it gives them. */
 export function callerOf(headers: IncomingHttpHeaders, query: string): string {
-  const parameters = new URLSearchParams(query);
-  const given = [
-    ...KEY_HEADERS.flatMap((name) => headers[name] ?? []),
-    ...KEY_PARAMETERS.flatMap((name) => parameters.getAll(name)),
-  ];
-  const keys = new Set(given.map((key) => key.replace(/^Bearer(?: +|$)/i, "")).filter((key) => key !== ""));
-  return keys.size === 0
-    ? ANONYMOUS
-    : createHash("sha256")
-        .update(JSON.stringify([...keys].sort()))
-        .digest("base64");
+  const given = KEY_HEADERS.map((name) => headers[name] ?? "");
+  if (query !== "")
+    for (const [name, key] of new URLSearchParams(query)) if (KEY_PARAMETERS.includes(name)) given.push(key);
+  const keys = new Set(given.map((key) => key && String(key).replace(/^Bearer(?: +|$)/i, "")));
+  keys.delete("");
+  return keys.size === 0 ? ANONYMOUS : hash("sha256", JSON.stringify([...keys].sort()), "base64");
 }
 
 interface Entry {
