@@ -5,7 +5,7 @@ import { borrowRows, copyRow, newRows, ROW, returnRows } from "../decode/rows.js
 import { endOf, type Tape, tapeOf } from "../decode/tape.js";
 import { fixedOpeningEnd } from "../regex/opening.js";
 import { MAX_LEAD_IN_BYTES } from "../regex/program.js";
-import { type KnownScan, openKnownScan, scanKnown } from "../search/known/known-scan.js";
+import { isOnTrail, type KnownScan, openKnownScan, scanKnown } from "../search/known/known-scan.js";
 import { type KnownValues, MIN_KNOWN_BYTES } from "../search/known/known-values.js";
 import {
   addMatch,
@@ -90,7 +90,8 @@ export function openFinder(offset: number): Finder {
 }
 
 /** Whether nothing is in progress, so that a new finder could take over. */
-export function isIdle({ runs, postponedFrom, readings, hold, offset }: Finder): boolean {
+export function isIdle({ runs, postponedFrom, readings, known, hold, offset }: Finder): boolean {
+  if (known.some(({ scan }) => isOnTrail(scan))) return false;
   return runs.length === 0 && postponedFrom === offset && readings.length === 0 && hold === offset;
 }
 

@@ -1,13 +1,13 @@
 // Text is one field. The other formats scan their fields here too.
 import { LINE_FEED } from "../bytes.js";
 import { sourceStart } from "../decode/decoded.js";
-import { borrowRows, ROW, returnRows } from "../decode/rows.js";
+import { borrowRows, copyRow, ROW, returnRows } from "../decode/rows.js";
 import { endOf, sliceOf, type Tape, tapeOf, upTo } from "../decode/tape.js";
 import { CONTAINER_LINES } from "../detect/readers.js";
 import { openScan, releasableIn } from "../detect/scan.js";
 import { hide } from "../redact/splice.js";
 import type { Sink } from "../redact/writer.js";
-import { detectorOf, type Matches, moveMatches, sortMatches, startOf } from "../search/matches.js";
+import { detectorOf, type Matches, moveMatches, START, sortMatches, startOf } from "../search/matches.js";
 import {
   type ContainerLog,
   isLogIdle,
@@ -89,9 +89,15 @@ function scanWithLog(call: Call, text: Text, input: Tape, last: boolean, matches
   text.scan.finder.cues = cues;
   const hold = scanStride(call, text, input, last, matches);
   text.scan.finder.cues = undefined;
+  const { terminal } = text;
+  for (let cue = 0; terminal && cue < cues.length; cue += ROW)
+    cues.numbers[cue + START] = sourceStart(terminal.visible.decoded, startOf(cues, cue));
+  // A known value may go on in the next line.
+  for (let match = 0; call.known.length > 0 && match < matches.length; match += ROW)
+    if (detectorOf(matches, match) === call.profile.knownDetector) copyRow(matches, match, cues);
   if (cues.length > ROW) sortMatches(cues, call.profile.detectors);
   for (let cue = 0; cue < cues.length; cue += ROW) {
-    const at = text.terminal ? sourceStart(text.terminal.visible.decoded, startOf(cues, cue)) : startOf(cues, cue);
+    const at = startOf(cues, cue);
     const isHead = call.profile.detectors[detectorOf(cues, cue)].reader === CONTAINER_LINES;
     if (!text.log && !isHead && !mayFollowHead(input, at)) continue;
     text.log ??= openContainerLog(openSieve());

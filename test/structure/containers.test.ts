@@ -9,6 +9,10 @@ test("a log hides all that its text would as one plain stream, whatever the cuts
   fc.assert(containerLogsAsPlain, { seed: 1, numRuns: 400 });
 });
 
+test("a CRI line in another program's string ends with that string", () => {
+  expectHidden("text", '{"n":1,"log":"2027-01-02T10:00:01Z stdout F password=‹Tulip7gravel42›","pod":"a"}\n');
+});
+
 describe("a container's log", () => {
   const cri = (stream, flag, text) => `2027-01-02T10:00:01.5+01:00 ${stream} ${flag} ${text}\n`;
   const docker = (stream, flag, text) =>

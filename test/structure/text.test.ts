@@ -79,6 +79,10 @@ describe("an INSERT", () => {
   });
 });
 
+test("a form's part whose header is cut at its start", () => {
+  expectHidden("text", 'form-data; name="password"\n\n‹Tulip7gravel42›\n--b--\n');
+});
+
 test("a record that mentions a key's header goes out at once", () => {
   const record = expandSamples('{"id":1,"result":"the file starts with {{BEGIN}}"}\n');
   expect(sentOf("jsonl", record)).toBe(record);

@@ -31,11 +31,14 @@ const OWN_TEXTS = [
   "mnemonic: |\n  fig elm oak fern moss kelp dune wren tern plum otter heron",
   "- value: Xk9wTr4vL2pq8Zn\n  name: DB_PASSWORD",
   "stringData:\n  greeting: hello there\ntype: Opaque",
+  "AKIA{{U16}}\n{{A40}}",
+  '"db": {\n  "sensitive": true,\n  "type": "string",\n  "value": "plumtree"\n}',
   "GET /health 200\nhéllo 日本語 😀\n\nready",
 ].map(expandSamples);
 
 export const CONTAINER_TEXTS = [
   ...OWN_TEXTS.map((text) => ({ in: text, secrets: undefined })),
+  { in: "a: first-line-aa1\na: yes\na: third-line-cc3", secrets: ["first-line-aa1\nyes\nthird-line-cc3"] },
   ...["text", "secrets", "credentials", "structure"]
     .flatMap(readCases)
     .filter((each) => !(each.format || each.profile || each.error || UNFIT.test(each.in))),
@@ -113,7 +116,7 @@ export function checkLog(runtime, format, examples, lengths, turns, sizes) {
 }
 
 const example = fc.oneof(
-  fc.constantFrom(...CONTAINER_TEXTS.slice(0, OWN_TEXTS.length)),
+  fc.constantFrom(...CONTAINER_TEXTS.slice(0, OWN_TEXTS.length + 1)),
   fc.constantFrom(...CONTAINER_TEXTS),
 );
 

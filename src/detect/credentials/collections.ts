@@ -32,7 +32,7 @@ const ITEM = phrases("‹|A›'|I‹,|]|}|E| ]| }›");
 /** The task that reads a collection from the cursor on. The text of its name's line starts at `textStart`. */
 export function collect(entry: Entry, textStart: number, depth: number, block?: string): Collection {
   const start = Math.max(textStart - QUOTES[entry.before(textStart)], entry.floor);
-  const model = modelOf(entry.text, Math.min(entry.lineStart(textStart), start), start);
+  const model = modelOf(entry.text, Math.min(entry.lineStart(Math.max(textStart, start)), start), start);
   const kind = depth > 0 ? "item" : "line";
   return { kind, escaping: entry.escaping(), name: entry.name, model, depth, left: PATIENCE, block };
 }

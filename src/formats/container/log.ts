@@ -43,6 +43,11 @@ export function isLogIdle(log: ContainerLog): boolean {
   return !hasOutput(log) && log.cues.length === 0;
 }
 
+/** Whether a part that starts after the offset has been read. */
+export function hasRead({ readTo }: ContainerLog, offset: number): boolean {
+  return Math.max(readTo[0], readTo[1]) > offset;
+}
+
 export function keepLogFrom(log: ContainerLog): number {
   return hasOutput(log) ? log.at : (log.cues[0] ?? Infinity) - HEAD_BYTES;
 }
@@ -101,7 +106,7 @@ export function readContainerLine(
     const isScanned = scanParts(call, outputs, input, line, cue, found);
     if (log.sieve) for (const part of parts) notePart(log.sieve, part, cue, isScanned);
     readTo[stream] = start + 1;
-  } else if (from - Math.max(...readTo) > MAX_JOINED_BYTES) outputs.fill(undefined);
+  } else if (!hasRead(log, from - MAX_JOINED_BYTES)) outputs.fill(undefined);
   return true;
 }
 
@@ -155,11 +160,10 @@ export function readContainerLog(
 ): number {
   const found = borrowRows();
   readLines(call, log, input, last, found);
-  const readTo = log.waiting?.hold ?? endOf(input);
-  if (log.sieve) sift(call.profile, log.sieve, matches, readTo, hold);
+  const ownHold = log.sieve ? sift(call.profile, log.sieve, input, matches, hold, log.waiting?.hold) : hold;
   moveMatches(found, matches);
   returnRows(found);
-  return Math.min(hold, readTo);
+  return ownHold;
 }
 
 /** Decides the lines of the input, and goes on after a record of JSON Lines that follows them and ends at `recordEnd`. */

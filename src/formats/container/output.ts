@@ -19,6 +19,8 @@ import { dropStartsAtLastByte } from "../../detect/finder.js";
 import { isArmor, PRIVATE_KEYS } from "../../detect/private-keys.js";
 import { spend } from "../../meter.js";
 import { fixedOpeningEnd } from "../../regex/opening.js";
+import { isOnTrail, openKnownScan, scanKnown } from "../../search/known/known-scan.js";
+import type { KnownValues } from "../../search/known/known-values.js";
 import { addMatch, detectorOf, endOfMatch, keepMatches, type Matches, startOf } from "../../search/matches.js";
 import { undoBackslashes } from "../../search/simd/unescapers.js";
 import type { Call } from "../format.js";
@@ -64,13 +66,23 @@ function join(input: Tape, parts: readonly Part[]): Joined {
   return { decoded, ends };
 }
 
+/** Whether the line holds a known value, or the first line of one. */
+function opensKnown(values: KnownValues, line: Uint8Array): boolean {
+  const scan = openKnownScan(0);
+  let found = false;
+  scanKnown(values, scan, tapeOf(line), false, () => {
+    found = true;
+  });
+  return found || isOnTrail(scan);
+}
+
 /** Whether the line would leave nothing in progress, and holds nothing that the scan of the log could miss. */
 function isQuiet({ profile, scanner, known }: Call, parts: readonly Part[], text: Uint8Array): boolean {
   const { start, end, isFinal, isEscaped } = parts[0];
   const isAsLogged = text.length === end - start - (isEscaped ? ESCAPED_FEED_BYTES - 1 : 0);
   const isSought = (rule: number): boolean => !isAsLogged || profile.rules.rules[rule].isCue;
   if (!isFinal || profile.hasLineRules || findByte(text, ESC, 0, text.length) < text.length) return false;
-  let quiet = (isAsLogged || known.length === 0) && !profile.rules.withoutPrefilter.some(isSought);
+  let quiet = !profile.rules.withoutPrefilter.some(isSought) && !known.some((values) => opensKnown(values, text));
   scanner.eachCandidate(text, (_at, rule) => {
     quiet &&= !isSought(rule);
   });

@@ -3,7 +3,7 @@
 //
 //   2027-01-02T10:00:01Z stdout P key ghp_Qm7Zt      {"log":"key ghp_Qm7Zt","stream":"stdout","time":"…"}
 //   2027-01-02T10:00:02Z stdout F 2Lw9Xc4…           {"log":"2Lw9Xc4…\n","stream":"stdout","time":"…"}
-import { BACKSLASH, CARRIAGE_RETURN, findByte, LINE_FEED, latin1, QUOTE, SPACE } from "../../bytes.js";
+import { BACKSLASH, CARRIAGE_RETURN, findByte, LINE_FEED, latin1, lineStart, QUOTE, SPACE } from "../../bytes.js";
 import { endOf, type Tape } from "../../decode/tape.js";
 import { spend } from "../../meter.js";
 
@@ -38,14 +38,19 @@ export const HEAD_BYTES = 240;
 export const ESCAPED_FEED_BYTES = 2;
 const TAIL_BYTES = '", "stream": "stdout"'.length;
 const LINE_STEPS = 300;
-const HEAD = /(?:Z|:\d\d) std(out|err) ([PF])[ \r\n]|\{"log": ?"/;
+/** CRI's head may stand behind a prefix. In a string, the line is some other program's. */
+const HEAD = /^[^"]*?(?:Z|:\d\d) std(out|err) ([PF])[ \r\n]|\{"log": ?"/;
+const HEAD_SO_FAR = /^\d{4}-\d\d-\d\dT[\d:.Z+-]*(?: s[a-z]{0,5}(?: [PF])?)? ?$/;
 const DOCKER_TAIL = /^", ?"stream": ?"std(out|err)"/;
 const PLAIN_END = Buffer.from(String.raw`\n","stream":"std`);
 const [LETTER_E, LETTER_F, LETTER_N] = Buffer.from("eFn");
 
-/** The pattern of the heads that are a cue. Its capture is empty, so that it holds nothing back. */
+/** How those built-in rules open that may go on in the next line, and have no other cue. */
+const OPENINGS = '(?:AKIA|ASIA)[A-Z0-9]{16}|"sensitive": ?true,';
+
+/** The pattern of what leads to a container's line. Its capture is empty, so that it holds nothing back. */
 export function containerCue(withFinal: boolean): string {
-  return String.raw`(?:(?:Z|:\d\d) std(?:out|err) ${withFinal ? "[PF]" : "P"} |\{"log": ?")()`;
+  return String.raw`(?:(?:Z|:\d\d) std(?:out|err) ${withFinal ? "[PF]" : "P"} |\{"log": ?"|${OPENINGS})()`;
 }
 
 /** A quick test for whether the head of a final CRI line may stand before the offset, on its line. */
@@ -54,6 +59,11 @@ export function mayFollowHead({ bytes, base }: Tape, offset: number): boolean {
   for (let at = offset - base - 2; at > earliest && bytes[at] !== LINE_FEED; at--)
     if (bytes[at] === LETTER_F && bytes[at - 1] === SPACE && bytes[at + 1] === SPACE) return true;
   return false;
+}
+
+/** Whether a line up to the offset is no more than the start of a CRI head. */
+export function endsInHead({ bytes, base }: Tape, offset: number): boolean {
+  return HEAD_SO_FAR.test(latin1(bytes, lineStart(bytes, offset - base - HEAD_BYTES, offset - base), offset - base));
 }
 
 /** If a Docker record's text starts at the offset, and is a whole line with no other escape before `limit`: that part. */

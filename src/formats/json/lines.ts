@@ -19,13 +19,13 @@ import {
   moveMatches,
   startOf,
 } from "../../search/matches.js";
-import { type ContainerLog, isLogIdle, openContainerLog, readContainerLine } from "../container/log.js";
+import { type ContainerLog, hasRead, isLogIdle, openContainerLog, readContainerLine } from "../container/log.js";
 import type { Call, FormatReader } from "../format.js";
 import { hideText, isTextIdle, keepTextFrom, openText, readText, scanRecordText, type Text } from "../text.js";
 import { findersOf } from "../text-scan.js";
 import { cutOverruns, dropNamedByText } from "./context.js";
 import { withCaps } from "./document.js";
-import { hideFields } from "./fields.js";
+import { hideDocument, hideFields } from "./fields.js";
 import { ANY_DEPTH, endLexer, isBeforeValue, type Lexer, lex, lexDocument, openLexer } from "./lexer.js";
 import { type LongLine, openLongLine, readLongLine } from "./long-line.js";
 import { QuietRecords } from "./quiet-records.js";
@@ -192,11 +192,15 @@ function readRecord(call: Call, lines: Lines, input: Tape, record: Document, sin
     else if (!record.tokens.isContainer(0) && (text.splice.done < lineStart || text.splice.growing)) return;
   }
   const inRecord = borrowRows();
-  if (markSuspects(call, record) || lines.text) scanRecord(call, lines, input, record, inRecord, sink);
+  // What goes on from one of a container's records to the next is for its output's scan to follow.
+  const isAlone = !lines.text && hasRead(lines.log, lineStart);
+  if (!isAlone && (markSuspects(call, record) || lines.text)) scanRecord(call, lines, input, record, inRecord, sink);
   // A span in the text before must not take the record's line from it.
   if (text?.splice.spanEnd === lineStart) sink.edit(lineStart, lineStart, LINE_BREAK);
   if (lines.inParts.length > 0) takeParts(lines, endOf(input), inRecord);
-  withCaps(call, record, shiftedSink(sink, lineStart), (inner) => hideFields(call, record, inRecord, inner));
+  withCaps(call, record, shiftedSink(sink, lineStart), (inner) =>
+    (isAlone ? hideDocument : hideFields)(call, record, inRecord, inner),
+  );
   returnRows(inRecord);
   lines.recordEnd = endOf(input);
 }

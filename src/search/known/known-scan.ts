@@ -30,6 +30,11 @@ export function openKnownScan(offset: number): KnownScan {
   return { hold: offset, searched: offset, walks: undefined };
 }
 
+/** Whether a value of several lines has begun, though nothing is held back for it. */
+export function isOnTrail({ walks }: KnownScan): boolean {
+  return walks?.some(({ lines }) => lines !== undefined && lines.trails.length > 0) ?? false;
+}
+
 function openWalks({ simple, roots }: KnownValues, offset: number): Walk[] {
   const walks = [
     openWalk(VERBATIM, PLAIN, offset),
