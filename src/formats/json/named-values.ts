@@ -185,5 +185,5 @@ function memberName(name: Name): Name | undefined {
 
 /** Adds a match for each value that is a secret by its name, or holds one encoded. */
 export function findNamedValues(call: Call, document: Document, found: Matches): void {
-  new NamedValues(call, document, found).findAll();
+  if (document.tokens.nextSuspect(0) < document.tokens.count) new NamedValues(call, document, found).findAll();
 }

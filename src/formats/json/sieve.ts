@@ -59,8 +59,7 @@ export function opensEncodedText(bytes: Uint8Array, start: number, end: number):
 }
 
 function ownerOf(vocabulary: Vocabulary): number {
-  if (!owners.has(vocabulary)) owners.set(vocabulary, ++lastOwner);
-  return owners.get(vocabulary) as number;
+  return owners.get(vocabulary) ?? (owners.set(vocabulary, ++lastOwner).get(vocabulary) as number);
 }
 
 /**
@@ -79,8 +78,7 @@ export function sift(profile: Profile, { bytes, tokens }: Document, onEscaped: (
     const after = origin + SIEVE_BYTES < bytes.length ? tokens.at(origin + SIEVE_BYTES, first) + 1 : tokens.count;
     count = Math.min(after - first, SIEVE_TOKENS);
     spend(count * TOKEN_STEPS);
-    const textEnd = Math.min(tokens.start(first + count - 1) + 1 + HEAD_BYTES, bytes.length);
-    copyBytes(bytes, origin, textEnd, instance.bytes, SIFTED_TEXT);
+    copyBytes(bytes, origin, Math.min(origin + SIEVE_BYTES + 1 + HEAD_BYTES, bytes.length), instance.bytes, SIFTED_TEXT);
     tokens.copyTo(instance.numbers, SIFTED_TOKENS / 4, first, count);
     const end = count * TOKEN_BYTES;
     for (let place = 0; place < end; place = (place & ~ENCODED) + TOKEN_BYTES) {
