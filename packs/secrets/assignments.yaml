@@ -59,6 +59,19 @@ rules:
     examples: ["APP_KEY=base64:{{A43}}=", "?sv=2024&sig={{A20}}%2B{{A22}}%3D&sp=r"]
     counter_examples: ["cache_key={{H32}}", '"key": "{{H32}}"', "key: notifications_enabled"]
 
+  - id: nearby-credential
+    description: What is plainly a chosen password or a key, soon after a word such as `login` or among the strings of a call that connects or signs.
+    # The search waits for a cue's first bytes. So `connect` and `authenticate`, which open many words in logs, are cut short.
+    pattern: '(?i:log[io]n|identify|wi-?fi|(?:en|de)crypt|createuser)([ :,])|(?: -[uUn] \S+ (?:\S+ ){0,4}-[pP]|(?i:admin|root) /)( )|(?i:log[io]n|ticate|crypt|nnect|hmac|cipher|\bsign|unlock|(?:te|dd)_?user)(\()'
+    capture: first
+    reader: nearby
+    examples:
+      [
+        { in: "a1 LOGIN kim Seoulmate88", out: "a1 LOGIN kim [REDACTED:nearby-credential]" },
+        'db.connect(host, "app", "Dj4ngoUnch")',
+      ]
+    counter_examples: ["login failed for JohnDoe85", 'connect("db01.example", 5432, "utf8mb4")']
+
   - id: stated-password
     description: A password or a key that a sentence or a table gives away.
     reader: credentials

@@ -24,12 +24,13 @@ rules:
     commands:
       - "{docker,podman,buildah,skopeo,nerdctl,oras,crane,az,oc,cf,registry} login -p SECRET"
       - "{sshpass,twine,mongo,mongosh,mongodump,mongorestore,mongoexport,mongoimport,cqlsh,cypher-shell} -p SECRET"
+      - "{couchbase-cli,rabbitmqadmin,mcrcon,racadm,rdesktop,psexec,evil-winrm,smbmap,veracrypt,steghide} -p SECRET"
       - sshpass -pSECRET
       - "{redis-cli,valkey-cli} ... {-a,AUTH,auth} SECRET"
       - "{useradd,usermod} -p SECRET"
       - nmcli ... {password,wifi-sec.psk} SECRET
       - server create -p SECRET
-      - "{sqlcmd,mosquitto_pub,mosquitto_sub,ipmitool,zip,unzip} -P SECRET"
+      - "{sqlcmd,osql,isql,bcp,mosquitto_pub,mosquitto_sub,ipmitool,zip,unzip} -P SECRET"
       - ldap{search,add,modify,delete,whoami,passwd} -w SECRET
       - "{ldappasswd,slappasswd} -s SECRET"
       - "{unlock-keychain,create-keychain} -p SECRET"
@@ -40,6 +41,10 @@ rules:
       - snmp{walk,get,set,bulkwalk} {-A,-X,-c} SECRET
       - "{xfreerdp,signtool} /p:SECRET"
       - signtool /p SECRET
+      - schtasks {/rp,/RP} SECRET
+      - "{wandb login,snyk auth,rclone obscure,encrypt_string,openssl passwd} SECRET"
+      - hash-password --plaintext SECRET
+      - rootpw --plaintext SECRET
       - nuget push {-k,-ApiKey} SECRET
     examples:
       - { in: "sshpass -p wren ssh -p 22 a", out: "sshpass -p [REDACTED:command-password] ssh -p 22 a" }
@@ -55,12 +60,16 @@ rules:
       - rabbitmqctl {add_user,change_password,authenticate_user} _ SECRET
       - smbclient {-U USER%SECRET,-UUSER%SECRET}
       - lftp -u USER,SECRET
-      - wpa_passphrase _ SECRET
+      - "{wpa_passphrase,sentinel auth-pass,drush upwd,user-secrets set} _ SECRET"
+      - samba-tool user {create,add} _ SECRET
+      - networksetup -setairportnetwork _ _ SECRET
+      - db2 connect using SECRET
+      - neighbor _ password SECRET
       - net user _ SECRET
       - mc alias set _ _ _ SECRET
       - stats auth USER:SECRET
       - "{isakmp key,radius-server key,tacacs-server key,key-string,vault login,operator unseal} SECRET"
-      - message-digest-key _ md5 SECRET
+      - "{message-digest-key,authentication-key} _ md5 SECRET"
     pattern: '(?:/user:[\w@\\][\w@\\.-]* |\] \\?"AUTH\\?" (?:\\?"\w+\\?" )?){{argument}}'
     capture: first
     validator: literal
@@ -88,7 +97,7 @@ rules:
 
   - id: piped-password
     description: A password that is echoed or given as a here-string to `sudo -S`, `chpasswd` or a login.
-    pattern: 'echo (?:-n )?{{quote}}?([!#-&(-\[\]-{}~]{3,128}){{quote}}? ?\| ?(?:sudo -S|(?:sudo )?chpasswd|passwd --stdin|(?:[\w./:@$-]+ ){1,8}--(?:password-stdin|with-token))|(?:password-stdin|with-token|chpasswd) (?:[\w./:-]+ ){0,2}<<< ?{{argument}}'
+    pattern: '(?:echo (?:-n )?|printf (?:{{quote}}%s{{quote}} )?)(?:{{quote}}([ !#-&(-\[\]-{}~]{3,128}){{quote}}|([!#-&(-\[\]-{}~]{3,128})) ?\| ?(?:sudo -S|(?:sudo )?(?:chpasswd|cryptsetup|kinit|vncpasswd|docker secret create)|passwd --stdin|(?:[\w./:@$-]+ ){1,8}--(?:password-stdin|with-token))|(?:password-stdin|with-token|chpasswd) (?:[\w./:-]+ ){0,2}<<< ?{{argument}}'
     capture: first
     word_start: true
     validator: literal

@@ -45,9 +45,9 @@ rules:
     counter_examples: ["MTA4NzY1{{A18}}"]
 
   - id: telegram-bot-token
-    description: Telegram bot token, after the bot's public id.
-    pattern: '\d{5}:(AA[\w-]{32,})'
-    capture: 1
+    description: Telegram bot token. Outside a URL, the bot's public id before it stays.
+    pattern: '/bot(\d{5,12}:AA[\w-]{32,})|\d{5}:(AA[\w-]{32,})'
+    capture: first
     examples: ["/bot{{N10}}:AA{{A33}}/getMe"]
     counter_examples: ["12345:AABB"]
 

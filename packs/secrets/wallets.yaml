@@ -28,3 +28,11 @@ rules:
     word_start: true
     examples: ["nsec1{{L58}}"]
     counter_examples: ["npub1{{L58}}"]
+
+  - id: seed-phrase
+    description: The 12 or 24 words of a wallet's recovery phrase.
+    pattern: '(?i:(?:seed|recovery|secret) (?:phrase|words)|mnemonic)(?: is)?[:=\s"'']+((?:[a-z]{3,8} ){11}(?:(?:[a-z]{3,8} ){12})?[a-z]{3,8})\b'
+    capture: 1
+    allow: { patterns: ["(?:.* )?(?:the|and|for|with|your|are|not|was|from)(?: .*)?"] }
+    examples: ["My seed phrase is fig wren oak elm ash yew fir bay box lime plum pear, sadly"]
+    counter_examples: ["a seed phrase gives anyone who has seen the words full control over your funds"]

@@ -6,24 +6,26 @@ words:
 
   # What a person chooses, so that the value may be anything.
   password: >-
-    password passwd cvv cvc passphrase pass_phrase passcode password{hash,plain,text} {seed,recovery,secret}_phrase
+    password passwd userpwd psw pass4symmkey cvv cvc passphrase pass_phrase passcode password{hash,plain,text} {seed,recovery,secret}_phrase
     {db,smtp,mail,email,user,admin,ftp,sql,pg,redis,mongo,rabbit,mq,ssh,sudo,become,root,default,ldap,bind,wifi,vault,store,key,auth,login,app,api,require,http,cert,database,account}_{pass,pwd,pw}
-    passwort kennwort wachtwoord contraseña contrasena senha mot_de_passe hasło haslo lösenord salasana şifre parola пароль
+    passwort kennwort wachtwoord contraseña contrasena senha mot_de_passe hasło haslo lösenord lösenordet salasana şifre parola пароль
     密码 密碼 口令 パスワード 비밀번호
   # What is a secret under any reading.
   secret: >-
     secret basic_auth bind_credential secret_string secure_string sonar_login neo4j_auth psk {auth,in,nonce}_salt {nonce,logged_in}_key proxy_{pwd,pw} authtok masterauth community_string
     {api,access,secret,private,priv,signing,sign,encryption,encrypt,decryption,master,account,shared,preshared,auth,authentication,license,licence,subscription,unseal,recovery,session,hmac,jwt,aes,crypto,cipher,admin,service,role,write,deploy,webhook,consumer,integration}_key
     {access,refresh,auth,oauth,api,bearer,session,security,bot,private,secret,personal,admin,id,sas,deploy,registration,vault,github,gh,gitlab,slack,npm,jwt,root,service,webhook,app}_token
-    {recovery,backup}_code security_answer {wifi,wpa,wep}_key 密钥 秘钥 令牌
+    {recovery,backup}_code security_answer {wifi,wireless,wlan,wpa,wep}_key key_{content,material} 密钥 秘钥 令牌
   # What is often a password, and often something else.
-  ambiguous: pass pwd pw mdp clave pin otp totp {pin,one_time,verification}_code credential creds cred
+  ambiguous: pass pwd pw mdp clave credential creds cred
+  # As ambiguous, and a number is a likely value.
+  pin: pin cpin puk otp totp {pin,one_time,verification,door,gate,alarm,keypad,access,unlock}_code
   # The value must have digits or symbols among its letters.
   weak: >-
     token bearer jwt saml_response mnemonic jsessionid phpsessid connect_sid secret_id dockerconfigjson
     {min,max,has,update}_password {has,is,use,tls}_secret
   # The value must look generated.
-  faint: key auth pat salt {existing,image_pull}_secret
+  faint: key auth pat salt encrypt {existing,image_pull}_secret
   # As faint, and only among the parameters of a URL or a header.
   parameter: sig signature code session sessionid
   # A scheme may come before the value.
@@ -47,12 +49,12 @@ words:
     rotation confirm_label protected less mask spec bit byte slot sock socket
     {page,progress,next,prev,previous,continuation,pagination,cursor,sync,resume,cancel,cancellation,idempotency,bos,eos,pad,unk,sep,cls,mask,stop,start,end,first,last,per,max,min,num,total,input,output,prompt,completion,unexpected,design,syntax}_token
     {public,pub,publishable,site,host,gpg,cache,primary,foreign,partition,sort,row,range,object,dedup,idempotency,lock,index,map,group,project,issue,socket,page,next,start,last,hot,unique,translation}_key
-    {fastcgi,uwsgi,grpc,render,debug,first,second}_pass
+    {fastcgi,uwsgi,grpc,render,debug,first,second,boarding}_pass public_key_token no_password {recv,send,receive,list}_key
   # After a sensitive word these change nothing.
   neutral: >-
     value val data string str hash hashed hex b64 base64 plain plaintext clear cleartext raw text enc encrypted base
     prod production dev development stage staging test qa live local old new current confirm confirmation primary
-    secondary main backup replica admin root ro rw json pem
+    secondary main backup replica admin root ro rw json pem now still just
 
   # In a value: the words of variables, types and commands.
   code: >-
@@ -60,7 +62,7 @@ words:
     await new typeof this self cls return throw raise break yield lambda not optional option list dict map array secretstr securestring
     value val data result res response input arg args argv param params hash hashed options opts opt config conf cfg settings
     env environ process os req request props state ctx context var vars local module form body payload kwargs fields field
-    schema type get read parsed entry item row record match parts info url uri ref ptr tmp buf key keys user account client
+    database schema type get read parsed entry item row record match parts info url uri ref ptr tmp buf key keys user account client
 
   # The words of sentences, and of what programs say of a secret.
   prose: >-
@@ -76,3 +78,8 @@ words:
     connection refused unreachable unexpected exceeded deadline canceled cancelled timed malformed unsupported forbidden
     unauthorized checking loading reading fetching validating verifying updating rotating refreshing generating skipping
     include omit inherit write read auto ask never always done skipped complete unauthorized forbidden sorry bad expected passed fail same origin
+
+  # In a sentence a value comes after one of the first, and whose it is or where it works after one of the second.
+  copula: is be ist lautet es est é è är er jest je
+  owner: >-
+    for of from by on at in as under when en sent user username login account host server cluster id name named version ticket

@@ -1,5 +1,5 @@
 import { COMMAND_READER } from "./credentials/compile.js";
-import { readCommands, readCredentials } from "./credentials/reader.js";
+import { readCommands, readCredentials, readTopics } from "./credentials/reader.js";
 import { PRIVATE_KEYS, readPrivateKeys } from "./private-keys.js";
 import type { Reader } from "./reading.js";
 import { KUBERNETES_SECRETS, readKubernetesSecrets } from "./structure/kubernetes-secrets.js";
@@ -11,6 +11,7 @@ export const CONTAINER_LINES = "container-lines";
 /** The readers that a rule may name. */
 export const READERS: Readonly<Record<string, Reader>> = {
   credentials: readCredentials,
+  nearby: readTopics,
   [PRIVATE_KEYS]: readPrivateKeys,
   [KUBERNETES_SECRETS]: readKubernetesSecrets,
   "sql-inserts": readSqlInserts,

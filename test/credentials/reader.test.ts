@@ -29,10 +29,32 @@ test("any mix of names, gaps and values gives the same result however it is cut"
     ...["password", "API_KEYS", "--token", "Cookie", "Authorization", "name", "value", "curl", "-u", "mysql", "-p"],
     ...["=", ": ", ":", " ", " ", "  ", " is ", " for ", ",", ";", "&", "- ", "|", "\n", "\n  ", "\r\n", "*", "•"],
     ...['"', '"', "'", "\\", '\\"', "\\n", "%3D", "%22", "&quot;", "[", "]", "{", "}", "(", ")", "<", ">", "</"],
-    ...["wren5520x", "fig", "a:b7c", "Basic ", "Some(", "Qm7Zt2Lw9Xc4Vb8N", expandSamples("{{A300}}")],
+    ...[
+      "wren5520x",
+      "fig",
+      "a:b7c",
+      "Basic ",
+      "Some(",
+      "Qm7Zt2Lw9Xc4Vb8N",
+      "St4ging!x",
+      "bigredbarn",
+      "?",
+      "login",
+      expandSamples("{{A300}}"),
+    ],
   );
   const sizes = fc.array(fc.integer({ min: 1, max: 12 }), { minLength: 1, maxLength: 3 });
-  const name = fc.constantFrom("password", '"password', "--password", "secrets", "name: DB_PASS", "curl -u", "Cookie");
+  const name = fc.constantFrom(
+    "password",
+    '"password',
+    "--password",
+    "secrets",
+    "name: DB_PASS",
+    "curl -u",
+    "Cookie",
+    "login",
+    "key",
+  );
   fc.assert(
     fc.property(name, fc.array(piece, { maxLength: 14, size: "max" }), sizes, (first, pieces, cuts) => {
       const text = first + pieces.join("");

@@ -171,14 +171,18 @@ describe.each([
 });
 
 describe("a program that sets no mode", () => {
-  test.each(["Press any key to continue", "\x1b[1mYour name\x1b[m", "Loading...", "Retrying in 5", "Hit q to leave"])(
-    "has its prompt %j shown after a silence, or with a key's echo",
-    (prompt) => {
-      const [waiting, typing] = [open({ profile: pii }), open({ profile: pii })];
-      expect(waiting.say(prompt)).toBe(prompt);
-      expect(typing.say(prompt) + typing.answer("y", "y")).toBe(`${prompt}y`);
-    },
-  );
+  test.each([
+    "Press any key to continue",
+    "\x1b[1mYour name\x1b[m",
+    "Loading...",
+    "Retrying in 5",
+    "Hit q to leave",
+    "Enter the password to continue",
+  ])("has its prompt %j shown after a silence, or with a key's echo", (prompt) => {
+    const [waiting, typing] = [open({ profile: pii }), open({ profile: pii })];
+    expect(waiting.say(prompt)).toBe(prompt);
+    expect(typing.say(prompt) + typing.answer("y", "y")).toBe(`${prompt}y`);
+  });
 
   test("has any other prompt's last word shown with a key's echo", () => {
     const stream = open({ profile: pii });

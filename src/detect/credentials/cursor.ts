@@ -139,7 +139,7 @@ export class Cursor {
       let { at } = this;
       while (at < stop && chars[text[at]] > SPECIAL[text[at]]) at++;
       this.at = at;
-      if (at >= limit && limit < this.end) break;
+      if (at < stop ? SPECIAL[text[at]] === 0 : limit < this.end) break;
       const char = this.peek();
       // A written line break is part of a quoted value.
       const isTaken = chars[char] || (this.quote !== 0 && this.width > 1 && char !== END && chars === IN_LINE);

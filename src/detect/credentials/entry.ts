@@ -8,7 +8,16 @@ import { type Name, Strength } from "./names.js";
 import { FOLDED, SEPARATOR } from "./vocabulary.js";
 
 /** What a step leaves for a later one. Plain data, since a stream's state travels between threads. */
-export type Task = Collection | Column | Rest;
+export type Task = Collection | Column | Nearby | Rest;
+
+/** More words after a secret that was found near a name, or more lines below one. */
+export interface Nearby {
+  readonly kind: "nearby" | "below";
+  readonly escaping: Escaping;
+  readonly name: Name;
+  readonly form: Form | number;
+  readonly isCall: boolean;
+}
 
 /** The cells below a name in a table's header. */
 export interface Column {

@@ -51,7 +51,7 @@ const MAX_RARITY_POINTS = 6;
 const LEAST_KEY_BYTES = 16;
 /** An expression opens with words, however odd its arguments are. */
 const CALLEE_BYTES = 12;
-const { code, message, harmless } = WORD_LISTS;
+const { code, message, harmless, pin } = WORD_LISTS;
 const { Letter, Digit, Blank, Joiner, Hyphen, Symbolic, Markup, Foreign } = Kind;
 
 /** What `factsOf` may find, as bits beside the signs. */
@@ -157,7 +157,7 @@ function scoreShape(name: Name, signs: number, value: Value, reasons?: string[])
     if (isOdd && !vague && strength >= Strength.Weak && !(strength === Strength.Ambiguous && signs & Prose))
       sum += part(reasons, "unlike any name", 6);
   }
-  if (kinds === Digit && (signs & Prose || (signs & WordsFollow && strength >= Strength.Secret)))
+  if (kinds === Digit && (signs & Prose || lists & pin || (signs & WordsFollow && strength >= Strength.Secret)))
     sum += part(reasons, "a number", 6);
   if (rarity > 1 && isLong) sum += part(reasons, "as long as a key", 5);
   return sum + part(reasons, "unlike words and code", rarity);

@@ -69,7 +69,8 @@ export function wordsIn(vocabulary: Vocabulary, { text, start, end }: Value): Wo
     const lists = listsOf(vocabulary, text, from, to);
     if (words.count++ === 0) words.first = lists;
     if (lists & (WORD_LISTS.prose | WORD_LISTS.message)) words.common++;
-    words.any |= lists;
+    // `at` ends the name of a setting, and says nothing in a sentence.
+    words.any |= lists & WORD_LISTS.prose ? lists & ~WORD_LISTS.harmless : lists;
   }
   return words;
 }

@@ -7,9 +7,9 @@ import { BLANKS, bytesOf, QUOTES } from "./cursor.js";
 import type { Entry, Task } from "./entry.js";
 import { Sign } from "./judge.js";
 import { type Name, rateName, Strength } from "./names.js";
+import { readNearby } from "./nearby.js";
 import { phrases, skip, skipTo } from "./phrases.js";
 import { NOISE_BITS, rarityOf } from "./rarity.js";
-import { isPlainLine, readSentence } from "./sentences.js";
 import { openColumn } from "./tables.js";
 import { readElement, readValue } from "./values.js";
 import { WORD_LISTS } from "./vocabulary.js";
@@ -82,18 +82,20 @@ export function readName(entry: Entry): Task | undefined {
   const strength = name.vague && name.strength < Strength.Password ? Strength.Lone : name.strength;
   const ways = waysAt(entry);
   const next = ways.length > 0 ? readFirstWay(entry, ways, strength) : undefined;
-  return next || name.vague || name.strength < Strength.Weak ? next : readAround(entry, anchor);
+  return next || name.vague || name.lists & parameter ? next : readAround(entry, anchor);
 }
 
 /** Where no way gives a value, the name may head a column, or stand in a sentence. */
 function readAround(entry: Entry, anchor: number): Task | undefined {
   const { name, starved, hold } = entry;
   const isHidden = entry.judged?.secret;
-  if (!starved && isPlainLine(entry, anchor)) return undefined;
+  // Where syntax gave a value, the judge has had the last word on it.
+  const from = entry.judged && entry.form !== "prose" && !(entry.signs & Sign.Call) ? entry.judged.end : anchor;
+  const isClear = name.strength >= Strength.Weak;
   entry.starved = false;
   entry.quote = 0;
   entry.at = anchor;
-  if (!isHidden && entry.holds(":") && QUOTES[entry.byteAt(anchor + (entry.holds(": ") ? 2 : 1))]) {
+  if (isClear && !isHidden && entry.holds(":") && QUOTES[entry.byteAt(anchor + (entry.holds(": ") ? 2 : 1))]) {
     entry.strings = [];
     if (skip(entry, ANSWER)) {
       [entry.form, entry.signs, entry.hold] = ["call", Sign.Quoted, entry.at];
@@ -103,16 +105,17 @@ function readAround(entry: Entry, anchor: number): Task | undefined {
       return rest;
     }
   }
-  const column = openColumn(entry);
+  const column = isClear ? openColumn(entry) : undefined;
   const waits = starved || entry.starved;
   entry.starved = false;
-  entry.at = anchor;
-  if (!column && !isHidden && name.strength >= Strength.Ambiguous && anchor === entry.nameEnd) readSentence(entry);
+  entry.at = from;
+  entry.form = "prose";
+  const nearby = column || isHidden ? undefined : readNearby(entry);
   if (!entry.starved && !entry.judged?.secret) entry.hold = entry.end;
   if (starved) entry.hold = Math.min(entry.hold, hold);
   entry.starved ||= waits;
   if (column) entry.at = column.at;
-  return column?.task;
+  return column?.task ?? nearby;
 }
 
 function readFirstWay(entry: Entry, ways: readonly Way[], strength: Strength): Task | undefined {

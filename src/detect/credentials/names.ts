@@ -34,7 +34,8 @@ export interface Name {
   readonly detector: number | undefined;
 }
 
-const { password, secret, ambiguous, weak, faint, parameter, code, header, cookie, harmless, neutral } = WORD_LISTS;
+const { password, secret, ambiguous, pin, weak, faint, parameter, code, header, cookie, harmless, neutral } =
+  WORD_LISTS;
 /** A sensitive word this long counts with no boundary before it, as in `PGPASSWORD`. `bypass` and `monkey` do not. */
 const LEAST_GLUED_BYTES = 5;
 const DOT = 0x2e;
@@ -56,7 +57,7 @@ function strengthOf(lists: number, isAlone: boolean): Strength {
   if (lists & ADDED) return Strength.Secret;
   if (lists & harmless) return Strength.Harmless;
   if (lists & (secret | header)) return Strength.Secret;
-  if (lists & ambiguous) return Strength.Ambiguous;
+  if (lists & (ambiguous | pin)) return Strength.Ambiguous;
   if (lists & (weak | cookie)) return Strength.Weak;
   return isAlone && lists & (code | parameter) ? Strength.Lone : Strength.Faint;
 }

@@ -4,7 +4,7 @@
 //   ¦     a bar          \n      a line break                 …    up to a few dozen characters of the line
 //
 // A capital letter, a blank, `0` and `'` stand for what `RUNS` and `SINGLES` say. All else stands for itself, in any case.
-import { CARRIAGE_RETURN } from "../../bytes.js";
+import { CARRIAGE_RETURN, NO_BYTES } from "../../bytes.js";
 import { BLANKS, bytesOf, type Cursor, END, IN_LINE, LINE_ENDS, QUOTES, SPECIAL } from "./cursor.js";
 
 const ANYTHING = "\x01";
@@ -28,35 +28,37 @@ const RUNS: Readonly<Record<string, Uint8Array>> = {
   T: bytesOf(/[^ \t\r\n\0:]/),
   I: bytesOf(/[\w+/=.@~$!#*-]/),
 };
-/** Just one: a quote, a letter, a capital, no blank, the boundary of a name, and the end of a line or of all. */
+/** Just one: a quote, a letter, a capital, a hex digit, no blank, the boundary of a name, and the end of a line or of all. */
 const SINGLES: typeof RUNS = {
   "'": QUOTES,
   A: bytesOf(/[a-z]/i),
   C: bytesOf(/[A-Z]/),
+  H: bytesOf(/[\dA-F]/),
   S: bytesOf(/[^ \t\r\n\0]/),
   B: bytesOf(/[^\w.\\-]/, true),
   E: LINE_ENDS,
   [ANYTHING]: IN_LINE,
 };
 
-/** A state of matching: what is left of each phrase that fits so far. Those after it are made when first needed. */
-export interface Phrases {
-  /** Each with `BETWEEN` after it, which takes far less memory than a list. */
-  readonly rests: string;
-  readonly next: (Phrases | undefined)[];
-  readonly isMatch: boolean;
-  /** Whether it stands at a `^`, whether within a `…`, and whether a phrase could go on. */
-  readonly isCut: boolean;
-  readonly isSkipping: boolean;
-  readonly goesOn: boolean;
-  /** For `together`: a flag for each table that has fitted. */
-  readonly fitted: Uint8Array;
-}
+/**
+ * A state of matching stands for what is left of each phrase that fits so far. It is the offset of its row in `steps`,
+ * plus flags: a phrase has ended, it stands at a `^`, it is within a `…`, and a phrase could go on.
+ */
+export type Phrases = number;
+const [IS_MATCH, IS_CUT, IS_SKIPPING, GOES_ON] = [1, 2, 4, 8];
+const FLAGS = 15;
+const ROW_LENGTH = END + FLAGS + 1;
 
-/** There are a few thousand at most, whatever the text. */
+/** By state and character: the next state, or 0 until that is first needed. There are a few thousand, whatever the text. */
+let steps = new Int32Array(256 * ROW_LENGTH);
 const states = new Map<string, Phrases>();
+/** By row: its phrases, each with `BETWEEN` after it, which takes far less memory than a list. The first is unused. */
+const restsByRow = [""];
+/** By row, for `together`: a flag for each table that has fitted. */
+const fittedByRow = [NO_BYTES];
 
-const restsOf = ({ rests }: Phrases): string[] => rests.split(BETWEEN).slice(0, -1);
+const rowOf = (state: Phrases): number => (state / ROW_LENGTH) | 0;
+const restsOf = (state: Phrases): string[] => restsByRow[rowOf(state)].split(BETWEEN).slice(0, -1);
 
 function stateOf(given: readonly string[]): Phrases {
   const all = new Set(given);
@@ -67,29 +69,42 @@ function stateOf(given: readonly string[]): Phrases {
   const key = [...rests.sort(), ""].join(BETWEEN);
   let state = states.get(key);
   if (state) return state;
-  const isCut = rests.some((rest) => rest[0] === "^");
-  const isSkipping = rests.some((rest) => rest.startsWith(MORE + ANYTHING));
-  const goesOn = rests.some((rest) => rest !== "" && rest !== "^" && rest[0] !== FITTED);
+  state = restsByRow.length * ROW_LENGTH + (isMatch ? IS_MATCH : 0);
   const fitted = new Uint8Array(MAX_TABLES);
-  for (const rest of rests) if (rest[0] === FITTED) fitted[rest.charCodeAt(1)] = 1;
-  state = { rests: key, next: new Array(END + 1), isMatch, isCut, isSkipping, goesOn, fitted };
+  for (const rest of rests) {
+    if (rest[0] === "^") state |= IS_CUT;
+    if (rest[0] === MORE && rest[1] === ANYTHING) state |= IS_SKIPPING;
+    if (rest[0] === FITTED) fitted[rest.charCodeAt(1)] = 1;
+    else if (rest !== "" && rest !== "^") state |= GOES_ON;
+  }
   states.set(key, state);
+  restsByRow.push(key);
+  fittedByRow.push(fitted);
+  if (steps.length < restsByRow.length * ROW_LENGTH) {
+    const fewer = steps;
+    steps = new Int32Array(2 * fewer.length);
+    steps.set(fewer);
+  }
   return state;
 }
 
-function after(state: Phrases, char: number): Phrases {
+function addStep(state: Phrases, char: number): Phrases {
   const written = String.fromCharCode(SINGLES.C[char] ? char | 0x20 : char);
   const fits = (symbol: string): boolean =>
     ((RUNS[symbol] ?? SINGLES[symbol])?.[char] ?? Number(symbol === written)) === 1;
-  const rests = restsOf(state).flatMap((rest) => {
-    if (rest[0] === FITTED) return rest;
-    if (rest[0] === MORE) return fits(rest[1]) ? rest : [];
-    if (rest[0] === "\n" && char === CARRIAGE_RETURN) return MORE + rest;
-    return rest[0] !== "^" && fits(rest[0]) ? (rest[0] in RUNS ? MORE + rest : rest.slice(1)) : [];
-  });
-  state.next[char] = stateOf(rests);
-  return state.next[char];
+  const rests: string[] = [];
+  for (const rest of restsOf(state)) {
+    if (rest[0] === FITTED || (rest[0] === MORE && fits(rest[1]))) rests.push(rest);
+    else if (rest[0] === "\n" && char === CARRIAGE_RETURN) rests.push(MORE + rest);
+    else if (rest[0] !== MORE && rest[0] !== "^" && fits(rest[0]))
+      rests.push(rest[0] in RUNS ? MORE + rest : rest.slice(1));
+  }
+  const next = stateOf(rests);
+  steps[(state & ~FLAGS) + char] = next;
+  return next;
 }
+
+const after = (state: Phrases, char: number): Phrases => steps[(state & ~FLAGS) + char] || addStep(state, char);
 
 function spellings(source: string): string[] {
   const parts = (source.match(/‹[^›]*›|[^‹]+/g) ?? []).map((part) =>
@@ -122,8 +137,8 @@ export function together(tables: readonly Phrases[]): Phrases {
 
 /** Whether a phrase opens with these characters, or ends among them. */
 export function mayOpen(table: Phrases, chars: readonly number[]): boolean {
-  const state = chars.reduce((state, char) => (state.isMatch ? state : after(state, char)), table);
-  return state.isMatch || state.goesOn;
+  const state = chars.reduce((state, char) => (state & IS_MATCH ? state : after(state, char)), table);
+  return (state & (IS_MATCH | GOES_ON)) !== 0;
 }
 
 /** Where the longest phrase from a place ends, or -1. */
@@ -131,7 +146,10 @@ function endOfPhrase(cursor: Cursor, table: Phrases, from: number): number {
   const { text, end, at: home } = cursor;
   let found = -1;
   let cut = from;
-  for (let at = from, state = table, skipped = 0, char = 0; state.goesOn && char !== END && skipped < MAX_SKIPPED; ) {
+  for (
+    let at = from, state = table, skipped = 0, char = 0;
+    state & GOES_ON && char !== END && skipped < MAX_SKIPPED;
+  ) {
     if (at < end && SPECIAL[text[at]] === 0) char = text[at++];
     else {
       cursor.at = at;
@@ -139,10 +157,10 @@ function endOfPhrase(cursor: Cursor, table: Phrases, from: number): number {
       at = cursor.at;
       cursor.at = home;
     }
-    state = state.next[char] ?? after(state, char);
-    if (state.isCut) cut = at;
-    if (state.isMatch) found = cut;
-    if (state.isSkipping) skipped++;
+    state = after(state, char);
+    if (state & IS_CUT) cut = at;
+    if (state & IS_MATCH) found = cut;
+    if (state & IS_SKIPPING) skipped++;
   }
   return found;
 }
@@ -170,12 +188,12 @@ export function skipTo(cursor: Cursor, table: Phrases, limit: number): boolean {
 export function fittedBefore(cursor: Cursor, tables: Phrases, end: number): Uint8Array {
   const { text, floor, opener } = cursor;
   let state = tables;
-  for (let at = end, skipped = 0; state.goesOn && at >= floor && skipped < MAX_SKIPPED; ) {
+  for (let at = end, skipped = 0; state & GOES_ON && at >= floor && skipped < MAX_SKIPPED; ) {
     const isPlain = opener === 0 && at > floor;
     const char = isPlain ? text[at - 1] : cursor.peekBefore(at);
     at -= isPlain ? 1 : cursor.width;
-    state = state.next[char] ?? after(state, char);
-    if (state.isSkipping) skipped++;
+    state = after(state, char);
+    if (state & IS_SKIPPING) skipped++;
   }
-  return state.fitted;
+  return fittedByRow[rowOf(state)];
 }

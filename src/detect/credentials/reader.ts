@@ -10,6 +10,7 @@ import { readArgument } from "./commands.js";
 import { END, UNESCAPED } from "./cursor.js";
 import { Entry, type Judged, type Task } from "./entry.js";
 import { readName } from "./named.js";
+import { readFurther, readTopic } from "./nearby.js";
 import { readCell } from "./tables.js";
 import { readRest } from "./values.js";
 
@@ -36,7 +37,14 @@ const MAX_TASKS = 4;
 const MAX_TRIED_STEPS = 3;
 const STEP_COST = 600;
 const NOWHERE = 2 ** 30 - 1;
-const READERS = { line: readLine, item: readItem, cell: readCell, rest: readRest };
+const READERS = {
+  line: readLine,
+  item: readItem,
+  cell: readCell,
+  nearby: readFurther,
+  below: readFurther,
+  rest: readRest,
+};
 
 let listener: ((judged: Judged) => void) | undefined;
 
@@ -70,9 +78,14 @@ function begin(entry: Entry, { base, length }: Tape, last: boolean, offset: numb
   entry.judged = undefined;
 }
 
-function read(step: ReadStep, before: Progress | undefined, isNames: boolean): Progress | undefined {
+function read(
+  step: ReadStep,
+  before: Progress | undefined,
+  cued: "names" | "commands" | "topics",
+): Progress | undefined {
   const { tape, last, found } = step;
   const { base } = tape;
+  const isNames = cued === "names";
   const { credentials } = step.detection;
   const entry = new Entry(credentials, listener !== undefined);
   entry.text = tape.bytes;
@@ -83,6 +96,7 @@ function read(step: ReadStep, before: Progress | undefined, isNames: boolean): P
   const takeCue = (cue: number, at: number): Task | undefined => {
     begin(entry, tape, last, at);
     if (isNames) return readName(entry);
+    if (cued === "topics") return readTopic(entry, detectorOf(cues, cue));
     entry.at = endOfMatch(cues, cue) - base;
     return readArgument(entry, at - base, credentials.commandCues.get(detectorOf(cues, cue)) as number);
   };
@@ -157,8 +171,11 @@ function enqueue(tasks: Placed[], next: Placed): void {
 }
 
 export const readCredentials = (step: ReadStep, reading: Reading | undefined): Reading | undefined =>
-  read(step, reading as Progress | undefined, true);
+  read(step, reading as Progress | undefined, "names");
 
 /** Commands are read apart from names, since the two kinds of cue do not come in one order at every split. */
 export const readCommands = (step: ReadStep, reading: Reading | undefined): Reading | undefined =>
-  read(step, reading as Progress | undefined, false);
+  read(step, reading as Progress | undefined, "commands");
+
+export const readTopics = (step: ReadStep, reading: Reading | undefined): Reading | undefined =>
+  read(step, reading as Progress | undefined, "topics");

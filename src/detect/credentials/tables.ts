@@ -3,25 +3,30 @@ import { latin1 } from "../../bytes.js";
 import { IN_LINE } from "./cursor.js";
 import type { Column, Entry } from "./entry.js";
 import { Sign } from "./judge.js";
+import { Place } from "./likeness.js";
 import { measure } from "./measure.js";
 import { Strength } from "./names.js";
+import { reportIfLikely } from "./nearby.js";
 import { phrases, sees, skip } from "./phrases.js";
 
 const BAR = "|";
 const BOX_BAR = Buffer.from("│").toString("latin1");
-const CELL_END = phrases("‹| ›‹¦|│|E›|‹,|;|\t›^‹A|'›");
+const CELL_END = phrases("‹| ›‹¦|│|E›|  ^A|‹,|;|\t›^‹A|'›");
 const LINE_BREAK = phrases("\n");
+const BLANKS = "  ";
 /** In the order in which they are looked for in a header. */
-const DELIMITERS = [BOX_BAR, BAR, "\t", ";", ","];
+const DELIMITERS = [BOX_BAR, BAR, "\t", ";", ",", BLANKS];
 /** Names alone. Lists in code and in prose have other signs, a blank after each comma, or a comma at their end. */
-const SEPARATED_NAMES = /^(?!\s)(?!.*[,;] )[\w .:"#/,;\t\x80-\xff-]*[\w"]$/;
+const SEPARATED_NAMES = /^(?!\s|#\w)(?!.*[,;] )[\w .:"#/,;\t\x80-\xff-]*[\w"]$/;
 const RULE = /^[^A-Za-z]*(?:--|==|\xe2\x94\x80|\xe2\x95\x90)[^A-Za-z\d]*$/;
 /** One word, within its padding and quotes. */
 const CONTENT = /^(\s*["`]?)(?=\S*[A-Za-z\d])(\S{4,}?)["`]?\s*$/;
 
 /** A delimiter within quotes is masked, so that each cell keeps its length. */
 const cellsOf = (row: string, delimiter: string): string[] =>
-  row.replace(/"[^"]*"/g, (quoted) => quoted.replaceAll(delimiter, "_".repeat(delimiter.length))).split(delimiter);
+  row
+    .replace(/"[^"]*"/g, (quoted) => quoted.replaceAll(delimiter, "_".repeat(delimiter.length)))
+    .split(delimiter === BLANKS ? /(?<=\S) {2}/ : delimiter);
 
 function readRow(entry: Entry, start = entry.at): string {
   entry.skipAll(IN_LINE);
@@ -35,18 +40,19 @@ export function openColumn(entry: Entry): { task: Column; at: number } | undefin
   const lineStart = entry.lineStart(nameStart);
   if (lineStart === entry.floor && lineStart > 0) return undefined;
   const header = readRow(entry, lineStart);
-  const delimiter = DELIMITERS.find((sign) => header.includes(sign));
+  const delimiter = DELIMITERS.find((sign) => header.trim().includes(sign));
   if (!delimiter || !skip(entry, LINE_BREAK)) return undefined;
   const hasBars = delimiter === BAR || delimiter === BOX_BAR;
   const { at } = entry;
   if (hasBars ? !RULE.test(readRow(entry)) : !SEPARATED_NAMES.test(header)) return undefined;
+  if (delimiter === BLANKS && /\d/.test(header)) return undefined;
   const cells = cellsOf(header, delimiter);
   const index = cellsOf(header.slice(0, anchor - lineStart), delimiter).length - 1;
   // A first column more often lists names, of which this is one.
   const isFirst = cells.slice(0, index).every((cell) => cell.trim() === "");
   // In Markdown only a header has a rule below it, so the next cell is a name too.
   if (entry.holds(BAR, at) && !isFirst) entry.judged = undefined;
-  const signs = isFirst || name.strength < Strength.Secret ? Sign.Prose : Sign.Cell;
+  const signs = isFirst || delimiter === BLANKS || name.strength < Strength.Secret ? Sign.Prose : Sign.Cell;
   return { task: { kind: "cell", escaping: entry.escaping(), name, delimiter, index, cells: cells.length, signs }, at };
 }
 
@@ -65,6 +71,7 @@ export function readCell(entry: Entry, task: Column): Column | undefined {
   const [, padding, content] = CONTENT.exec(cell) ?? [];
   [entry.name, entry.form, entry.signs] = [task.name, "prose", task.signs];
   const start = cellStart + (padding?.length ?? 0);
-  if (content) entry.report(measure(entry.text, start, start + content.length));
+  const value = measure(entry.text, start, start + (content?.length ?? 0));
+  if (content && !reportIfLikely(entry, value, Place.Apart)) entry.report(value);
   return goesOn ? task : undefined;
 }

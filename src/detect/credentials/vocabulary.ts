@@ -7,26 +7,29 @@ export const WORD_LISTS = {
   password: 1 << 0,
   secret: 1 << 1,
   ambiguous: 1 << 2,
-  weak: 1 << 3,
-  faint: 1 << 4,
-  parameter: 1 << 5,
-  header: 1 << 6,
-  cookie: 1 << 7,
-  harmless: 1 << 8,
-  neutral: 1 << 9,
-  code: 1 << 10,
-  prose: 1 << 11,
-  message: 1 << 12,
+  pin: 1 << 3,
+  weak: 1 << 4,
+  faint: 1 << 5,
+  parameter: 1 << 6,
+  header: 1 << 7,
+  cookie: 1 << 8,
+  harmless: 1 << 9,
+  neutral: 1 << 10,
+  code: 1 << 11,
+  prose: 1 << 12,
+  message: 1 << 13,
+  copula: 1 << 14,
+  owner: 1 << 15,
 } as const;
 
 export type WordList = keyof typeof WORD_LISTS;
 
 /** The lists whose words make a name sensitive. */
 export const SENSITIVE = WORD_LISTS.harmless - 1;
-export const PLURAL = 1 << 13;
+export const PLURAL = 1 << 16;
 /** One of the profile's sensitive keys, and one that its operator put there. */
-export const LISTED = 1 << 14;
-export const ADDED = 1 << 15;
+export const LISTED = 1 << 17;
+export const ADDED = 1 << 18;
 
 export interface SensitiveKey {
   readonly name: string;
@@ -45,7 +48,7 @@ export interface Vocabulary {
   /** `parent * 256 + byte`, or 0 in a free slot. */
   readonly edges: Int32Array;
   /** By node: the lists of the word that starts there. */
-  readonly lists: Uint16Array;
+  readonly lists: Int32Array;
   /** By the node of a sensitive key: its detector. */
   readonly detectors: ReadonlyMap<number, number | undefined>;
 }
@@ -101,7 +104,7 @@ export function compileVocabulary(
   }
   const bytes = entries.reduce((sum, [word]) => sum + Buffer.byteLength(casings(word).join("")), 1);
   const edges = new Int32Array(2 ** Math.ceil(Math.log2(bytes + 2)));
-  const lists = new Uint16Array(edges.length);
+  const lists = new Int32Array(edges.length);
   const detectors = new Map<number, number | undefined>();
   entries.forEach(([word, bits], index) => {
     for (const spelling of casings(word)) {

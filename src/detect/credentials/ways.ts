@@ -45,6 +45,12 @@ const ROWS: readonly Row[] = [
   ["call", ANY, `${COMPARISON}|‹]|)› or `, Quoted, Weak],
   ["call", "N", " or ^'", Quoted, Weak],
   ["call", ANY, COMPARISON, Quoted | Call],
+  // String KEY_PASSWORD = "password"
+  ["call", "‹string|val|const› ‹key|header|param|field|extra|pref|column›_N", " = ", Quoted | Call | WordsFollow],
+  // user, password = "bob", "x"   DB-PASSWORD PIC X(8) VALUE 'x'   and git's id of a signing key
+  ["assignment", "‹user|username|login|email›,‹| ›‹|$›N", "‹|)›‹| ›=‹| ›‹|(›'P',‹| ›^'"],
+  ["assignment", "BU", " pic T value ^'"],
+  ["none", "Bsigningkey", ` = ‹|0x›${"H".repeat(16)}E`],
   // password: str = "x"   PASSWORD := x   password => x
   ["assignment", "N", `${TYPE}| { get; ‹|set; ›} =‹| ›^'`],
   ["assignment", "BU", "‹| ›:=", Variable],
@@ -62,14 +68,18 @@ const ROWS: readonly Row[] = [
   ["assignment", "‹W|0|.|~|*›/N", ":^S", Prose | Statement],
   ["assignment", "‹W:|'›N", ":^W", Prose],
   ["assignment", "BU_U|Bx-N", ":", Variable],
+  // login / password: bob / x
+  ["prose", "‹login|user|username|email›‹ / |/›N", ":‹| ›‹T / |N/›", 0, Weak],
   // password = x   ['password'] = x   **Password:** x   密码是x   Key 1: x   "Password" [ref=e12]: x
-  ["assignment", ANY, "‹|]|**|[]|[0]›‹| ›‹=|?=|:|::|:** |:</b>|:</strong>|-> |<- |：|是|为|は|是：|为：›"],
+  ["assignment", ANY, "‹|]|**|[]|[0]›‹| ›‹=|?=|:|::|:** |:</b>|:</strong>|-> |<- |：›"],
+  ["assignment", ANY, "‹是|为|は|는 |是：|为：›‹| ›^‹I|'›"],
   ["assignment", ANY, " ‹0|again|confirmation|value|hash|(…)|[…]›‹:|:** ›"],
 
   // --password --next   --password x   "--password", "x"   and either with each on its own line
   ["none", `${FLAG}|${QUOTED_FLAG}`, "‹ |,|, |\n|\n |\n - |,\n ›‹|'›‹--W|-L |-L'|id=|type=›|, L='"],
   ["none", QUOTED_FLAG, ", L="],
   ["argument", QUOTED_FLAG, ",‹| |\n|\n ›^'|\n… - ", Argument],
+  ["argument", QUOTED_FLAG, " a0=^'", Argument],
   ["argument", FLAG, " \\\n|\n… - ", Argument],
   ["argument", FLAG, "  |\t|, |\n ", Argument | Prose],
   ["argument", FLAG, " ", Argument],
@@ -77,6 +87,7 @@ const ROWS: readonly Row[] = [
 
   // <password>x<   <key>password</key><string>x<   <string name="api_key">x<
   ["none", TAG, "‹| …›/>"],
+  ["element", TAG, "‹| …›>‹|\n›‹| ›<value>"],
   ["element", TAG, "‹| …›>"],
   ["element", LABEL, "‹</…| …|›>‹|\n›‹| ›<‹value|string|param-value›>"],
   ["element", "='P'", ">"],
@@ -95,17 +106,19 @@ const ROWS: readonly Row[] = [
 
   // PASSWORD 'x'   {:pass "x"}   #define API_TOKEN "x"   ENV DB_PASSWORD x
   ["pair", "‹ |{›:N", " ^'", 0, Weak],
+  ["none", "secret", " 'P' ‹not found|already exists|created|deleted›"],
+  ["pair", ANY, " ‹0|enc|ascii-text› ^'", 0, Secret],
   ["pair", "set N", " for … = ^'", 0, Password],
   ["pair", "N", " ‹|is |was |to ›^'", 0, Password],
   ["pair", "define N", " ^'", Prose, Faint],
   ["pair", "BU", " ^'", 0, Faint],
   ["argument", "‹Benv|setx|setenv|_header› N|Bset ‹N_N|N-N|P:N›", " ", Argument],
-  // Bearer x   struct passwd *p   GET /token 200 x
-  ["none", "bearer|define N|struct N", " "],
-  ["none", "W/N", " 0 | --W"],
+  // Bearer x   struct passwd *p   GET /api/token 200 x   kubectl get secret x
+  ["none", "bearer|define N|struct N|W/‹|.›N|‹get|describe|delete|edit|patch|pull› secret", " "],
   ["none", ANY, " ‹**|*)|*N.C|*L0,|[|(W |((›"],
   // | password | x |   the password is x   the password for the db is x   password 7 x   auth_password x   with password x
   ["none", "N", " ‹¦|│|║›\n"],
+  ["prose", "N", "‹|:›‹|</b>|</strong>›</‹td|th|dt›>‹|\n›‹| ›<‹td|dd›‹| …›>‹|<code>|<b>›", Prose, Weak],
   ["prose", "W  N", "  ", Prose, Weak],
   ["prose", "N", " ‹¦|│|║› |‹| ›.....D|  |\t", Cell, Secret],
   ["prose", ANY, IS, Prose, Weak],

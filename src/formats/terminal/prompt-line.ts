@@ -38,7 +38,6 @@ function holdsNoSuspect(call: Call, text: Text, input: Tape): boolean {
   return (
     splice.waiting.length === 0 &&
     !scan.line &&
-    scan.finder.readings.every(([, { hold }]) => hold >= endOf(read)) &&
     scan.finder.runs.every(({ holdBack }) => holdBack.matched === undefined) &&
     suspectFrom(call, scan, read, "written") === endOf(read)
   );
