@@ -220,3 +220,8 @@ test.each([
   for (const format of ["json", "jsonl"])
     expect(call(standard, format, JSON.stringify(record)).output).toMatch(/^(?!.*wren5520x).*REDACTED/);
 });
+
+test.each(["db_password#2", "secret/db"])("the pair named %s needs no candidate to be found", (name) => {
+  const pairs = stringified(new Array(3).fill({ name, value: "Xy7#kq9Lm2" }));
+  expect(pairs).toEqual(new Array(3).fill({ name, value: "[REDACTED:named-credential]" }));
+});

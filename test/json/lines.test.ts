@@ -106,6 +106,13 @@ test("among many quiet records, each line gives what it gives alone", () => {
   expect(redactions).toBe(54);
 });
 
+test("findings in quiet records count from the start of the stream", () => {
+  const records = ['{"n":1}', '{"msg":"set password=wren5520x for bob"}', '{"msg":"no password was given"}', "text"];
+  const input = `${records.join("\n")}\n`.repeat(2000);
+  const { findings } = call(standard, "jsonl", input);
+  expect(findings.map(({ start, end }) => input.slice(start, end))).toEqual(new Array(2000).fill("wren5520x"));
+});
+
 test("a deep line does not end the stream", () => {
   const nest = (inner) => `${"[".repeat(600)}{"password":${inner}}${"]".repeat(600)}\n`;
   expect(lines(nest("1")).output).toBe(nest(`"${CREDENTIAL}"`));

@@ -3,10 +3,11 @@
 //
 //   {"a":"t=1","b":"x"}      `t=\S+` would take `t=1","b":"x"}`. Such an *overrun* is cut short at the quote.
 //   ["BEGIN","x","END"]      `BEGIN[\s\S]*?END` does not match up to that quote, so it is no overrun.
-import { SPACE, slice } from "../../bytes.js";
+import { slice } from "../../bytes.js";
 import { borrowRows, ROW, returnRows } from "../../decode/rows.js";
 import { tapeOf } from "../../decode/tape.js";
 import { NAME_CUE, PROGRAM_CUE } from "../../detect/credentials/compile.js";
+import { bytesOf } from "../../detect/credentials/cursor.js";
 import { rateName } from "../../detect/credentials/names.js";
 import { openScan, scanTape } from "../../detect/scan.js";
 import {
@@ -30,6 +31,7 @@ const NO_TOKEN = -1;
 const FIRST_STRETCH_BYTES = 64;
 /** No name, flag or program is this long. */
 const LONG_STRING_BYTES = 128;
+const IN_NAME = bytesOf(/[\w.\x80-\xff-]/);
 
 /** One detector's matches in a stretch of the raw text, in order, as offsets of the document. */
 function rangesIn(call: Call, { bytes }: Document, detector: number, from: number, to: number): [number, number][] {
@@ -127,7 +129,7 @@ export function isOwnName({ profile }: Call, { bytes, tokens }: Document, offset
   if (token <= 0 || tokens.kind(token - 1) !== Kind.Key || tokens.isEscaped(token)) return false;
   const end = tokens.contentEnd(token);
   let lastWord = end;
-  while (lastWord > offset && bytes[lastWord - 1] !== SPACE) lastWord--;
+  while (lastWord > offset && IN_NAME[bytes[lastWord - 1]]) lastWord--;
   // A name may have several words.
   return (
     lastWord > offset && !rateName(profile.credentials.vocabulary, bytes, lastWord, end, tokens.contentStart(token))

@@ -78,7 +78,7 @@ export const JSON_LINES: FormatReader<Lines> = {
     withTokens((tokens) => {
       while (lines.readTo < end || (last && lines.lineStart < end)) {
         if (lines.readTo === lines.recordEnd && !lines.text && lines.inParts.length === 0 && isLogIdle(lines.log)) {
-          lines.recordEnd = lines.lineStart = lines.readTo = quiet.endFrom(lines.readTo);
+          lines.recordEnd = lines.lineStart = lines.readTo = quiet.readFrom(lines.readTo, sink);
           if (lines.readTo === end) break;
         }
         const feed = lineEndAfter(input, lines.readTo);

@@ -15,7 +15,7 @@ import type { Call } from "../format.js";
 import { isDescription, LITERAL_KEYWORDS } from "./descriptions.js";
 import { findInBase64, findInTypedList } from "./encoded-values.js";
 import { Kind } from "./tokens.js";
-import { type Document, valuesIn, withText, wordAt } from "./values.js";
+import { type Document, nameIn, valuesIn, withText, wordAt } from "./values.js";
 
 /** What a name reaches is judged this far down, and hidden whole below that. */
 const MAX_LEVELS = 16;
@@ -69,9 +69,7 @@ class NamedValues {
   private readNeighbours(value: number): void {
     const { call, document, found, seenItems } = this;
     const key = wordAt(document, value - 1);
-    const name = NAME_KEY.test(key)
-      ? withText(document, value, (text) => rateField(call.profile, text, 0, text.length, true))
-      : undefined;
+    const name = NAME_KEY.test(key) ? nameIn(call.profile, document, value) : undefined;
     const isSecret = key === "kind" && /^Secret(?:List)?$/.test(wordAt(document, value));
     if (name || isSecret) this.readMembers(this.objectOf(value), name);
     else findInTypedList(call, document, value - 2, seenItems, found);
@@ -185,5 +183,5 @@ function memberName(name: Name): Name | undefined {
 
 /** Adds a match for each value that is a secret by its name, or holds one encoded. */
 export function findNamedValues(call: Call, document: Document, found: Matches): void {
-  new NamedValues(call, document, found).findAll();
+  if (document.tokens.nextSuspect(0) < document.tokens.count) new NamedValues(call, document, found).findAll();
 }

@@ -1,17 +1,21 @@
-// Most records of JSON Lines hold nothing to look at, and to find that out one at a time costs more than to read them.
-// So many lines are lexed and searched at once, and those with no candidate and no suspect are passed over.
-import { BACKSLASH, lineStart, slice } from "../../bytes.js";
+// Most records of JSON Lines are *quiet*: their raw text needs no scan, and to find that out one at a time costs more than
+// to read them. So many lines are lexed and searched at once, and in the quiet ones only the suspects are looked at.
+import { BACKSLASH, lineStart, NO_BYTES, slice } from "../../bytes.js";
+import { borrowRows, returnRows } from "../../decode/rows.js";
 import { endOf, sliceOf, type Tape } from "../../decode/tape.js";
 import { CONTAINER_LINES } from "../../detect/readers.js";
 import { VALUE_FIRST } from "../../detect/structure/value-first.js";
+import { type Sink, shiftedSink } from "../../redact/writer.js";
 import type { Call } from "../format.js";
 import { hasCaps } from "./caps.js";
+import { isOwnName } from "./context.js";
+import { hideFields } from "./fields.js";
 import { ANY_DEPTH, lex, openLexer } from "./lexer.js";
 import { markSuspects } from "./suspects.js";
-import { Kind, withTokens } from "./tokens.js";
+import { Kind, Tokens, withTokens } from "./tokens.js";
 import type { Document } from "./values.js";
 
-const SURVEYED_BYTES = 60 * 1024;
+const [MIN_SURVEYED_BYTES, MAX_SURVEYED_BYTES] = [1024, 60 * 1024];
 const LETTER_N = 0x6e;
 
 /** Whether it is an object whose first value ends in `\n`. In `{"log":"…\n"`, Docker has logged a line's last part. */
@@ -21,55 +25,79 @@ function endsLine({ bytes, tokens }: Document, token: number): boolean {
   return bytes[end - 1] === LETTER_N && bytes[end - 2] === BACKSLASH && bytes[end - 3] !== BACKSLASH;
 }
 
+/** A thread surveys for one step of one stream at a time. */
+const surveyed = new Tokens();
+
 export class QuietRecords {
-  /** Offsets in the lines that were surveyed last where there is something to look at, the earliest last. */
+  /** The lines that were surveyed last, and where they start. */
+  #lines: Document = { bytes: NO_BYTES, tokens: surveyed };
+  #origin = 0;
+  /** Offsets in them whose lines are not quiet, the earliest last. */
   #stops: number[] = [];
-  #surveyedTo = 0;
+  /** It is short after a line that is no JSON, since the next may be near. */
+  #reach = MAX_SURVEYED_BYTES;
 
   constructor(
     private readonly call: Call,
     private readonly input: Tape,
   ) {}
 
-  /** Where the quiet records end that start at the offset. */
-  endFrom(lineStart: number): number {
+  /** Sanitizes the quiet records that start at the offset, and returns where they end. */
+  readFrom(start: number, sink: Sink): number {
     const { profile, known } = this.call;
-    if (known.length > 0 || profile.fieldPaths.length > 0 || hasCaps(profile.json)) return lineStart;
-    if (lineStart >= this.#surveyedTo) this.#survey(lineStart);
+    if (known.length > 0 || profile.fieldPaths.length > 0 || hasCaps(profile.json)) return start;
+    if (start >= this.#origin + this.#lines.bytes.length) this.#survey(start);
+    const { bytes } = this.#lines;
     const stops = this.#stops;
-    while (stops.length > 0 && stops[stops.length - 1] < lineStart) stops.pop();
-    return stops.length > 0 ? this.#startOfLine(lineStart, stops[stops.length - 1]) : this.#surveyedTo;
+    const from = start - this.#origin;
+    while (stops.length > 0 && stops[stops.length - 1] < from) stops.pop();
+    const to = stops.length > 0 ? lineStart(bytes, from, stops[stops.length - 1]) : bytes.length;
+    this.#hide(from, to, sink);
+    return this.#origin + to;
   }
 
   #survey(from: number): void {
     const { call, input } = this;
-    const { detectors, hasLineRules } = call.profile;
-    const unread = sliceOf(input, from, Math.min(from + SURVEYED_BYTES, endOf(input)));
+    const { tokens } = this.#lines;
+    const { detectors, hasLineRules, rules } = call.profile;
+    const unread = sliceOf(input, from, Math.min(from + this.#reach, from + call.limits.maxMessageBytes, endOf(input)));
+    tokens.clear();
+    const validBytes = lex(openLexer(true), unread, 0, unread.length, ANY_DEPTH, tokens)?.offset ?? unread.length;
+    const lines = { bytes: slice(unread, 0, lineStart(unread, 0, validBytes)), tokens };
+    tokens.count = tokens.at(lines.bytes.length - 1) + 1;
     const stops: number[] = [];
-    withTokens((tokens) => {
-      tokens.clear();
-      const fault = lex(openLexer(true), unread, 0, unread.length, ANY_DEPTH, tokens);
-      this.#surveyedTo = this.#startOfLine(from, from + (fault?.offset ?? unread.length));
-      const bytes = slice(unread, 0, this.#surveyedTo - from);
-      tokens.count = tokens.at(bytes.length - 1) + 1;
-      markSuspects(call, { bytes, tokens }, (suspect) =>
-        call.scanner.eachCandidate(bytes, (at, rule) => {
-          if (detectors[rule].reader === CONTAINER_LINES && !hasLineRules && endsLine({ bytes, tokens }, tokens.at(at)))
-            return;
-          // Only a name makes a pair, and that is a candidate too.
-          if (detectors[rule].reader === VALUE_FIRST) return;
-          stops.push(from + at);
+    let isDockerLog = false;
+    const mayMatch = markSuspects(call, lines, (suspect) =>
+      call.scanner.eachCandidate(lines.bytes, (at, rule) => {
+        const { reader } = detectors[rule];
+        if (reader === CONTAINER_LINES && !hasLineRules && endsLine(lines, tokens.at(at))) isDockerLog = true;
+        // Only a name makes a pair, and that is a candidate too.
+        else if (reader !== VALUE_FIRST) {
+          if (!isOwnName(call, lines, at, rules.rules[rule])) stops.push(at);
           suspect(at);
-        }),
-      );
+        }
+      }),
+    );
+    if (mayMatch || isDockerLog) {
       for (let token = tokens.nextSuspect(0); token < tokens.count; token = tokens.nextSuspect(token + 1))
-        stops.push(from + tokens.start(token));
-    });
+        stops.push(tokens.start(token));
+    }
+    this.#lines = lines;
+    this.#origin = from;
     this.#stops = stops.sort((one, other) => other - one);
+    this.#reach = Math.min(2 * validBytes + MIN_SURVEYED_BYTES, MAX_SURVEYED_BYTES);
   }
 
-  #startOfLine(earliest: number, offset: number): number {
-    const { bytes, base } = this.input;
-    return base + lineStart(bytes, earliest - base, offset - base);
+  #hide(from: number, to: number, sink: Sink): void {
+    const { bytes, tokens } = this.#lines;
+    const first = tokens.at(from - 1) + 1;
+    const after = tokens.at(to - 1, first) + 1;
+    if (tokens.nextSuspect(first, after) === after) return;
+    withTokens((part) => {
+      part.takeFrom(tokens, first, after);
+      const outside = borrowRows();
+      hideFields(this.call, { bytes, tokens: part }, outside, shiftedSink(sink, this.#origin));
+      returnRows(outside);
+    });
   }
 }

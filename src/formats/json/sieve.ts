@@ -2,7 +2,7 @@
 // and catches the few that must be looked at.
 import { copyBytes, ESC, isBlank, SPACE } from "../../bytes.js";
 import type { Vocabulary } from "../../detect/credentials/vocabulary.js";
-import { rateField } from "../../detect/structure/named.js";
+import { NAME_KEY, rateField } from "../../detect/structure/named.js";
 import { spend } from "../../meter.js";
 import { instantiate } from "../../search/simd/instance.js";
 import { TOKEN_BYTES } from "../../search/simd/json-layout.js";
@@ -10,11 +10,11 @@ import * as layout from "../../search/simd/sieve-layout.js";
 import { SIEVE_WASM } from "../../search/simd/wasm.generated.js";
 import type { Profile } from "../profile.js";
 import { Kind } from "./tokens.js";
-import type { Document } from "./values.js";
+import { type Document, nameIn, wordAt } from "./values.js";
 
 interface Exports {
   nextNotable(from: number, to: number, origin: number, owner: number, longNumber: number): number;
-  addPlainKey(start: number, length: number, owner: number): void;
+  addPlainKey(start: number, length: number, owner: number, hasName: boolean): void;
   opensEncodedText(start: number, length: number): number;
 }
 
@@ -24,7 +24,7 @@ interface Loop extends Exports {
   readonly numbers: Int32Array;
 }
 
-const { ENCODED, HEAD_BYTES, OPENING_BYTES, SIEVE_BYTES, SIEVE_TOKENS, SIFTED_TEXT, SIFTED_TOKENS } = layout;
+const { FLAGGED, HEAD_BYTES, OPENING_BYTES, SIEVE_BYTES, SIEVE_TOKENS, SIFTED_TEXT, SIFTED_TOKENS } = layout;
 const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
 const [TOKEN_STEPS, NOTABLE_STEPS] = [3, 50];
 
@@ -59,18 +59,28 @@ export function opensEncodedText(bytes: Uint8Array, start: number, end: number):
 }
 
 function ownerOf(vocabulary: Vocabulary): number {
-  if (!owners.has(vocabulary)) owners.set(vocabulary, ++lastOwner);
-  return owners.get(vocabulary) as number;
+  return owners.get(vocabulary) ?? (owners.set(vocabulary, ++lastOwner).get(vocabulary) as number);
+}
+
+/** Makes a key a suspect, or tells the loop, whose text starts at `origin`, that it is plain. Returns whether its value is a name. */
+function siftKey(profile: Profile, document: Document, key: number, origin: number, owner: number): boolean {
+  const { bytes, tokens } = document;
+  const [start, end] = [tokens.contentStart(key), tokens.contentEnd(key)];
+  const hasName = NAME_KEY.test(wordAt(document, key));
+  if (tokens.isEscaped(key) || rateField(profile, bytes, start, end)) tokens.suspect(key);
+  else instance?.addPlainKey(start - origin, end + 1 - start, owner, hasName);
+  return hasName;
 }
 
 /**
- * Marks as suspects the sensitive keys, the keys with escapes, and base64 of text. `onEscaped` hears of the other strings
- * with escapes that are no suspects yet, and must not use the sieve.
+ * Marks as suspects the sensitive keys, the keys with escapes, the sensitive names of pairs, and base64 of text.
+ * `onEscaped` hears of the other strings with escapes that are no suspects yet, and must not use the sieve.
  * Returns whether some number is long enough for a rule that asks for the text to end with it.
  */
-export function sift(profile: Profile, { bytes, tokens }: Document, onEscaped: (token: number) => void): boolean {
+export function sift(profile: Profile, document: Document, onEscaped: (token: number) => void): boolean {
+  const { bytes, tokens } = document;
   instance ??= newLoop();
-  const { nextNotable, addPlainKey } = instance;
+  const { nextNotable } = instance;
   const owner = ownerOf(profile.credentials.vocabulary);
   const longNumber = Math.min(profile.json.shortestAnchoredNumber, bytes.length + 1);
   let hasLongNumber = false;
@@ -79,25 +89,29 @@ export function sift(profile: Profile, { bytes, tokens }: Document, onEscaped: (
     const after = origin + SIEVE_BYTES < bytes.length ? tokens.at(origin + SIEVE_BYTES, first) + 1 : tokens.count;
     count = Math.min(after - first, SIEVE_TOKENS);
     spend(count * TOKEN_STEPS);
-    const textEnd = Math.min(tokens.start(first + count - 1) + 1 + HEAD_BYTES, bytes.length);
-    copyBytes(bytes, origin, textEnd, instance.bytes, SIFTED_TEXT);
+    copyBytes(
+      bytes,
+      origin,
+      Math.min(origin + SIEVE_BYTES + 1 + HEAD_BYTES, bytes.length),
+      instance.bytes,
+      SIFTED_TEXT,
+    );
     tokens.copyTo(instance.numbers, SIFTED_TOKENS / 4, first, count);
     const end = count * TOKEN_BYTES;
-    for (let place = 0; place < end; place = (place & ~ENCODED) + TOKEN_BYTES) {
+    for (let place = 0; place < end; place = (place & ~FLAGGED) + TOKEN_BYTES) {
       place = nextNotable(place, end, origin, owner, longNumber);
       const token = first + Math.floor(place / TOKEN_BYTES);
-      if (place === end || tokens.isSuspect(token)) continue;
+      if (place === end) break;
       spend(NOTABLE_STEPS);
       const kind = tokens.kind(token);
-      if (kind === Kind.Number) hasLongNumber = true;
-      else if (place & ENCODED) tokens.suspect(token);
-      else if (kind === Kind.String) onEscaped(token);
-      else if (
-        tokens.isEscaped(token) ||
-        rateField(profile, bytes, tokens.contentStart(token), tokens.contentEnd(token))
-      )
-        tokens.suspect(token);
-      else addPlainKey(tokens.contentStart(token) - origin, tokens.end(token) - tokens.contentStart(token), owner);
+      if (kind === Kind.Key) {
+        const hasName = place & FLAGGED || siftKey(profile, document, token, origin, owner);
+        if (hasName && tokens.kind(token + 1) === Kind.String && nameIn(profile, document, token + 1))
+          tokens.suspect(token + 1);
+      } else if (tokens.isSuspect(token)) continue;
+      else if (kind === Kind.Number) hasLongNumber = true;
+      else if (place & FLAGGED) tokens.suspect(token);
+      else onEscaped(token);
     }
   }
   return hasLongNumber;

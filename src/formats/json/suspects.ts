@@ -21,7 +21,7 @@ const MAY_OPEN_DOCUMENT = flagsOf("{[ \\");
 
 /**
  * Marks the suspects. Returns false if that shows that the document's raw text need not be scanned.
- * A caller that has to search that text anyway gives `search`, which reports each candidate, and ignores the result.
+ * A caller that has to search that text anyway gives `search`, which reports each candidate. Those it judges itself.
  */
 export function markSuspects(
   call: Call,

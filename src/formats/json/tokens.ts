@@ -73,6 +73,16 @@ export class Tokens {
     copyNumbers(this.numbers, 2 * first, 2 * count, target, at);
   }
 
+  /** Becomes a range of another's tokens, which holds whole values. */
+  takeFrom(other: Tokens, first: number, after: number): void {
+    this.clear();
+    if (after - first > this.capacity) this.grow(after - first);
+    this.count = after - first;
+    other.copyTo(this.numbers, 0, first, this.count);
+    for (let token = other.nextSuspect(first, after); token < after; token = other.nextSuspect(token + 1, after))
+      this.suspect(token - first);
+  }
+
   private grow(capacity: number): void {
     willAllocate(capacity * TOKEN_BYTES);
     const [numbers, suspects] = [new Int32Array(capacity * 2), new Int32Array(Math.ceil(capacity / 32))];

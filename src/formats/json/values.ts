@@ -1,8 +1,11 @@
 // Reads and writes the keys and values of a document that has been lexed.
 import { BACKSLASH, latin1, QUOTE, SPACE } from "../../bytes.js";
+import type { Name } from "../../detect/credentials/names.js";
+import { rateField } from "../../detect/structure/named.js";
 import { undoBackslashes } from "../../search/simd/unescapers.js";
 import { Field } from "../field.js";
 import type { Places } from "../field-paths.js";
+import type { Profile } from "../profile.js";
 import { Kind, type Tokens } from "./tokens.js";
 
 /** A valid document. */
@@ -34,6 +37,11 @@ export function withText<Result>(document: Document, token: number, use: (text: 
 export function wordAt({ bytes, tokens }: Document, token: number): string {
   const [start, end] = [tokens.contentStart(token), tokens.contentEnd(token)];
   return tokens.isString(token) && end - start <= MAX_WORD_BYTES ? latin1(bytes, start, end) : "";
+}
+
+/** The rating of a string that is the name of a pair, if it is sensitive. */
+export function nameIn(profile: Profile, document: Document, token: number): Name | undefined {
+  return withText(document, token, (text) => rateField(profile, text, 0, text.length, true));
 }
 
 /** The values of an object or a list. In an object, each one's key is the token before it. */

@@ -13,7 +13,7 @@ export const DIGITS = 0;
 export const CONTINUATIONS = DIGITS + 256;
 /** A hash table of keys that say nothing of a secret, each with its closing quote. */
 export const PLAIN_KEYS = CONTINUATIONS + 256;
-/** For each of its slots, the number of the vocabulary that found the key plain. */
+/** For each of its slots, the number of the vocabulary that found the key plain. It is negated if the value is a name. */
 export const OWNERS = PLAIN_KEYS + (HEAD_BYTES << SLOT_BITS);
 /** Two numbers each, as json-layout.ts has them. */
 export const SIFTED_TOKENS = OWNERS + (4 << SLOT_BITS);
@@ -22,5 +22,5 @@ export const SIEVE_MEMORY_BYTES = SIFTED_TEXT + SIEVE_BYTES + HEAD_BYTES + 1;
 
 /** Of a string, base64 is known by this many characters. */
 export const OPENING_BYTES = 22;
-/** The loop adds this to the place of a string that opens as base64 of text. */
-export const ENCODED = 1;
+/** The loop adds this to the place of a string that opens as base64 of text, and of a plain key whose value is a name. */
+export const FLAGGED = 1;

@@ -3,7 +3,7 @@ import { ESCAPED, KEY, KIND_BITS, LENGTH_SHIFT, NUMBER, STRING, TOKEN_BYTES } fr
 import {
   CONTINUATIONS,
   DIGITS,
-  ENCODED,
+  FLAGGED,
   HEAD_BYTES,
   OPENING_BYTES,
   OWNERS,
@@ -43,25 +43,26 @@ function slotOf(start: i32, length: i32, owner: i32): i32 {
   return <i32>(((ending + ((<u64>others) << 20)) * <u64>0x1e3779b97f4a7c) >> (64 - SLOT_BITS));
 }
 
-function isPlainKey(start: i32, length: i32, owner: i32): bool {
+/** What OWNERS has for the key, or 0. */
+function entryOf(start: i32, length: i32, owner: i32): i32 {
   const slot = inline.always(slotOf(start, length, owner));
   const key = slot * HEAD_BYTES;
   const first = i8x16.bitmask(i8x16.eq(v128.load(start, SIFTED_TEXT), v128.load(key, PLAIN_KEYS)));
   const second = i8x16.bitmask(i8x16.eq(v128.load(start, SIFTED_TEXT + 16), v128.load(key, PLAIN_KEYS + 16)));
-  return ctz(~(first | (second << 16))) >= length && load<i32>(slot << 2, OWNERS) === owner;
+  return ctz(~(first | (second << 16))) >= length ? load<i32>(slot << 2, OWNERS) : 0;
 }
 
-export function addPlainKey(start: i32, length: i32, owner: i32): void {
+export function addPlainKey(start: i32, length: i32, owner: i32, hasName: bool): void {
   if (length > HEAD_BYTES) return;
   const slot = slotOf(start, length, owner);
   v128.store(slot * HEAD_BYTES, v128.load(start, SIFTED_TEXT), PLAIN_KEYS);
   v128.store(slot * HEAD_BYTES, v128.load(start, SIFTED_TEXT + 16), PLAIN_KEYS + 16);
-  store<i32>(slot << 2, owner, OWNERS);
+  store<i32>(slot << 2, hasName ? -owner : owner, OWNERS);
 }
 
 /**
- * The place of the next token from `from` on that is a key not known to be plain, a string with an escape or of base64,
- * or a number of `longNumber` bytes or more. With none, `to`. The text starts at the tokens' offset `origin`.
+ * The place of the next token from `from` on that is a key not known to be plain, a key before a name, a string with an
+ * escape or of base64, or a number of `longNumber` bytes or more. With none, `to`. The text starts at the tokens' offset `origin`.
  */
 export function nextNotable(from: i32, to: i32, origin: i32, owner: i32, longNumber: i32): i32 {
   for (let token = from; token < to; token += TOKEN_BYTES) {
@@ -70,9 +71,10 @@ export function nextNotable(from: i32, to: i32, origin: i32, owner: i32, longNum
     const kind = mark & KIND_BITS;
     const length = mark >> LENGTH_SHIFT;
     if (kind === KEY) {
-      if (length - 1 > HEAD_BYTES || !inline.always(isPlainKey(content, length - 1, owner))) return token;
+      const entry = length - 1 > HEAD_BYTES ? 0 : inline.always(entryOf(content, length - 1, owner));
+      if (entry !== owner) return entry === -owner ? token + FLAGGED : token;
     } else if (kind === STRING) {
-      if (inline.always(opensEncodedText(content, length - 2))) return token + ENCODED;
+      if (inline.always(opensEncodedText(content, length - 2))) return token + FLAGGED;
       if (mark & ESCAPED) return token;
     } else if (kind === NUMBER && length >= longNumber) return token;
   }
