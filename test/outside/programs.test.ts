@@ -38,6 +38,8 @@ const HISTORY = [
   `echo a long line which wraps at the margin ${TOKENS[1]} end`,
   "kubectl get secret",
   `echo ${KNOWN} good`,
+  "ls 2024",
+  "ssh root@localhost",
   "echo good",
 ];
 const FILES = {
@@ -116,6 +118,7 @@ async function run(command: string, { columns = 60, profile = "default" } = {}) 
 }
 
 const seeds = Array.from({ length: Number(process.env.SEEDS ?? 2) }, (_, seed) => seed);
+const profileFor = (seed: number) => (seed % 2 ? "pii" : "default");
 const keysFrom = (keys: readonly string[], seed: number) => fc.sample(fc.constantFrom(...keys), { seed, numRuns: 50 });
 
 describe.each(Object.entries(SHELLS))("%s", (_name, shell) => {
@@ -125,7 +128,7 @@ describe.each(Object.entries(SHELLS))("%s", (_name, shell) => {
     ...["x", "s", " ", "\x17", "\x19", "\x01: \r", paste(` ${TOKENS[2]} `), paste(" mysql -u root")],
   ];
   test.each(seeds)("random keys, seed %i", async (seed) => {
-    await (await run(shell, { profile: seed % 2 ? "pii" : "default" })).play(keysFrom(keys, seed));
+    await (await run(shell, { profile: profileFor(seed) })).play(keysFrom(keys, seed));
   });
 
   test.each(["default", "pii"])("all of its history, and a completion, under %s", async (profile) => {
@@ -170,7 +173,7 @@ describe("less", () => {
     ["less -S notes.txt", 60],
   ])("%s in %i columns", (command, columns) => {
     test.each(seeds)("random keys, seed %i", async (seed) => {
-      await (await run(command, { columns })).play(keysFrom(keys, seed));
+      await (await run(command, { columns, profile: profileFor(seed) })).play(keysFrom(keys, seed));
     });
   });
 
@@ -188,6 +191,6 @@ describe.each([
     ...["\x05", "\x19", "\x04", "\x15", "\x06", "gg", "\x0c", "\x03:set number!\r"],
   ];
   test.each(seeds)("random keys, seed %i", async (seed) => {
-    await (await run(`${VIM} ${file}`, { columns })).play(keysFrom(keys, seed));
+    await (await run(`${VIM} ${file}`, { columns, profile: profileFor(seed) })).play(keysFrom(keys, seed));
   });
 });
