@@ -59,6 +59,7 @@ describe("a line editor", () => {
     "npm i react@latest",
     "git clone git@git.example:a/b",
     "ls -P",
+    "yarn add vite@5.x",
     "docker run -p 8080:8080",
     "kubectl logs web-7d4b9c8f6-x2k4q",
     "docker rm 3fa9c07e-51d8-4624-9fa9-c07e51d8b624",
@@ -77,6 +78,12 @@ describe("a line editor", () => {
       expect(stream.answer(UP, line)).toBe(line);
       expect(stream.answer(paste(` ${line} `), ` ${line} `)).toBe(` ${line} `);
     }
+  });
+
+  test("shows a completion of keys that came in one event", () => {
+    const stream = open({ profile: pii });
+    stream.say(`${EDITING}$ `);
+    expect(stream.answer("cat no\t", "cat notes")).toBe("cat notes");
   });
 
   test("hides cell for cell, wide characters too", () => {
@@ -187,6 +194,11 @@ describe("a program that sets no mode", () => {
   test("has any other prompt's last word shown with a key's echo", () => {
     const stream = open({ profile: pii });
     expect([stream.say("Wählen Sie"), stream.answer("j", "j")]).toEqual(["Wählen ", "Siej"]);
+  });
+
+  test("has no letters released that go on from a rule's opening", () => {
+    const stream = open({ profile: profileOf(["SK[a-f]{12}"]) });
+    expect(stream.say("Use your SKabc") + stream.say("de")).toBe("Use your SK");
   });
 
   test("has the last letter of a word shown, though it begins a known value", () => {

@@ -33,7 +33,7 @@ const ONE_CHARACTER = /^\P{C}$/u;
 const EDITING_KEY = /^(?:\x1b(?:[[O][\d;]*[A-DFH~]|[a-z\x7f])|[\x01\x02\x05-\t\v\f\x0e-\x19\x7f])$/;
 const MOVES_BACK = /\x08|\x1b\[\d*[ADG]/;
 const CARET = 0x5e;
-const PASTE_BRACKETS = /\x1b\[20[01]~/g;
+const PASTE_BRACKETS = /\x1b\[200~|\s*\x1b\[201~/g;
 const PASTE_END = /[^\0-\x1f\x7f]{0,32}$/;
 const MAX_PASTE_END_BYTES = 256;
 const ENTER = /[\r\n]$/;
@@ -56,7 +56,7 @@ export function openKeyboard(): Keyboard {
 
 function pasteEndOf(typed: Uint8Array): string {
   const end = latin1(typed, Math.max(typed.length - MAX_PASTE_END_BYTES, 0), typed.length).replace(PASTE_BRACKETS, "");
-  return end.includes("\x1b") ? "" : (PASTE_END.exec(end.trimEnd())?.[0] ?? "");
+  return end.includes("\x1b") ? "" : (PASTE_END.exec(end)?.[0].trimEnd() ?? "");
 }
 
 /** A paste is many characters, and its echo is output like any other. */

@@ -3,6 +3,7 @@
 import { CARRIAGE_RETURN, LINE_FEED, lineStart } from "../../bytes.js";
 import { endOf, sliceOf, type Tape, upTo } from "../../decode/tape.js";
 import { draw, MASKED, openScreen } from "../../decode/terminal/screen.js";
+import { releasable } from "../../detect/finder.js";
 import type { Sink } from "../../redact/writer.js";
 import type { Call } from "../format.js";
 import type { Text } from "../text.js";
@@ -16,8 +17,6 @@ export const KEPT_LINE_BYTES = 512;
 const PROMPT_END =
   /\b(?:(?:press|hit)(?: \S+){1,4} to \p{L}+|(?:press|hit) (?:enter|return|space)|any key|your \p{L}+|please wait|continue|(?:retrying|again|starting) in \d{1,2})\.*$/iu;
 const PLAIN_WORD = /^(?:\p{L}\p{Ll}*|\d{1,2})\.*$/u;
-/** The last letters of a word that has begun to show, as when they begin a known value by chance. */
-const WORD_END = /^\p{Ll}{1,3}$/u;
 const LETTER = /\p{L}/u;
 const SEQUENCES = /\x1b\[[\d;?]*[A-Za-z]/g;
 
@@ -52,8 +51,13 @@ export function endsInPrompt(call: Call, live: Live, input: Tape): boolean {
       .trim();
   if (endOf(input) - live.sent >= KEPT_LINE_BYTES) return false;
   const [line, held] = [shown(lineFrom(live, input)), shown(live.sent)];
-  const endsWord = WORD_END.test(held) && LETTER.test(line.at(-held.length - 1) ?? "");
-  return PLAIN_WORD.test(held) && (endsWord || PROMPT_END.test(line)) && holdsNoSuspect(call, live.text, input);
+  if (!PLAIN_WORD.test(held)) return false;
+  const read = readOf(live.text, input);
+  // The last letters of a word may begin a known value by chance. To a rule, they may be a value after its opening.
+  const isHarmless = LETTER.test(line.at(-held.length - 1) ?? "")
+    ? releasable(call.profile.rules, { ...live.text.scan.finder, known: [] }, read) === endOf(read)
+    : PROMPT_END.test(line);
+  return isHarmless && holdsNoSuspect(call, live.text, input);
 }
 
 /** The screen begins with the line so far. After a marker or a long line's start it cannot know the column. */

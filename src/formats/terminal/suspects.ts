@@ -40,7 +40,7 @@ const PLAIN_ENDING = "qzxwvk";
 const ADDRESS_ENDING = "q.zx";
 const IN_ADDRESS = /(?:@|%40)\S*$/;
 /** `ssh root@db` and `npm i react@latest`. */
-const LOGIN_OR_PACKAGE = /\b(?:ssh|sftp|mosh|npx|npm i|install) .*@[\w-]*$/;
+const LOGIN_OR_PACKAGE = /\b(?:ssh|sftp|mosh|rsync|systemctl|p?npm|npx|yarn|install) .*@(?:[\w-]*|\d[\dx.]*)$/;
 /** Longer than a port, a process id or a version, or in groups: `41111111`, `4111 1`, `536-90` and `GB82W`. */
 const LONG_NUMBER = /^[+\d][\d.]{7}|^[A-Z]{2}\d\d\w|^(?=(?:\D*\d){5}).+[^\w.]\w/;
 const PORT_MAPPING = /^\d+:\d+$/;
