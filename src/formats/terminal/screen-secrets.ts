@@ -151,7 +151,9 @@ function hideAfterLead(judging: Judging, page: Page, lead: Uint8Array, sent: num
 
 /** Reads a range of the page as if more were to come. */
 function scanPart(search: Search, { bytes }: Page, from: number, to: number): [Scan, Tape] {
-  const [scan, tape] = [openScan(from), tapeOf(bytes.subarray(from, to), from)];
+  // The byte before tells the rules whether a word starts.
+  const base = Math.max(from - 1, 0);
+  const [scan, tape] = [openScan(from), tapeOf(bytes.subarray(base, to), base)];
   scanTape(search, scan, tape, false, newRows());
   return [scan, tape];
 }
