@@ -1,6 +1,6 @@
 // What a container wrote to one stream is scanned as one text, a line at a time, with no trace of the log around it.
 // A finished line never waits: what is undecided at its end is hidden, and the scan carries its state on to the next.
-import { ESC, findByte, isBlank, LINE_FEED, slice } from "../../bytes.js";
+import { ESC, findByte, isBlank, LINE_FEED, latin1, lineStart, slice } from "../../bytes.js";
 import {
   borrowDecoded,
   copyTo,
@@ -11,6 +11,7 @@ import {
   sourceEnd,
   sourceStart,
 } from "../../decode/decoded.js";
+import { MAX_PREFIX_BYTES } from "../../decode/line-prefixes.js";
 import { borrowRows, ROW, returnRows } from "../../decode/rows.js";
 import { append, endOf, shrink, sliceOf, type Tape, tapeOf, upTo } from "../../decode/tape.js";
 import { Kind } from "../../decode/terminal/codes.js";
@@ -49,7 +50,11 @@ interface Joined {
   readonly ends: readonly number[];
 }
 
-const MAX_OPENING_BYTES = 64;
+/** More than this is hidden without a look. */
+const MAX_UNDECIDED_WORDS_BYTES = 1024;
+/** Several words and a mark. Any other line may be an element's value, which only the next line would show. */
+const CODE = /^(?=\s*\S+\s+\S)[\s\S]*[;,(){}|>.]\s*$/;
+const CLONE_STEPS = 30_000;
 
 const endsLine = ({ bytes, length }: Tape): boolean => bytes[length - 1] === LINE_FEED;
 
@@ -124,15 +129,29 @@ function scanLine(call: Call, { tape, text }: Output, last: boolean, matches: Ma
   scanStride(call, text, tape, last, matches);
   const first = matches.length;
   addUndecidedInText(call, text, matches, endOf(tape));
-  if (!endsLine(tape)) return;
-  // A line may well end in `Bearer`, and a rule's own words are no secret.
+  if (matches.length === first || !endsLine(tape)) return;
+  const { rules, credentials } = call.profile;
   const { bytes, base, length } = tape;
+  let nameWaits = false;
   keepMatches(matches, first, (match) => {
     const [detector, start] = [detectorOf(matches, match), startOf(matches, match) - base];
-    const rule = call.profile.rules.rules[detector];
-    if (!rule || rule.isCue || start < Math.max(length - MAX_OPENING_BYTES, 0)) return true;
-    return fixedOpeningEnd(rule.program, bytes, start, length, length) < length;
+    const rule = rules.rules[detector];
+    if (!rule || rule.isCue || start < Math.max(length - MAX_UNDECIDED_WORDS_BYTES, 0)) return true;
+    // A line may well end in `Bearer`, and a rule's own words are no secret.
+    if (!call.profile.namedRules[detector]) return fixedOpeningEnd(rule.program, bytes, start, length, length) < length;
+    if (
+      detector === credentials.detectors.pair ||
+      !CODE.test(latin1(bytes, lineStart(bytes, start - MAX_PREFIX_BYTES, start), length))
+    )
+      return true;
+    nameWaits = true;
+    return false;
   });
+  // The reader of names holds back more than it would hide. So it is asked what it makes of a text that ends here.
+  if (nameWaits) {
+    spend(CLONE_STEPS + length);
+    scanStride(call, structuredClone(text), tape, true, matches);
+  }
 }
 
 /** Lets go of the line. A new output has only borrowed its bytes. */
@@ -169,19 +188,19 @@ function addInParts(
   found: Matches,
 ): void {
   const shift = endOf(tape) - endOf(decoded.tape);
-  const lineStart = decoded.tape.base + shift;
+  const firstStart = decoded.tape.base + shift;
   const isBlankAt = (offset: number): boolean => isBlank(tape.bytes[offset - tape.base]);
   for (let match = 0; match < matches.length; match += ROW) {
     spend(ends.length);
     const detector = detectorOf(matches, match);
-    let [start, end] = [Math.max(startOf(matches, match), lineStart), endOfMatch(matches, match)];
-    if (startOf(matches, match) < lineStart) while (start < end && isBlankAt(start)) start++;
+    let [start, end] = [Math.max(startOf(matches, match), firstStart), endOfMatch(matches, match)];
+    if (startOf(matches, match) < firstStart) while (start < end && isBlankAt(start)) start++;
     if (end === endOf(tape) && endsLine(tape)) while (end > start && isBlankAt(end - 1)) end--;
     if (start >= end || sourceStart(decoded, start - shift) < from) continue;
     // The header went out before the key was known to follow, so the footer stays too.
     if (profile.detectors[detector].reader === PRIVATE_KEYS && isArmor(sliceOf(tape, start, end))) continue;
     for (const [index, partEnd] of ends.entries()) {
-      const partStart = index > 0 ? ends[index - 1] + shift : lineStart;
+      const partStart = index > 0 ? ends[index - 1] + shift : firstStart;
       const shareStart = start < partStart ? besideSequence(text, partStart, pieceEnd) : start;
       const shareEnd = end > partEnd + shift ? besideSequence(text, partEnd + shift, pieceStart) : end;
       if (shareStart < shareEnd && start < partEnd + shift && end > partStart)

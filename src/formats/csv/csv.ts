@@ -27,7 +27,7 @@ import {
   Place,
 } from "./cells.js";
 import { fieldOfCell, type Header, nextHeader } from "./header.js";
-import { type Column, columnsFor, type Pairs, pairsOf, UNNAMED } from "./pairs.js";
+import { type Column, columnsFor, type Pairs, pairsOf, settledBy, UNNAMED } from "./pairs.js";
 
 /** Plain data, in offsets of the stream. */
 interface Table extends CellReader {
@@ -149,7 +149,10 @@ function readColumns(
   table.since = { rows: next ? 0 : since.rows + 1, blankRow: false };
   const { delimiter, titles } = table.header;
   const cells = [...cellsOf(row, delimiter)];
-  if (!next) return { cells, columns: columnsFor(call.profile, table.pairs as Pairs, row, cells), delimiter };
+  if (!next) {
+    if (since.rows === 0) table.pairs = settledBy(table.pairs as Pairs, row, cells);
+    return { cells, columns: columnsFor(call.profile, table.pairs as Pairs, row, cells), delimiter };
+  }
   const mayGoOn = earlier?.titles.length === 2 && earlier.titles[0] !== titles[0];
   const { pairs, own } = pairsOf(call, row, cells, next, mayGoOn);
   table.pairs = pairs;

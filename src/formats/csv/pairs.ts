@@ -29,9 +29,12 @@ export interface Pairs {
   readonly values: readonly number[];
   /** The columns that are sensitive by their titles, but in which a name is a name and no secret. */
   readonly spared: readonly number[];
+  /** Whether the header may have been a setting, as `password,wren` is. Then both readings hide what they would. */
+  readonly isDoubtful: boolean;
 }
 
 export const UNNAMED: Column = { name: undefined, verdict: Verdict.Scan };
+const MIN_PASSWORD_LENGTH = 3;
 const MAX_NAME_BYTES = 128;
 /** A table has no use for more, and each costs every row a look. */
 const MAX_PAIR_COLUMNS = 16;
@@ -42,6 +45,15 @@ const VALUE_TITLE = /(?:^|[ _.-])(?:values?|val|wert|valeur|valore?|waarde)$|[a-
 /** Beside such a title, `password` is what a row is about. */
 const ABOUT_TITLE =
   /(?:^|[ _.-])(?:count|total|sum|percent|type|kind|description|comment|notes?|meaning|label|owner|status|required|date|created|updated|expires|at|by|id)$/i;
+/** Words that titles and the names of settings are made of, and few passwords are. */
+const FIELD_WORDS = new Set(
+  `access account action active address age amount api app application attempts browser category city client code company
+   count country customer data database day db department device domain email employee enabled endpoint entropy env
+   environment expiry frequency group hash hint host hostname index ip length level limit link location locale login mail
+   method mode month name number occurrences org phone plan policy port project protocol provider purpose rank region
+   result role salt scheme scope score server service site size source state strength system team tenant tier time
+   timeout timestamp title uri url usage used user userid username uuid version website year zone`.split(/\s+/),
+);
 const NAME = /^[A-Za-z_/][\w./:-]*(?: [A-Za-z]+){0,3}$/;
 /** A word in any one style of letter case, or a short code: `timeout`, `apiKey`, `OAUTH2`, `s3`, `k8s`. */
 const WORD = /^(?:[A-Z]?[a-z]+(?:[A-Z][a-z]{2,})*|[A-Z]+|[A-Za-z]?\d{1,2}[A-Za-z]?|)$/;
@@ -55,8 +67,15 @@ function isWords(text: string): boolean {
   return text !== "" && text.split(/\d?[_./: -]/).every((word) => WORD.test(word));
 }
 
+function isFieldName(text: string): boolean {
+  const words = text.toLowerCase().split(/[_./: -]/);
+  const parts = text.match(/[A-Z][a-z]+|[a-z]+/g)?.map((part) => part.toLowerCase()) ?? [];
+  return ABOUT_TITLE.test(text) || [...words, ...parts].some((word) => FIELD_WORDS.has(word.replace(/(?<!s)s$/, "")));
+}
+
 const textOf = (row: Uint8Array, { start, end }: Cell): string =>
   latin1(row, start, Math.min(end, start + MAX_NAME_BYTES));
+const isSetting = (text: string): boolean => SETTING_STYLES.some((style) => style.test(text));
 const isStrong = (name: Name | undefined): name is Name =>
   name !== undefined && !name.vague && name.strength >= Strength.Ambiguous;
 /** Under this, only what looks like a secret is one. */
@@ -103,6 +122,7 @@ export function pairsOf(
   const spared = values.length > 0 ? columnsTitled(titles, BARE_KEY_TITLE) : [];
   const columns = [...titled];
   const own: Column[] = [];
+  let isDoubtful = false;
   const isTwoColumns = titles.length > 1 && titles.findLastIndex(Boolean) < 2;
   for (let column = 0; column < Math.min(titles.length - 1, MAX_PAIR_COLUMNS); column++) {
     const { name } = columns[column];
@@ -116,20 +136,30 @@ export function pairsOf(
     }
     // In doubt, it is hidden as a value and still counts as a title.
     const next = titles[column + 1];
-    const mayBeValue = isTwoColumns && (mayGoOn ? !ABOUT_TITLE.test(next) : !TITLE.test(next));
+    const isTitle =
+      TITLE.test(next) &&
+      (next.length < MIN_PASSWORD_LENGTH || isSetting(titles[column]) || titled[column + 1].name || isFieldName(next));
+    const mayBeValue = isTwoColumns && (mayGoOn ? !ABOUT_TITLE.test(next) : !isTitle);
+    isDoubtful ||= mayBeValue && !isValue;
     if (isValue || mayBeValue) own[column + 1] = { ...UNNAMED, name };
   }
   if (isTwoColumns && values.length === 0) {
-    const opensWithSetting = SETTING_STYLES.some((style) => style.test(titles[0]));
-    if (opensWithSetting || !ABOUT_TITLE.test(titles[1])) values.push(1);
+    if (isSetting(titles[0]) || !ABOUT_TITLE.test(titles[1])) values.push(1);
   }
-  return { pairs: { titles, columns, names, values, spared }, own };
+  return { pairs: { titles, columns, names, values, spared, isDoubtful }, own };
+}
+
+/** The row after a doubtful header shows it to have been a setting, if that row opens with a name too. */
+export function settledBy(pairs: Pairs, row: Uint8Array, [first]: readonly Cell[]): Pairs {
+  const text = textOf(row, first);
+  const isName = pairs.isDoubtful && isWords(text) && (isSetting(text) || isFieldName(text));
+  return isName ? { ...pairs, spared: [0], isDoubtful: false } : pairs;
 }
 
 /** The columns for one row, with the names that its own cells give. */
 export function columnsFor(
   profile: Profile,
-  { titles, columns, names, values, spared }: Pairs,
+  { titles, columns, names, values, spared, isDoubtful }: Pairs,
   row: Uint8Array,
   cells: readonly Cell[],
 ): readonly Column[] {
@@ -144,7 +174,7 @@ export function columnsFor(
     if (
       !cell ||
       cell.end - cell.start > MAX_NAME_BYTES ||
-      (isStrong(columns[column]?.name) && !spared.includes(column))
+      (isStrong(columns[column]?.name) && !spared.includes(column) && !isDoubtful)
     )
       return undefined;
     const name = rateField(profile, row, cell.start, cell.end);
@@ -162,7 +192,7 @@ export function columnsFor(
     const before = cells[column - 1];
     if (columns[column]?.name || isDigit(row[before.start])) continue;
     const isNamePlace = column === 1 || names.includes(column - 1);
-    if (!isNamePlace && !SETTING_STYLES.some((style) => style.test(textOf(row, before)))) continue;
+    if (!isNamePlace && !isSetting(textOf(row, before))) continue;
     const name = nameIn(column - 1);
     if (isStrong(name) && !ABOUT_TITLE.test(titles[column] ?? "")) rename(column, weakened(name));
   }
