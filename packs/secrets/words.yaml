@@ -58,7 +58,7 @@ words:
 
   # In a value: the words of variables, types and commands.
   code: >-
-    string str text char varchar bytes buffer number int integer bool boolean any unknown object void never function async
+    string str unicode text char varchar bytes buffer number int integer bool boolean any unknown object void never function async
     await new typeof this self cls return throw raise break yield lambda not optional option list dict map array secretstr securestring
     value val data result res response input arg args argv param params hash hashed options opts opt config conf cfg settings
     env environ process os req request props state ctx context var vars local module form body payload kwargs fields field
@@ -71,7 +71,7 @@ words:
     any all into via then else
   message: >-
     must should cannot not please enter your required invalid incorrect wrong missing too forgot confirm expired failed
-    failure error denied unknown empty none null true false default reset change changed updated created deleted found
+    failure error denied unknown empty none null true false reset change changed updated created deleted found
     match matches mismatch valid accepted rejected revoked success successful successfully unchanged provided supplied
     specified given present absent set unset unavailable available loaded saved stored generated configured verified
     short long weak strong again retype repeat show hide least characters eof timeout closed permission unable such

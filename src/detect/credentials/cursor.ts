@@ -23,6 +23,8 @@ export const LINE_ENDS = bytesOf(/[\r\n\0]/, true);
 export const WORD_ENDS = bytesOf(/[ \t\r\n\0]/, true);
 export const QUOTES = bytesOf(/["'`]/);
 export const IN_LINE = bytesOf(/[^\r\n\0]/);
+/** Letters of two bytes are part of a name. Longer characters are punctuation, or of scripts that part no words. */
+export const IN_NAME = bytesOf(/[\w.\x80-\xe1\xe3-\xee-]/);
 /** What may follow a quote that closes a string. */
 export const AFTER_QUOTE = bytesOf(/[\s\0,;:)\]}>/.\\&<"'`+|*?%=!\x80-\xff]/, true);
 const AFTER_JSON = bytesOf(/[,:}\]\s]/, true);

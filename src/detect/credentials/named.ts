@@ -3,7 +3,7 @@ import { AMPERSAND, BACKSLASH, CARRIAGE_RETURN, COMMA, isContinuation, latin1, Q
 import { followsDash } from "../../decode/line-prefixes.js";
 import { collect, openCollection } from "./collections.js";
 import type { Form } from "./compile.js";
-import { BLANKS, bytesOf, QUOTES } from "./cursor.js";
+import { BLANKS, bytesOf, IN_NAME, QUOTES } from "./cursor.js";
 import type { Entry, Task } from "./entry.js";
 import { Sign } from "./judge.js";
 import { type Name, rateName, Strength } from "./names.js";
@@ -24,8 +24,6 @@ const MAX_PAIR_BYTES = 200;
 const MAX_PAIR_LINES = 4;
 const PART_HEADER_BYTES = 'Content-Disposition: form-data; name="'.length;
 
-/** Letters of two bytes are part of a name. Longer characters are punctuation, or of scripts that part no words. */
-const NAME = bytesOf(/[\w.\x80-\xe1\xe3-\xee-]/);
 const WORDS = bytesOf(/[\w -]/);
 const LINKS = bytesOf(/[=: ]/);
 const ALPHANUMERICS = bytesOf(/[A-Za-z\d]/);
@@ -44,7 +42,7 @@ const CHANGE = phrases(" -> ");
 /** Rates the name that ends at the cursor, and sets where it starts. */
 function rate(entry: Entry): Name | undefined {
   const { text, at: end, credentials } = entry;
-  let start = entry.runStart(end, NAME);
+  let start = entry.runStart(end, IN_NAME);
   while (start < end && isContinuation(text[start])) start++;
   // The `n` of a written line break is no part of the name, nor the `D` of Java's `-Dpwd=x`.
   const escapeBytes =
@@ -187,8 +185,6 @@ function readAssigned(entry: Entry, { kind, signs, delimiter }: Way, fitted: Uin
   const { at } = entry;
   entry.form = formOf(entry.name, kind);
   if (kind !== "connection" && kind !== "default") entry.signs |= contextOf(entry, fitted);
-  // After a call has closed, a name is none of its parameters.
-  if (entry.holds("'), ", Math.max(entry.nameStart - 4, entry.floor))) entry.signs &= ~Sign.WordsFollow;
   entry.delimiter = entry.signs & Sign.Member ? COMMA : delimiter;
   // `user%5Bpassword%5D=a%26b` has no escapes but those of any query.
   if (LINKS[entry.before(at)] && entry.opener !== BACKSLASH && entry.opener !== QUOTE) entry.opener = 0;

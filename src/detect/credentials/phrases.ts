@@ -5,7 +5,7 @@
 //
 // A capital letter, a blank, `0` and `'` stand for what `RUNS` and `SINGLES` say. All else stands for itself, in any case.
 import { CARRIAGE_RETURN, NO_BYTES } from "../../bytes.js";
-import { BLANKS, bytesOf, type Cursor, END, IN_LINE, LINE_ENDS, QUOTES, SPECIAL } from "./cursor.js";
+import { BLANKS, bytesOf, type Cursor, END, IN_LINE, IN_NAME, LINE_ENDS, QUOTES, SPECIAL } from "./cursor.js";
 
 const ANYTHING = "\x01";
 /** What is left of a phrase may open with these: any number of the next symbol, and the number of a table that fitted. */
@@ -15,7 +15,7 @@ const BETWEEN = "\xff";
 const MAX_TABLES = 64;
 const MAX_SKIPPED = 48;
 
-/** One or more: blanks, digits, dots, a word, lower case, upper case, a name, a path, a term, and a list's item. */
+/** One or more: blanks, digits, dots, a word, lower case, upper case, a name, a path, a term, a list's item, and arguments. */
 const RUNS: Readonly<Record<string, Uint8Array>> = {
   " ": BLANKS,
   0: bytesOf(/\d/),
@@ -23,10 +23,11 @@ const RUNS: Readonly<Record<string, Uint8Array>> = {
   W: bytesOf(/[a-z]/i),
   L: bytesOf(/[a-z_]/),
   U: bytesOf(/[A-Z\d_.-]/),
-  N: bytesOf(/[\w.\x80-\xe1\xe3-\xee-]/),
+  N: IN_NAME,
   P: bytesOf(/[\w./#@%[\]-]/),
   T: bytesOf(/[^ \t\r\n\0:]/),
   I: bytesOf(/[\w+/=.@~$!#*-]/),
+  G: bytesOf(/[^()\r\n\0]/),
 };
 /** Just one: a quote, a letter, a capital, a hex digit, no blank, the boundary of a name, and the end of a line or of all. */
 const SINGLES: typeof RUNS = {

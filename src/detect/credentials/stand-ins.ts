@@ -26,9 +26,9 @@ export function isReference(value: string, allowsWords: boolean): boolean {
   return (allowsWords && !value.includes("[REDACTED:") ? WORDS_BESIDE : BESIDE).test(rest);
 }
 
-/** What is left of a masked value, a file, an address, a manual page's font, and an object as Java and Python print it. */
+/** What is left of a masked value, an emoji, a file, an address, a manual page's font, and an object as Java and Python print it. */
 const POINTER = anyOf(
-  /^[!-/:-@[-`{-~ ]{0,7}$|^[A-Za-z_-]{0,16}(?:[xX]{4}[xX-]*|\*{4,}\w{0,4})$|^[\w-]{0,16}(?:\.{3}|\xe2\x80\xa6)\w{0,4}$/,
+  /^[!-/:-@[-`{-~ ]{0,7}$|^\xf0...$|^[A-Za-z_-]{0,16}(?:[xX]{4}[xX-]*|\*{4,}\w{0,4})$|^[\w-]{0,16}(?:\.{3}|\xe2\x80\xa6)\w{0,4}$/,
   /^(?:~|\.\.?|[A-Z]:)?[/\\]+(?:\.?[a-z]{3,}|Users)(?:[/\\]+[\w.@-]+)+[/\\]?$|^[a-z][a-z+]*:\/\/[^@?]*$|^#\/[\w$]+\//,
   /^[\w./-]+\.(?:pem|key|crt|p12|pfx|jks|json|txt|ya?ml|env|[jt]s|py|sh|md|html)$/,
   /^(?:\\f|\f)[BIR].*(?:\\f|\f)|^[\\A-Za-z_<>-]+\\f[PR]"?$/,
@@ -67,11 +67,11 @@ export const SHAPES = {
   minified: /^[!-]?(?:[A-Za-z_$]{1,2}|\d|null|true|false|void|this)[.,;)}\]?(&|+[=]|^\(\w?\)=>|^=|^\[\w=/,
   constant: /^(?:[A-Z]{3,}|_[a-z]{3,})_[\w#,]+$/,
   typeOrPattern:
-    /^_[A-Z]\w+[a-z]{2}$|\[\^?[aA0]-[zZ9fF]|\(\?[:i]|\(\\[sdw][*+]\)|^\/[\^([\\].*\/[a-z]*$|^\.[*+](?:$|[/$])|^[(^]*\\[dwsbS][*+]|^\w+\|\w+\|[\w|]*$|(?:\|[A-Z]{2}){2}\||\[\^?\\[wWdDsS]\\/,
+    /^_[A-Z]\w+[a-z]{2}$|^[a-z]\w+\.[A-Z]\w+Key$|\[\^?[aA0]-[zZ9fF]|\(\?[:i]|\(\\[sdw][*+]\)|^\/[\^([\\].*\/[a-z]*$|^\.[*+](?:$|[/$])|^[(^]*\\[dwsbS][*+]|^\w+\|\w+\|[\w|]*$|(?:\|[A-Z]{2}){2}\||\[\^?\\[wWdDsS]\\/,
   version: /^(?:[\^~<>=v]+ ?\d+\.|\d+\.\d+\.[\dx])[\w.*+-]*(?: [\d.x~^<>=| ]+)?$/,
   /** Small numbers with or without a unit, dates, colours, ports, addresses in memory, and such as `SHA256`. */
   quantity: anyOf(
-    /^(?:[-+]?\d{1,3}(?:[.,/*<]+\d+)*[a-z%]{0,3}|\d{1,4}[-*.][a-z]+|\d{4}-\d\d-\d\d.*|0x[\da-f]{1,16}[UL]*|#[\da-f]{6}|[\d.]+:[\d:]+)\.?$/i,
+    /^(?:[-+]?\d{1,3}(?:[.,/*<]+\d+)*(?:[a-z%]{0,2}|bit|sec|min|day|[kmg]ib)|\d{1,4}[-*.][a-z]+|\d{4}-\d\d-\d\d.*|0x[\da-f]{1,16}[UL]*|#[\da-f]{6}|[\d.]+:[\d:]+)\.?$/i,
     /^(?:gpio|pbkdf|u?int|float|utf|base|sha|aes|rsa|rfc|pkcs|oauth|ipv|tls|[her]s(?=256))v?-?[\d.]{1,4}[a-z-]*$/i,
   ),
   /** What a map's key most often is: a digest, a UUID, a path of words, or a public key. */

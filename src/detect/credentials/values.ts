@@ -53,7 +53,11 @@ export function readValue(entry: Entry): Rest | undefined {
   }
   entry.at = start;
   if (signs & Quoted) return undefined;
-  if (skip(entry, BARE_WRAPPER)) entry.delimiter = entry.holds("[", entry.at - 1) ? CLOSE_BRACKET : CLOSE_PARENTHESIS;
+  if (skip(entry, BARE_WRAPPER)) {
+    entry.delimiter = entry.holds("[", entry.at - 1) ? CLOSE_BRACKET : CLOSE_PARENTHESIS;
+    // Code puts blanks around its `=`, so this is a printed value.
+    if (signs & Tight) entry.signs |= Literal;
+  }
   return readContent(entry);
 }
 

@@ -139,7 +139,7 @@ const CONTEXTS: readonly (readonly [sign: number, lead: string, gap: string])[] 
   [Indented, "‹  |B\t|, ›N", " ="],
   [Indented, "'", ":"],
   [InSentence, "L N", ":"],
-  [WordsFollow, "W(‹|…, ›N", ": "],
+  [WordsFollow, "W(‹|G, ›N", ": "],
 ];
 
 export interface Way {
