@@ -11,11 +11,13 @@ import { AMPERSAND, BACKSLASH, isAlphanumeric, isBlank, NO_BYTES, PERCENT, QUOTE
 import { MAX_ESCAPE_BYTES, meaning, readEscape, UNFINISHED } from "../../decode/escapes.js";
 
 export const END = 256;
+const ALL_BYTES = String.fromCharCode(...Array(END).keys());
 
 /** A flag for each byte that the pattern matches, and one more for `END`. */
 export function bytesOf(pattern: RegExp, withEnd = false): Uint8Array {
-  const flag = (byte: number): boolean => (byte === END ? withEnd : pattern.test(String.fromCharCode(byte)));
-  return Uint8Array.from({ length: END + 1 }, (_, byte) => Number(flag(byte)));
+  // Dozens of these are made as the command starts, and two passes take far less time than a test of each byte.
+  const marked = ALL_BYTES.replace(new RegExp(pattern, `g${pattern.flags}`), "\u0101").replace(/[^\u0101]/g, "\0");
+  return new Uint8Array(Buffer.from(marked + (withEnd ? "\x01" : "\0"), "latin1"));
 }
 
 export const BLANKS = bytesOf(/[ \t]/);

@@ -59,9 +59,9 @@ function kindsOf({ text, at: end }: Entry, start: number): number {
   return kinds;
 }
 
-/** A short word of letters alone tells nothing by its shape. */
+/** A short word of letters alone, or a number, tells nothing by its shape. */
 const hasShape = (kinds: number, bytes: number): boolean =>
-  bytes >= (kinds & (Digit | Symbolic) ? LEAST_CHOSEN_BYTES : LEAST_NOISE_BYTES) && (kinds & Letter) !== 0;
+  bytes >= (kinds & Letter && kinds & (Digit | Symbolic) ? LEAST_CHOSEN_BYTES : LEAST_NOISE_BYTES);
 
 /** Has the value judged as a password, if its shape and its place speak for that. */
 export function reportIfLikely(entry: Entry, value: Value, place: Place): boolean {
@@ -187,7 +187,7 @@ function readBelow(entry: Entry, place: Place, maxWords: number): Task | undefin
       start = skipWord(entry);
     }
     const isUnfinished = entry.starved && entry.at === entry.end;
-    const mayBeHidden = isUnfinished || hasShape(kindsOf(entry, start), entry.at - start);
+    const mayBeHidden = isUnfinished || place === Place.Announced || hasShape(kindsOf(entry, start), entry.at - start);
     if (!mayBeHidden || !opensText(entry, lineStart, start, place) || !(isUnfinished || hides(entry, start, place)))
       break;
     entry.skipAll(BLANKS_AND_QUOTES);

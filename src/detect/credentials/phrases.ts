@@ -45,23 +45,28 @@ const SINGLES: typeof RUNS = {
  * A state of matching stands for what is left of each phrase that fits so far. It is the offset of its row in `steps`,
  * plus flags: a phrase has ended, it stands at a `^`, it is within a `…`, and a phrase could go on.
  */
-export type Phrases = number;
+type State = number;
+/** A table is compiled when it is first used, since most texts need few. */
+export interface Phrases {
+  start: State;
+  readonly compile: () => State;
+}
 const [IS_MATCH, IS_CUT, IS_SKIPPING, GOES_ON] = [1, 2, 4, 8];
 const FLAGS = 15;
 const ROW_LENGTH = END + FLAGS + 1;
 
 /** By state and character: the next state, or 0 until that is first needed. There are a few thousand, whatever the text. */
-let steps = new Int32Array(256 * ROW_LENGTH);
-const states = new Map<string, Phrases>();
+let steps = new Int32Array(64 * ROW_LENGTH);
+const states = new Map<string, State>();
 /** By row: its phrases, each with `BETWEEN` after it, which takes far less memory than a list. The first is unused. */
 const restsByRow = [""];
 /** By row, for `together`: a flag for each table that has fitted. */
 const fittedByRow = [NO_BYTES];
 
-const rowOf = (state: Phrases): number => (state / ROW_LENGTH) | 0;
-const restsOf = (state: Phrases): string[] => restsByRow[rowOf(state)].split(BETWEEN).slice(0, -1);
+const rowOf = (state: State): number => (state / ROW_LENGTH) | 0;
+const restsOf = (state: State): string[] => restsByRow[rowOf(state)].split(BETWEEN).slice(0, -1);
 
-function stateOf(given: readonly string[]): Phrases {
+function stateOf(given: readonly string[]): State {
   const all = new Set(given);
   for (const rest of all) if (rest[0] === MORE || rest[0] === "^") all.add(rest.slice(rest[0] === MORE ? 2 : 1));
   const isMatch = all.has("");
@@ -89,7 +94,7 @@ function stateOf(given: readonly string[]): Phrases {
   return state;
 }
 
-function addStep(state: Phrases, char: number): Phrases {
+function addStep(state: State, char: number): State {
   const written = String.fromCharCode(SINGLES.C[char] ? char | 0x20 : char);
   const fits = (symbol: string): boolean =>
     ((RUNS[symbol] ?? SINGLES[symbol])?.[char] ?? Number(symbol === written)) === 1;
@@ -105,7 +110,12 @@ function addStep(state: Phrases, char: number): Phrases {
   return next;
 }
 
-const after = (state: Phrases, char: number): Phrases => steps[(state & ~FLAGS) + char] || addStep(state, char);
+const after = (state: State, char: number): State => steps[(state & ~FLAGS) + char] || addStep(state, char);
+
+function startOf(table: Phrases): State {
+  table.start ||= table.compile();
+  return table.start;
+}
 
 function spellings(source: string): string[] {
   const parts = (source.match(/‹[^›]*›|[^‹]+/g) ?? []).map((part) =>
@@ -114,7 +124,7 @@ function spellings(source: string): string[] {
   return parts.reduce((heads, choices) => heads.flatMap((head) => choices.map((choice) => head + choice)), [""]);
 }
 
-function compile(sources: readonly string[], isBackward: boolean): Phrases {
+function compile(sources: readonly string[], isBackward: boolean): State {
   const all = sources.flatMap((source) => source.split(/\|(?![^‹]*›)/)).flatMap(spellings);
   return stateOf(
     all.map((phrase) => {
@@ -125,20 +135,20 @@ function compile(sources: readonly string[], isBackward: boolean): Phrases {
   );
 }
 
-export const phrases = (...sources: string[]): Phrases => compile(sources, false);
+export const phrases = (...sources: string[]): Phrases => ({ start: 0, compile: () => compile(sources, false) });
 /** Phrases that are read backwards. */
-export const leads = (...sources: string[]): Phrases => compile(sources, true);
+export const leads = (...sources: string[]): Phrases => ({ start: 0, compile: () => compile(sources, true) });
 
 /** One table for `fittedBefore` to try them all at once. */
 export function together(tables: readonly Phrases[]): Phrases {
-  return stateOf(
-    tables.flatMap((table, index) => restsOf(table).map((rest) => rest + FITTED + String.fromCharCode(index))),
-  );
+  const marked = (table: Phrases, index: number): string[] =>
+    restsOf(startOf(table)).map((rest) => rest + FITTED + String.fromCharCode(index));
+  return { start: 0, compile: () => stateOf(tables.flatMap(marked)) };
 }
 
 /** Whether a phrase opens with these characters, or ends among them. */
 export function mayOpen(table: Phrases, chars: readonly number[]): boolean {
-  const state = chars.reduce((state, char) => (state & IS_MATCH ? state : after(state, char)), table);
+  const state = chars.reduce((state, char) => (state & IS_MATCH ? state : after(state, char)), startOf(table));
   return (state & (IS_MATCH | GOES_ON)) !== 0;
 }
 
@@ -148,7 +158,7 @@ function endOfPhrase(cursor: Cursor, table: Phrases, from: number): number {
   let found = -1;
   let cut = from;
   for (
-    let at = from, state = table, skipped = 0, char = 0;
+    let at = from, state = startOf(table), skipped = 0, char = 0;
     state & GOES_ON && char !== END && skipped < MAX_SKIPPED;
   ) {
     if (at < end && SPECIAL[text[at]] === 0) char = text[at++];
@@ -188,7 +198,7 @@ export function skipTo(cursor: Cursor, table: Phrases, limit: number): boolean {
 /** A flag for each of the leads, put `together`, that end at a place. */
 export function fittedBefore(cursor: Cursor, tables: Phrases, end: number): Uint8Array {
   const { text, floor, opener } = cursor;
-  let state = tables;
+  let state = startOf(tables);
   for (let at = end, skipped = 0; state & GOES_ON && at >= floor && skipped < MAX_SKIPPED; ) {
     const isPlain = opener === 0 && at > floor;
     const char = isPlain ? text[at - 1] : cursor.peekBefore(at);
