@@ -6,12 +6,13 @@ import { KUBERNETES_SECRETS, readKubernetesSecrets } from "./structure/kubernete
 import { readSqlInserts } from "./structure/sql-inserts.js";
 import { readValueFirst, VALUE_FIRST } from "./structure/value-first.js";
 
+export const TOPIC_READER = "nearby";
 export const CONTAINER_LINES = "container-lines";
 
 /** The readers that a rule may name. */
 export const READERS: Readonly<Record<string, Reader>> = {
   credentials: readCredentials,
-  nearby: readTopics,
+  [TOPIC_READER]: readTopics,
   [PRIVATE_KEYS]: readPrivateKeys,
   [KUBERNETES_SECRETS]: readKubernetesSecrets,
   "sql-inserts": readSqlInserts,

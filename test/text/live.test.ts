@@ -59,6 +59,8 @@ describe("a line editor", () => {
     "npm i react@latest",
     "git clone git@git.example:a/b",
     "ls -P",
+    "docker login registry",
+    "aws sso login --profile dev2",
     "yarn add vite@5.x",
     "docker run -p 8080:8080",
     "kubectl logs web-7d4b9c8f6-x2k4q",
@@ -115,7 +117,14 @@ describe("a line editor", () => {
     }
   });
 
-  test.each(["Password: ", "Enter your API key: ", "token = "])("has %j shown while a command reads", (prompt) => {
+  test.each([
+    "Password: ",
+    "Enter your API key: ",
+    "token = ",
+    "Enter PEM pass phrase:",
+    "Enter password again",
+    "Generating key pair...",
+  ])("has %j shown while a command reads", (prompt) => {
     expect(open().say(prompt)).toBe(prompt);
   });
 

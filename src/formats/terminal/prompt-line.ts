@@ -15,8 +15,8 @@ import { isNearSecret, suspectFrom } from "./suspects.js";
 export const KEPT_LINE_BYTES = 512;
 /** The ends of prompts whose last word can be no value. After `Sent to` or `Contact`, any word may begin an address. */
 const PROMPT_END =
-  /\b(?:(?:press|hit)(?: \S+){1,4} to \p{L}+|(?:press|hit) (?:enter|return|space)|any key|your \p{L}+|please wait|continue|(?:retrying|again|starting) in \d{1,2})\.*$/iu;
-const PLAIN_WORD = /^(?:\p{L}\p{Ll}*|\d{1,2})\.*$/u;
+  /\b(?:(?:press|hit)(?: \S+){1,4} to \p{L}+|(?:press|hit) (?:enter|return|space)|any key|your \p{L}+|please wait|continue|again|(?:retrying|again|starting) in \d{1,2})\.*$| \p{L}+(?:[:?]|\.{3})$/iu;
+const PLAIN_WORD = /^(?:\p{L}\p{Ll}*|\d{1,2})[.:?]*$/u;
 const LETTER = /\p{L}/u;
 const SEQUENCES = /\x1b\[[\d;?]*[A-Za-z]/g;
 

@@ -5,6 +5,7 @@ import { sourceStart } from "../../decode/decoded.js";
 import { newRows, ROW } from "../../decode/rows.js";
 import { endOf, sliceOf, type Tape, tapeOf } from "../../decode/tape.js";
 import type { Finder, Search } from "../../detect/finder.js";
+import { TOPIC_READER } from "../../detect/readers.js";
 import { openScan, type Scan, scanTape, sourceHoldOf } from "../../detect/scan.js";
 import { fixedOpeningEnd } from "../../regex/opening.js";
 import { ENCODED } from "../../search/known/spellings.js";
@@ -12,7 +13,7 @@ import { walkHold } from "../../search/known/walk.js";
 import { endOfMatch, startOf } from "../../search/matches.js";
 import type { SuspendedRun } from "../../search/rules/hold-back.js";
 import type { Rule } from "../../search/rules/rule-set.js";
-import { isDistinctive } from "./memory.js";
+import { isDistinctive, PIECE_BYTES } from "./memory.js";
 
 /** How a text comes to stop: a program has written it so far, or put its cursor back there, or a person or the margin has. */
 export type Stop = "written" | "placed" | "typed" | "cut";
@@ -87,7 +88,9 @@ function markedFrom(search: Search, { runs, known, readings }: Finder, tape: Tap
       ((opening.length > 1 || NAME_CONTEXT.test(context)) && isRandom(value));
     if (isSuspect) starts.push(value);
   }
-  const held = Math.min(end, ...readings.map(([, { hold }]) => hold));
+  // Any of the words after a topic such as `login` may be a password, and nearly none is.
+  const holds = readings.filter(([reader, { hold }]) => reader !== TOPIC_READER || hold + PIECE_BYTES <= end);
+  const held = Math.min(end, ...holds.map(([, { hold }]) => hold));
   const value = end - (LAST_VALUE.exec(textOf(Math.max(held, end - MAX_VALUE_BYTES), end))?.[0].length ?? 0);
   if (isRandom(value)) starts.push(value);
   else if (value + minBytes <= end && !IN_PROSE.test(textOf(value - 2, value)))
