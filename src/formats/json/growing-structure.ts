@@ -91,7 +91,22 @@ const [OPENS_UNQUOTED, OPENS_QUOTED] = [/[\d{[-]/, /^\\*"/];
 const NO_SINK: Sink = { edit() {}, redacted() {}, found() {} };
 
 function innerAt(input: Tape, start: number): Inner {
-  return { start, decoded: borrowDecoded(input, start), text: openText(start) };
+  return { start, decoded: borrowDecoded(sourceOf(input, start), 0), text: openText(0) };
+}
+
+/** The input with offsets that count from `start`, since rules take offset 0 for a text's start. */
+function sourceOf({ bytes, base, length }: Tape, start: number): Tape {
+  return { bytes, base: base - start, length };
+}
+
+function decodeString({ decoded, start }: Inner, input: Tape, ends: boolean): void {
+  undoBackslashes(decoded, sourceOf(input, start), ends);
+}
+
+/** The input up to the offset reads as this one byte. */
+function addPunctuation({ decoded, start }: Inner, input: Tape, offset: number, byte: number): void {
+  prepare(decoded, sourceOf(input, start));
+  replaceTo(decoded, offset - start, byte);
 }
 
 /** Gives false if the bytes are no JSON. Field paths start at a whole document, and so say nothing of this part. */
@@ -106,10 +121,9 @@ function withPart(bytes: Uint8Array, use: (document: Document) => void): boolean
 export class GrowingStructure {
   /** The numbers, lists and objects that go whole, each with its marker in quotes. Its reader takes them out. */
   readonly wholeValues: Edit[] = [];
-  readonly #start: number;
   readonly #nesting: number;
   /** Past the input's end if that is a backslash. */
-  #readTo: number;
+  #readTo = 0;
   #mayBeBase64 = true;
   #mayBeJson: boolean;
   readonly #levels: Level[] = [];
@@ -122,8 +136,7 @@ export class GrowingStructure {
   #line: LongLine | undefined;
   readonly #unquoted = new Set<number>();
 
-  constructor(start: number, nesting = 0) {
-    this.#start = this.#readTo = start;
+  constructor(nesting = 0) {
     this.#nesting = nesting;
     this.#mayBeJson = nesting <= MAX_NESTING;
   }
@@ -145,9 +158,9 @@ export class GrowingStructure {
       else if (byte === QUOTE) this.#closeString(call, this.#inner, input, found);
     }
     this.#readTo = Math.max(this.#readTo, end);
-    const holds = [pathsHold, this.#wordStart, this.#mayBeBase64 ? this.#start : end];
+    const holds = [pathsHold, this.#wordStart, this.#mayBeBase64 ? 0 : end];
     if (this.#inner) {
-      undoBackslashes(this.#inner.decoded, input, last);
+      decodeString(this.#inner, input, last);
       holds.push(this.#scan(call, this.#inner, last, found));
       this.#copyWrapped(input);
     }
@@ -161,19 +174,19 @@ export class GrowingStructure {
 
   #readBase64(call: Call, input: Tape, last: boolean, found: Matches): void {
     const end = endOf(input);
-    const text = sliceOf(input, this.#start, end);
+    const text = sliceOf(input, 0, end);
     this.#mayBeBase64 =
-      !NOT_BASE64.test(latin1(text, Math.min(this.#readTo, end) - this.#start, text.length)) &&
+      !NOT_BASE64.test(latin1(text, Math.min(this.#readTo, end), text.length)) &&
       ((text.length < OPENING_BYTES && !last) || opensEncodedText(text, 0, text.length));
     if (!this.#mayBeBase64 || !last) return;
     const own = borrowRows();
     withPart(quoted(text), (document) => findInBase64(call, document, 0, own));
-    if (own.length > 0) addMatch(found, detectorOf(own, 0), this.#start, end);
+    if (own.length > 0) addMatch(found, detectorOf(own, 0), 0, end);
     returnRows(own);
   }
 
   #readPaths(call: Call, input: Tape, last: boolean, found: Matches): number {
-    this.#line ??= openLongLine(this.#start);
+    this.#line ??= openLongLine(0);
     const first = found.length;
     const hold = readLongLine(call, this.#line, input, last, found, this.#unquoted);
     for (let match = first; match < found.length; match += ROW) {
@@ -234,7 +247,7 @@ export class GrowingStructure {
   #openString(input: Tape, level: Level): void {
     const start = this.#readTo + 1;
     const isKey = level.isObject && !level.key && this.#deeper === 0;
-    const structure = isKey ? undefined : new GrowingStructure(start, this.#nesting + 1);
+    const structure = isKey ? undefined : new GrowingStructure(this.#nesting + 1);
     this.#inner = { ...innerAt(input, start), structure };
     const [outer, list] = [this.#levels.at(-2), this.#levels.at(-4)];
     if (isKey || !outer) return;
@@ -242,17 +255,16 @@ export class GrowingStructure {
     if (!outer.mayBeWrapped) return;
     const separator = outer.unwrapped ? COMMA : OPEN_BRACKET;
     outer.unwrapped ??= innerAt(input, this.#readTo - 1);
-    prepare(outer.unwrapped.decoded, input);
-    replaceTo(outer.unwrapped.decoded, this.#readTo, separator);
+    addPunctuation(outer.unwrapped, input, this.#readTo, separator);
   }
 
   #closeString(call: Call, inner: Inner, input: Tape, found: Matches): void {
     const { decoded, start, structure } = inner;
-    undoBackslashes(decoded, upTo(input, this.#readTo), true);
+    decodeString(inner, upTo(input, this.#readTo), true);
     this.#scan(call, inner, true, found);
     this.#copyWrapped(upTo(input, this.#readTo + 1));
     if (!structure) {
-      const key = sliceOf(decoded.tape, start, endOf(decoded.tape));
+      const key = sliceOf(decoded.tape, 0, endOf(decoded.tape));
       const level = this.#levels.at(-1) as Level;
       level.key = { text: latin1(key, 0, key.length), start: start - 1, name: rateField(call.profile, key) };
     }
@@ -262,10 +274,11 @@ export class GrowingStructure {
 
   /** Adds what has come of the open string to the list that it is a wrapped item of, if any. */
   #copyWrapped(input: Tape): void {
-    const decoded = this.#inner?.structure && this.#levels.at(-2)?.unwrapped?.decoded;
-    if (!decoded) return;
-    prepare(decoded, input);
-    copyTo(decoded, input, endOf(input));
+    const list = this.#inner?.structure && this.#levels.at(-2)?.unwrapped;
+    if (!list) return;
+    const source = sourceOf(input, list.start);
+    prepare(list.decoded, source);
+    copyTo(list.decoded, source, endOf(source));
   }
 
   /** Ends the reading of a list as wrapped items, at its end or at the first byte that does not fit. */
@@ -276,29 +289,28 @@ export class GrowingStructure {
     const { unwrapped } = list;
     [list.mayBeWrapped, list.unwrapped] = [false, undefined];
     if (!unwrapped) return;
-    prepare(unwrapped.decoded, input);
-    replaceTo(unwrapped.decoded, this.#readTo, CLOSE_BRACKET);
+    addPunctuation(unwrapped, input, this.#readTo, CLOSE_BRACKET);
     this.#scan(call, unwrapped, true, found);
     returnDecoded(unwrapped.decoded);
   }
 
   /** Scans what has been decoded. Adds the matches, and returns the hold, in the input's offsets. */
-  #scan(call: Call, { decoded, text, structure }: Inner, ends: boolean, found: Matches): number {
+  #scan(call: Call, { start, decoded, text, structure }: Inner, ends: boolean, found: Matches): number {
+    const inputStart = (offset: number): number => start + sourceStart(decoded, offset);
+    const inputEnd = (offset: number): number => start + sourceEnd(decoded, offset);
     const first = found.length;
     let hold = 0;
     readText(call, text, decoded.tape, ends, NO_SINK, (matches, stride, textHold, last) => {
       hold = Math.min(textHold, structure?.read(call, stride, last, matches) ?? NEVER);
       // Those that still grow come again with each stride.
       keepMatches(found, first, (match) => !isGrowing(found, match));
-      for (let match = 0; match < matches.length; match += ROW) {
-        const [start, end] = [startOf(matches, match), endOfMatch(matches, match)];
-        addMoved(matches, match, sourceStart(decoded, start), sourceEnd(decoded, end), found);
-      }
+      for (let match = 0; match < matches.length; match += ROW)
+        addMoved(matches, match, inputStart(startOf(matches, match)), inputEnd(endOfMatch(matches, match)), found);
       return hold;
     });
     for (const { from, to, bytes } of structure?.wholeValues.splice(0) ?? [])
-      this.wholeValues.push({ from: sourceStart(decoded, from), to: sourceEnd(decoded, to), bytes: escaped(bytes) });
-    return sourceStart(decoded, hold);
+      this.wholeValues.push({ from: inputStart(from), to: inputEnd(to), bytes: escaped(bytes) });
+    return inputStart(hold);
   }
 
   #endMember(call: Call, input: Tape, level: Level, closes: boolean, found: Matches): void {

@@ -30,7 +30,7 @@ export class GrowingJson {
   readonly #sink: Sink;
   readonly #input = tapeOf();
   readonly #text = openText(0);
-  readonly #structure = new GrowingStructure(0);
+  readonly #structure = new GrowingStructure();
   /** By where they start. */
   readonly #wholeValues = new Map<number, Edit>();
   /** Follows what has been sent, until that turns out to be no JSON. */
