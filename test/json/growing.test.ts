@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { compileFieldPaths } from "../../src/formats/field-paths.js";
 import { GrowingJson } from "../../src/formats/json/growing.js";
 import { callOf, sanitize } from "../../src/formats/sanitize.js";
 import { DEFAULT_LIMITS } from "../../src/limits.js";
@@ -7,6 +8,7 @@ import { loadProfile } from "../../src/policy/load.js";
 import { expandSamples } from "../../src/policy/samples.js";
 import { readCases } from "../support/cases.js";
 import { knownOf, scrub } from "../support/engine.js";
+import { profileWith } from "../support/formats.js";
 import { damagedDocuments, documentsOf, fragmentTexts, KNOWN_VALUE, plantedTexts } from "../support/json-documents.js";
 
 const profile = await loadProfile("secrets");
@@ -99,6 +101,16 @@ test.each([
 ])("only what is undecided waits in %s", (input, wanted) => {
   const growing = new GrowingJson(call, () => {});
   expect(Buffer.concat([...input].map((each) => growing.read(Buffer.from(each), false))).toString()).toBe(wanted);
+});
+
+test("a profile's field paths apply, and so do rules that want all of a string or a number", () => {
+  const fieldPaths = compileFieldPaths({ hide: ["**.card"] });
+  const own = callOf({ ...profileWith([String.raw`^\d{6}$`]), fieldPaths }, DEFAULT_LIMITS);
+  const input = '{"a": "123456", "b": [123456, "x123456"], "c": {"card": {"wren": 1}}, "d": "{\\"card\\": 7}"}';
+  for (const size of [1, Infinity])
+    expect(grown(input, [size], own).replace(/\[REDACTED:[\w-]+\]|«0»/g, "#")).toBe(
+      '{"a": "#", "b": ["#", "x123456"], "c": {"card": "#"}, "d": "{\\"card\\": \\"#\\"}"}',
+    );
 });
 
 test("JSON is refused past the limit, and other text is not", () => {
