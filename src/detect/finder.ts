@@ -106,8 +106,7 @@ export function dropStartsAtLastByte(finder: Finder): void {
 export function find(search: Search, finder: Finder, tape: Tape, last: boolean, found: Matches, starts?: Starts): void {
   const first = found.length;
   search.scanner.scan(finder, tape, last, search.maxUndecided, starts, found);
-  if (finder.readings.length > 0 || hasCue(search.profile, found, first))
-    runReaders(search, finder, tape, last, found, first);
+  if (finder.readings.length > 0 || found.length > first) runReaders(search, finder, tape, last, found, first);
   if (search.known.length > 0) findKnown(search, finder, tape, last, found);
 
   let hold = finder.postponedHold;
@@ -138,21 +137,29 @@ function holdOfRun({ rule, holdBack: { hold } }: SuspendedRun, found: Matches, f
   return hold;
 }
 
-function hasCue({ detectors }: Detection, found: Matches, first: number): boolean {
-  let match = first;
-  while (match < found.length && !detectors[detectorOf(found, match)].reader) match += ROW;
-  return match < found.length;
+/** The readers that have a cue among the new matches. */
+function cuedReaders({ detectors }: Detection, found: Matches, first: number): string[] {
+  const names: string[] = [];
+  let latest: string | undefined;
+  for (let match = first; match < found.length; match += ROW) {
+    const { reader } = detectors[detectorOf(found, match)];
+    if (reader !== undefined && reader !== latest && !names.includes(reader)) names.push(reader);
+    latest = reader;
+  }
+  return names;
 }
 
 /** Takes each reader's cues out of the new matches, and lets it add its own. */
 function runReaders(search: Search, finder: Finder, tape: Tape, last: boolean, found: Matches, first: number): void {
   const { profile, maxUndecided } = search;
   const { detectors } = profile;
+  const cued = cuedReaders(profile, found, first);
+  if (cued.length + finder.readings.length === 0) return;
   const readings: [string, Reading][] = [];
   const [cues, read] = [borrowRows(), borrowRows()];
   for (const name of profile.readers) {
     cues.length = 0;
-    if (hasCue(profile, found, first))
+    if (cued.includes(name))
       keepMatches(found, first, (match) => detectors[detectorOf(found, match)].reader !== name, cues);
     const before = finder.readings.find(([reader]) => reader === name)?.[1];
     if (cues.length === 0 && !before) continue;

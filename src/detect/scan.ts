@@ -4,7 +4,7 @@
 //   GET /t?dsn=postgres://app:wren5520x@db              decoded, one does, and its match is mapped back
 //
 // The literal search finds the escapes, so text that has none pays nothing for this.
-import { LINE_FEED, lineStart, SPACE } from "../bytes.js";
+import { findByte, LINE_FEED, lineStart, SPACE } from "../bytes.js";
 import {
   borrowDecoded,
   type Decoded,
@@ -157,6 +157,9 @@ function findLineEnd(scan: Scan, line: EscapedLine, tape: Tape, escapes: Matches
   const { bytes, base } = tape;
   let next = firstUnread;
   for (let at = scan.decodedTo, end = endOf(tape); at < end; at++) {
+    // Near an escape only a line feed ends it.
+    const near = Math.min(line.lastEscape + AFTER_ESCAPE_BYTES, end - 1);
+    if (at < near) at = base + findByte(bytes, LINE_FEED, at - base, near - base);
     const byte = bytes[at - base];
     if (byte > SPACE) continue;
     for (; next < escapes.length && startOf(escapes, next) < at; next += ROW) line.lastEscape = startOf(escapes, next);

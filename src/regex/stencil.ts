@@ -90,7 +90,11 @@ export function stencilAt(program: Program, nodes: readonly number[], lookBehind
     leastInAll += least;
     if (parts.length > MAX_PARTS || leastInAll >= STENCIL_BYTES) break;
   }
-  const required = parts.slice(0, MAX_PARTS).findLastIndex(({ least }) => least > 0);
+  // Ordinary text runs through such a part to the stencil's end, so what follows would rule out nothing.
+  const open = parts.findIndex(
+    ({ set, most }) => skip + most >= STENCIL_BYTES && set.includes(" ") && set.includes("e"),
+  );
+  const required = parts.slice(0, open < 0 ? MAX_PARTS : open).findLastIndex(({ least }) => least > 0);
   const wide = parts.findIndex(({ least, most }) => most - least >= WIDE_BYTES);
   return wide >= 0 && wide < required ? { skip, parts: parts.slice(0, required + 1) } : undefined;
 }
