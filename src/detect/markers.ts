@@ -4,6 +4,8 @@ import { matchEnd, UNDECIDED } from "../regex/matcher.js";
 import { Neighbour } from "../regex/program.js";
 import type { Markers } from "./detection.js";
 
+const GLANCE_BYTES = 6;
+
 /** Whether a range lies wholly inside one marker that the text already holds. Undefined if only more text can tell. */
 export function insideMarker(
   cache: DfaCache,
@@ -13,8 +15,9 @@ export function insideMarker(
   end: number,
   last: boolean,
 ): boolean | undefined {
-  if (end - start > markers.maxBytes) return false;
-  for (let at = start - base; at < end - base; at++) if (!markers.bytes[bytes[at]]) return false;
+  // Most addresses and numbers soon have a byte that no marker has, which saves the walk back through the words before.
+  for (let at = start; at < Math.min(end, start + GLANCE_BYTES); at++)
+    if (!markers.bytes[bytes[at - base]]) return false;
   let verdict: boolean | undefined = false;
   let dfa: Dfa | undefined;
   for (let at = start - base; at >= 0 && base + at >= end - markers.maxBytes && markers.bytes[bytes[at]]; at--) {
