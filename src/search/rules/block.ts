@@ -1,4 +1,4 @@
-import { BACKSLASH, isAlphanumeric, isContinuation, isDigit, latin1, PERCENT } from "../../bytes.js";
+import { BACKSLASH, isAlphanumeric, isBlank, isContinuation, isDigit, latin1, PERCENT } from "../../bytes.js";
 import { readEscape } from "../../decode/escapes.js";
 import { flagsOf } from "../../regex/byte-set.js";
 import type { Dfa, DfaCache } from "../../regex/dfa.js";
@@ -61,7 +61,9 @@ export function isWordStart(text: Uint8Array, at: number): boolean {
   while (mark > 0 && at - mark <= MAX_LETTERS && isAlphanumeric(text[mark])) mark--;
   if (text[mark] === BACKSLASH && at - mark === 2 && text[mark + 1] === ZERO) return true;
   if (text[mark] === BACKSLASH || text[mark] === PERCENT) return readEscape(text, mark, at) === at - mark;
-  if (!MARKS[text[mark]] || isDigit(text[at - 1])) return false;
+  // Logs are full of words in brackets. A sequence ends in one letter, and has no blank in it.
+  const mayEndSequence = mark === at - 2 ? !isBlank(text[mark - 1]) : isDigit(text[at - 2]);
+  if (!MARKS[text[mark]] || isDigit(text[at - 1]) || !mayEndSequence) return false;
   const before = latin1(text, Math.max(at - MAX_SEQUENCE_BYTES, 0), at);
   AFTER_SEQUENCE.lastIndex = before.length;
   return AFTER_SEQUENCE.test(before);
