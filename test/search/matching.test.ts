@@ -3,6 +3,7 @@ import { RE2JS } from "re2js";
 import { describe, expect, test, vi } from "vitest";
 import { newRows } from "../../src/decode/rows.js";
 import { tapeOf } from "../../src/decode/tape.js";
+import { openFinder } from "../../src/detect/finder.js";
 import { metered, spend } from "../../src/meter.js";
 import { DfaCache } from "../../src/regex/dfa.js";
 import { compileRules } from "../../src/search/rules/compile-rules.js";
@@ -289,4 +290,11 @@ test.each([
   let candidates = 0;
   new Scanner(rules, {}).eachCandidate(Buffer.from(text), () => candidates++);
   expect(candidates).toBe(expected);
+});
+
+test("a scan may begin with a tape that has lost the byte before it", () => {
+  const scan = Object.assign(openFinder(100), { needsRuns: false });
+  const scanner = new Scanner(compileRules([{ id: "r", pattern: "token-\\d+" }]), {});
+  scanner.scan(scan, tapeOf(Buffer.from("tok"), 100), false, 1000, undefined, newRows());
+  expect(scan.postponedHold).toBe(100);
 });

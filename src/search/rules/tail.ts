@@ -190,7 +190,8 @@ export class TailTable {
 }
 
 function wordRoot(text: Uint8Array, at: number, textStart: number): number {
-  return at === textStart ? FIRST_ROOT + Neighbour.Edge : ROOTS[text[at - 1]];
+  if (at > 0) return ROOTS[text[at - 1]];
+  return FIRST_ROOT + (at === textStart ? Neighbour.Edge : Neighbour.Other);
 }
 
 function stateOf(progress: readonly Progress[], before: number, mayMatch: boolean): State {
