@@ -225,3 +225,12 @@ test.each(["db_password#2", "secret/db"])("the pair named %s needs no candidate 
   const pairs = stringified(new Array(3).fill({ name, value: "Xy7#kq9Lm2" }));
   expect(pairs).toEqual(new Array(3).fill({ name, value: "[REDACTED:named-credential]" }));
 });
+
+test.each([
+  ["with an escape in its head", String.raw`\u006eancy5520x`],
+  ["in wrapped base64", String.raw`bmFuY3k1\nNTIweA==`],
+  ["begun by an escape's letter", String.raw`\nancy5520x`],
+])("a known value %s goes from a string with escapes", (_name, spelling) => {
+  const output = json(String.raw`["a\n", "\"b\" ${spelling} c"]`, standard, { secrets: ["nancy5520x"] });
+  expect(JSON.parse(output)).toEqual(["a\n", expect.stringMatching(/^"b" \[REDACTED[^\]]*\]=* c$/)]);
+});

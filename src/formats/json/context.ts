@@ -10,6 +10,7 @@ import { NAME_CUE, PROGRAM_CUE } from "../../detect/credentials/compile.js";
 import { bytesOf } from "../../detect/credentials/cursor.js";
 import { rateName } from "../../detect/credentials/names.js";
 import { openScan, scanTape } from "../../detect/scan.js";
+import { openKnownScan } from "../../search/known/known-scan.js";
 import {
   addMatch,
   detectorOf,
@@ -142,6 +143,16 @@ export function findInRaw(call: Call, document: Document, matches: Matches, onCa
   const tape = tapeOf(bytes);
   const scan = openScan(0);
   scan.finder.onCandidate = onCandidate;
+  // A simple value lies within one string, and one with escapes is searched for it decoded.
+  const skipEscapes = (offset: number): number => {
+    const token = tokens.scalarAt(offset);
+    return token >= 0 && tokens.isEscaped(token) ? tokens.end(token) : offset;
+  };
+  if (call.known.length > 0)
+    scan.finder.known = call.known.map(({ count, simple }) => ({
+      count,
+      scan: openKnownScan(0, simple ? skipEscapes : undefined),
+    }));
   scanTape(call, scan, tape, true, matches, (offset, byText, rule) => {
     if (rule.id !== NAME_CUE && rule.id !== PROGRAM_CUE) return byText;
     const token = tokens.scalarAt(offset);

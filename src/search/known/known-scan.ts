@@ -23,11 +23,16 @@ export interface KnownScan {
   searched: number;
   /** The verbatim walk is the first. */
   walks: readonly Walk[] | undefined;
+  /**
+   * For an escape's offset: where the escapes end that another scan reads, and that so need wake no walk. Else the offset
+   * itself. Only for a scan that is never cloned.
+   */
+  readonly skipEscapes: ((offset: number) => number) | undefined;
 }
 
 /** Matches may start at this stream offset or later. */
-export function openKnownScan(offset: number): KnownScan {
-  return { hold: offset, searched: offset, walks: undefined };
+export function openKnownScan(offset: number, skipEscapes?: KnownScan["skipEscapes"]): KnownScan {
+  return { hold: offset, searched: offset, walks: undefined, skipEscapes };
 }
 
 /** Whether a value of several lines has begun, though nothing is held back for it. */
@@ -63,7 +68,7 @@ function search(known: KnownValues, scan: KnownScan, tape: Tape, last: boolean, 
   const text = Buffer.from(tape.bytes.buffer, tape.bytes.byteOffset, length);
   const from = scan.searched - base;
   scan.walks ??= openWalks(known, scan.searched);
-  const { walks } = scan;
+  const { walks, skipEscapes } = scan;
   const [verbatim] = walks;
   let walker: Walker | undefined;
   const wake = (walk: Walk, position: number): void => {
@@ -76,7 +81,12 @@ function search(known: KnownValues, scan: KnownScan, tape: Tape, last: boolean, 
   const grams = new GramFinder(known.filter, text, from);
   let gram = grams.next();
   const find = (byte: number, start: number): number => {
-    const position = byte === AMPERSAND && known.simple ? -1 : text.indexOf(byte, start);
+    let position = byte === AMPERSAND && known.simple ? -1 : text.indexOf(byte, start);
+    while (skipEscapes && position >= 0) {
+      const end = skipEscapes(base + position) - base;
+      if (end === position) break;
+      position = text.indexOf(byte, end);
+    }
     return position < 0 ? length : position;
   };
   const openers = OPENERS.map((byte) => find(byte, from));
