@@ -10,6 +10,7 @@ import { NAME_CUE, PROGRAM_CUE } from "../../detect/credentials/compile.js";
 import { bytesOf } from "../../detect/credentials/cursor.js";
 import { rateName } from "../../detect/credentials/names.js";
 import { openScan, scanTape } from "../../detect/scan.js";
+import { VALUE_FIRST } from "../../detect/structure/value-first.js";
 import { openKnownScan } from "../../search/known/known-scan.js";
 import {
   addMatch,
@@ -25,8 +26,9 @@ import { CONTEXT_BYTES } from "../../search/rules/filters.js";
 import type { Rule } from "../../search/rules/rule-set.js";
 import type { Call } from "../format.js";
 import { findInText } from "../text.js";
+import { VALUE_KEY } from "./named-values.js";
 import { Kind } from "./tokens.js";
-import type { Document } from "./values.js";
+import { type Document, wordAt } from "./values.js";
 
 const NO_TOKEN = -1;
 const FIRST_STRETCH_BYTES = 64;
@@ -137,12 +139,22 @@ export function isOwnName({ profile }: Call, { bytes, tokens }: Document, offset
   );
 }
 
-/** Scans a whole document's raw text. The names inside a long string are left to that string's own scan. */
+/**
+ * Scans a whole document's raw text. The names inside a long string are left to that string's own scan, and a pair whose
+ * value comes first to the structure.
+ */
 export function findInRaw(call: Call, document: Document, matches: Matches, onCandidate: (at: number) => void): void {
   const { bytes, tokens } = document;
   const tape = tapeOf(bytes);
   const scan = openScan(0);
-  scan.finder.onCandidate = onCandidate;
+  const isInKey = (offset: number): boolean => {
+    const token = tokens.scalarAt(offset);
+    return token >= 0 && tokens.kind(token) === Kind.Key;
+  };
+  // The cue of a pair's value takes in what follows its key, so that key alone has none.
+  scan.finder.onCandidate = (at, rule) => {
+    if (rule === undefined || call.profile.detectors[rule].reader !== VALUE_FIRST || !isInKey(at)) onCandidate(at);
+  };
   // A simple value lies within one string, and one with escapes is searched for it decoded.
   const skipEscapes = (offset: number): number => {
     const token = tokens.scalarAt(offset);
@@ -156,8 +168,9 @@ export function findInRaw(call: Call, document: Document, matches: Matches, onCa
   scanTape(call, scan, tape, true, matches, (offset, byText, rule) => {
     if (rule.id !== NAME_CUE && rule.id !== PROGRAM_CUE) return byText;
     const token = tokens.scalarAt(offset);
-    const isLong = token >= 0 && tokens.end(token) - tokens.start(token) >= LONG_STRING_BYTES;
-    return byText && !isLong && !isOwnName(call, document, offset, rule);
+    if (token < 0 || !byText) return byText;
+    if (tokens.end(token) - tokens.start(token) >= LONG_STRING_BYTES) return false;
+    return isInKey(offset) ? !VALUE_KEY.test(wordAt(document, token)) : !isOwnName(call, document, offset, rule);
   });
   call.select?.(matches, tape);
   dropNamedByText(call, document, matches);

@@ -1,6 +1,7 @@
 // Nearly every token says nothing of a secret, and records repeat their keys. The *sieve* passes over those in its loop,
 // and catches the few that must be looked at.
 import { copyBytes, ESC, isBlank, SPACE } from "../../bytes.js";
+import { bytesOf } from "../../detect/credentials/cursor.js";
 import type { Vocabulary } from "../../detect/credentials/vocabulary.js";
 import { NAME_KEY, rateField } from "../../detect/structure/named.js";
 import { spend } from "../../meter.js";
@@ -26,6 +27,7 @@ interface Loop extends Exports {
 
 const { FLAGGED, HEAD_BYTES, OPENING_BYTES, SIEVE_BYTES, SIEVE_TOKENS, SIFTED_TEXT, SIFTED_TOKENS } = layout;
 const ALPHABET = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789";
+const IN_WORDS = bytesOf(/[A-Za-z_]/);
 const [TOKEN_STEPS, NOTABLE_STEPS] = [3, 50];
 
 let instance: Loop | undefined;
@@ -66,7 +68,10 @@ function ownerOf(vocabulary: Vocabulary): number {
 function siftKey(profile: Profile, document: Document, key: number, origin: number, owner: number): boolean {
   const { bytes, tokens } = document;
   const [start, end] = [tokens.contentStart(key), tokens.contentEnd(key)];
-  const hasName = NAME_KEY.test(wordAt(document, key));
+  let at = start;
+  while (IN_WORDS[bytes[at]]) at++;
+  // Keys that never repeat are most often ids or paths.
+  const hasName = at === end && NAME_KEY.test(wordAt(document, key));
   if (tokens.isEscaped(key) || rateField(profile, bytes, start, end)) tokens.suspect(key);
   else instance?.addPlainKey(start - origin, end + 1 - start, owner, hasName);
   return hasName;

@@ -36,7 +36,7 @@ export interface RuleScan {
   /** Whether each byte that is held back must belong to a run, so that a caller can ask which rule holds it. */
   needsRuns: boolean;
   /** Hears of each offset where a rule may have a window. Only for a scan that is never cloned. */
-  onCandidate: ((at: number) => void) | undefined;
+  onCandidate: ((at: number, rule?: number) => void) | undefined;
 }
 
 const [BLOCK_STEPS, CANDIDATE_STEPS] = [300, 30];

@@ -4,6 +4,7 @@ import { addSeams, copyTo, type Decoded, type Decoder, prepare, replaceTo, skipT
 import { meaning, NO_ESCAPE, readEscape, readSilentControl, SILENT_BYTES, UNFINISHED } from "../../decode/escapes.js";
 import { endOf, type Tape } from "../../decode/tape.js";
 import { spend } from "../../meter.js";
+import { flagsOf } from "../../regex/byte-set.js";
 import * as layout from "./escapes-layout.js";
 import { instantiate } from "./instance.js";
 import { ESCAPES_WASM } from "./wasm.generated.js";
@@ -67,6 +68,7 @@ function undoEscape(decoded: Decoded, source: Tape, last: boolean): boolean {
 /** A decoder that undoes one layer of the escapes that these bytes open. What is no escape reads as itself. */
 function unescaper(...openers: number[]): Decoder {
   const decoder = openersOf.push(openers) - 1;
+  const opens = flagsOf(String.fromCharCode(...openers));
   return (decoded, source, last) => {
     instance ??= newLoop();
     prepare(decoded, source);
@@ -77,7 +79,8 @@ function unescaper(...openers: number[]): Decoder {
       const seamsBefore = seams.length;
       copyBytes(bytes, from - base, to - base, instance.bytes, ESCAPED_TEXT);
       while (!waits && decoded.readTo < to) {
-        copyPlain(instance, decoder, decoded, from, to);
+        // Text outside ASCII may be one escape after another.
+        if (opens[bytes[decoded.readTo - base]] === 0) copyPlain(instance, decoder, decoded, from, to);
         waits = decoded.readTo < to && !undoEscape(decoded, source, last);
       }
       spend(to - from + (seams.length - seamsBefore) * SEAM_STEPS);
