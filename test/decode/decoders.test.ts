@@ -1,8 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { beginAt, newDecoded, sourceEnd, sourceStart } from "../../src/decode/decoded.js";
+import { meaning, readEscape } from "../../src/decode/escapes.js";
 import { addRow, newRows } from "../../src/decode/rows.js";
 import { tapeOf, upTo } from "../../src/decode/tape.js";
+import { ESCAPES_BLOCK_BYTES } from "../../src/search/simd/escapes-layout.js";
 import { undoBackslashes, undoEscapes } from "../../src/search/simd/unescapers.js";
 import { OPTIONS, profileOf, scrub, streamed, unary } from "../support/engine.js";
 
@@ -106,4 +108,22 @@ describe("a line with escapes", () => {
     });
     fc.assert(property, { seed: 13, numRuns: 3000 });
   });
+});
+
+test("the decoders' loop reads each escape as the one reader does, wherever its block ends", () => {
+  const part = fc.constantFrom(..."\\\\%%&;nu0x2Fg é", "%2F", "\\n", "&lt;", "\\u00e9", "plain words, and some more");
+  const property = fc.property(fc.array(part, { size: "medium" }), fc.nat(60), (parts, less) => {
+    const bytes = Buffer.from(" ".repeat(ESCAPES_BLOCK_BYTES - less) + parts.join(""));
+    const wanted = [];
+    for (let at = 0, length = 0; at < bytes.length; at += Math.max(length, 1)) {
+      length = readEscape(bytes, at, bytes.length);
+      if (length <= 0) wanted.push(bytes[at]);
+      for (let index = 0; length > 0 && index < meaning.count; index++) wanted.push(meaning.bytes >> (8 * index));
+    }
+    const decoded = beginAt(newDecoded(), tapeOf(bytes), 0);
+    undoEscapes(decoded, tapeOf(bytes), true);
+    expect(Buffer.from(wanted).equals(decoded.tape.bytes.subarray(0, decoded.tape.length))).toBe(true);
+    expect(sourceEnd(decoded, wanted.length)).toBe(bytes.length);
+  });
+  fc.assert(property, { seed: 13, numRuns: 300 });
 });

@@ -41,6 +41,9 @@ export function wordAt({ bytes, tokens }: Document, token: number): string {
 
 /** The rating of a string that is the name of a pair, if it is sensitive. */
 export function nameIn(profile: Profile, document: Document, token: number): Name | undefined {
+  const { bytes, tokens } = document;
+  if (!tokens.isEscaped(token))
+    return rateField(profile, bytes, tokens.contentStart(token), tokens.contentEnd(token), true);
   return withText(document, token, (text) => rateField(profile, text, 0, text.length, true));
 }
 

@@ -5,8 +5,10 @@ export const ESCAPES_BLOCK_BYTES = 8192;
 
 /** Two bytes for each byte: what it stands for after a backslash, or -1 if the two are no whole escape. */
 export const PAIR_MEANINGS = 0;
+/** Two bytes for each byte: its value as a digit after `%`, or -1. */
+export const HEX_DIGITS = PAIR_MEANINGS + 256 * 2;
 /** What a run leaves: how much text it wrote, and how many bytes of seams. */
-export const WRITTEN = PAIR_MEANINGS + 256 * 2;
+export const WRITTEN = HEX_DIGITS + 256 * 2;
 /** Sixteen bytes for each decoder. By a byte's low four bits: a bit for each value of the high four that makes an opener. */
 export const OPENERS = WRITTEN + 16;
 export const MAX_DECODERS = 8;

@@ -1,4 +1,4 @@
-// The decoders that undo escapes. Their loop copies all that lies between the escapes, which `readEscape` reads.
+// The decoders that undo escapes. Their loop copies the text between them, and has the commonest in tables made by `readEscape`.
 import { AMPERSAND, BACKSLASH, copyBytes, DELETE, PERCENT, QUOTE, SPACE } from "../../bytes.js";
 import { addSeams, copyTo, type Decoded, type Decoder, prepare, replaceTo, skipTo } from "../../decode/decoded.js";
 import { meaning, NO_ESCAPE, readEscape, readSilentControl, SILENT_BYTES, UNFINISHED } from "../../decode/escapes.js";
@@ -26,12 +26,20 @@ const SEAM_STEPS = 10;
 const openersOf: (readonly number[])[] = [];
 let instance: Loop | undefined;
 
+/** By byte: what it stands for as the end of an escape with this opening, or -1. */
+function meaningsAfter(opening: string): number[] {
+  const text = Buffer.from(`${opening} `);
+  return Array.from({ length: 256 }, (_, byte) => {
+    text[opening.length] = byte;
+    return readEscape(text, 0, text.length) > 0 ? meaning.bytes : -1;
+  });
+}
+
 function newLoop(): Loop {
   const { memory, exports } = instantiate<Pick<Loop, "copyPlain">>(ESCAPES_WASM, layout.ESCAPES_MEMORY_BYTES);
   const bytes = new Uint8Array(memory.buffer);
-  const pairs = new Int16Array(memory.buffer, layout.PAIR_MEANINGS, 256);
-  for (const byte of pairs.keys())
-    pairs[byte] = readEscape(Uint8Array.of(BACKSLASH, byte), 0, 2) > 0 ? meaning.bytes : -1;
+  new Int16Array(memory.buffer, layout.PAIR_MEANINGS).set(meaningsAfter("\\"));
+  new Int16Array(memory.buffer, layout.HEX_DIGITS).set(meaningsAfter("%0"));
   for (const [decoder, openers] of openersOf.entries())
     for (const byte of openers) bytes[layout.OPENERS + decoder * 16 + (byte & 15)] |= 1 << (byte >> 4);
   return { bytes, numbers: new Int32Array(memory.buffer), copyPlain: exports.copyPlain };

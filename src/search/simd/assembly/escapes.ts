@@ -1,7 +1,21 @@
-// The innermost loop of the decoders of escapes. It copies text sixteen bytes at a time, and looks up `\n` and its like.
-import { ESCAPED_TEXT, OPENERS, PAIR_MEANINGS, PAIR_SEAMS, PLAIN_TEXT, SEAM_BYTES, WRITTEN } from "../escapes-layout";
+// The innermost loop of the decoders of escapes. It copies text sixteen bytes at a time, and looks up `\n`, `%2F` and their like.
+import {
+  ESCAPED_TEXT,
+  HEX_DIGITS,
+  OPENERS,
+  PAIR_MEANINGS,
+  PAIR_SEAMS,
+  PLAIN_TEXT,
+  SEAM_BYTES,
+  WRITTEN,
+} from "../escapes-layout";
 
 const BACKSLASH: i32 = 0x5c;
+const PERCENT: i32 = 0x25;
+
+function lookUp(table: i32, at: i32): i32 {
+  return <i32>load<i16>(table + ((<i32>load<u8>(at, ESCAPED_TEXT)) << 1));
+}
 
 /**
  * Copies the text from `from` up to `to`, or up to an opener that it cannot read, and returns where it stopped.
@@ -26,10 +40,14 @@ export function copyPlain(from: i32, to: i32, decoder: i32, origin: i32, plainOr
     }
     at += ctz(openers);
     written += ctz(openers);
-    const meaning = <i32>load<i16>((<i32>load<u8>(at, ESCAPED_TEXT + 1)) << 1, PAIR_MEANINGS);
-    if (at + 1 >= to || <i32>load<u8>(at, ESCAPED_TEXT) !== BACKSLASH || meaning < 0) break;
+    const opener = <i32>load<u8>(at, ESCAPED_TEXT);
+    const length = opener === PERCENT ? 3 : 2;
+    let meaning = -1;
+    if (opener === BACKSLASH) meaning = lookUp(PAIR_MEANINGS, at + 1);
+    else if (opener === PERCENT) meaning = (lookUp(HEX_DIGITS, at + 1) << 4) | lookUp(HEX_DIGITS, at + 2);
+    if (at + length > to || meaning < 0) break;
     store<u8>(written++, meaning, PLAIN_TEXT);
-    at += 2;
+    at += length;
     store<i32>(seam, plainOrigin + written, PAIR_SEAMS);
     store<i32>(seam, origin + at, PAIR_SEAMS + 4);
     store<i32>(seam, origin + at, PAIR_SEAMS + 8);
