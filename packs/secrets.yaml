@@ -23,6 +23,8 @@ include:
   - ./secrets/password-hashes.yaml
   - ./secrets/http.yaml
   - ./secrets/connections.yaml
+  - ./secrets/protocols.yaml
+  - ./secrets/calls.yaml
   - ./secrets/commands.yaml
   - ./secrets/assignments.yaml
   - ./secrets/structures.yaml

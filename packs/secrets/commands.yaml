@@ -24,7 +24,7 @@ rules:
     commands:
       - "{docker,podman,buildah,skopeo,nerdctl,oras,crane,az,oc,cf,registry} login -p SECRET"
       - "{sshpass,twine,mongo,mongosh,mongodump,mongorestore,mongoexport,mongoimport,cqlsh,cypher-shell} -p SECRET"
-      - "{couchbase-cli,rabbitmqadmin,mcrcon,racadm,rdesktop,psexec,evil-winrm,smbmap,veracrypt,steghide} -p SECRET"
+      - "{couchbase-cli,rabbitmqadmin,mcrcon,certutil,racadm,rdesktop,psexec,evil-winrm,smbmap,veracrypt,steghide} -p SECRET"
       - sshpass -pSECRET
       - "{redis-cli,valkey-cli} ... {-a,AUTH,auth} SECRET"
       - "{useradd,usermod} -p SECRET"
@@ -63,7 +63,9 @@ rules:
       - "{wpa_passphrase,sentinel auth-pass,drush upwd,user-secrets set} _ SECRET"
       - samba-tool user {create,add} _ SECRET
       - networksetup -setairportnetwork _ _ SECRET
-      - db2 connect using SECRET
+      - "{db2,DB2} ... {using,USING} SECRET"
+      - createUser _ {MD5,SHA,SHA-256,SHA-512} SECRET
+      - createUser ... {AES,DES} SECRET
       - neighbor _ password SECRET
       - net user _ SECRET
       - mc alias set _ _ _ SECRET

@@ -7,8 +7,6 @@ definitions:
   url_symbol: '(?:[^\x00-\x20"`\\/@<>]|\\+[^\x00-\x20"''`\\/@<>nrtux])'
   # People paste passwords into URLs unescaped. The last `@` before the host ends one.
   url_password: '{{url_symbol}}+(?:@[^\x00-\x20"''`\\/@<>?,;]*)*'
-  # An argument of a call, and the comma after it.
-  passed: '(?:"[^"\r\n]*"|''[^''\r\n]*''|\([^()\r\n]*\)|\{[^{}\r\n]*\}|[^,"''(){}\r\n])+,\s*'
   url_password_with_slash: '(?:\d|\d*[A-Za-z+!$*^][\w+=!$*^&-]*)(?:/[\w+=!$*^&:-]+){1,4}'
 
 rules:
@@ -79,19 +77,6 @@ rules:
     examples: ["requirepass wren5520x"]
     counter_examples: ["requirepass <password>", "if requirepass is set"]
 
-  - id: protocol-password
-    description: The password in a line of IRC, IMAP, SMTP, FIX or a modem, in the settings of Redis, Postfix, NUT, OpenWrt and SQLCipher, or in a Wi-Fi QR code.
-    pattern: '(?i:nickserv :?identify) (?:\S+ )?({{shell_word}})|\d LOGIN \S+@\S+ {{quote}}?({{shell_word}})|CWJAP\w*="[^"]*",{{quoted}}|[|\x01]554=([^|\x01\r\n]+)|MONITOR \S+@\S+ \d \S+ ({{shell_word}})|AUTH PLAIN ({{base64}}{12,}=*)|(?:SETUSER (?:\S+ )+?| on )>({{shell_word}}) [~+&a]|:(?:587|465|2525)[ \t]+[\w.+@-]+:((?:[a-z]{4} ){3}[a-z]{4}|{{shell_word}})|(?:option key|(?i:pragma (?:re)?key) ?=) ?{{quoted}}|WIFI:(?:[A-Z]:[^;\r\n]*;){1,3}P:([^;\r\n]+)'
-    capture: first
-    validator: literal
-    examples:
-      - { in: "/msg NickServ IDENTIFY bob wren", out: "/msg NickServ IDENTIFY bob [REDACTED:protocol-password]" }
-      - "[smtp.example]:587 bob@a.example:wren"
-      - "option key 'red fig'"
-      - "WIFI:T:WPA;S:Loft;P:wren;;"
-      - "user app on >wren ~* +@all"
-    counter_examples: ["/msg NickServ IDENTIFY <password>", "250 AUTH PLAIN LOGIN"]
-
   - id: mysql-temporary-password
     description: The first root password, as the MySQL server and its container image log it.
     pattern: '(?:temporary password is generated for root@localhost|GENERATED ROOT PASSWORD): ((?:[^\s"\\]|\\[^nrt"\s])+)'
@@ -117,16 +102,3 @@ rules:
     validator: literal
     examples: [{ in: 'auth=("bob", "wren")', out: 'auth=("bob", "[REDACTED:login-pair]")' }]
     counter_examples: ['auth=("bob", password)']
-
-  - id: call-password
-    description: A string in the place where a well-known function takes a password or a key.
-    pattern: '(?:(?:Fernet|hmac\.new|SecretKeySpec|SecurityKey\([\w.]+|= crypt)\(\s*|(?:WiFi\.(?:begin|softAP)|(?:wlan|sta_if|wifi)\.connect|jwt\.(?:sign|verify|encode|decode)|(?i:pgp_sym_|aes[_.])(?i:en|de)(?i:crypt)|createHmac|HmacSHA256|simple_bind_s|BasicAuth|basic_auth|(?:AuthTokens|auth|Credentials)\.basic|PlainCredentials|PasswordAuthentication|[Ss]tore\.load|X509Certificate2|oci_connect)\(\s*{{passed}}|(?:mysqli?_connect|new mysqli|new PDO|getConnection|DBI->connect|create_(?:super)?user|ldap_bind|ftp_login|imap_open|odbc_connect|PlainAuth|new Sequelize|hash_hmac|openssl_(?:en|de)crypt|WithEmailAndPassword)\(\s*{{passed}}{{passed}})b?{{quoted}}'
-    capture: first
-    validator: literal
-    examples:
-      - {
-          in: 'mysqli_connect($host, "bob", "wren", "shop")',
-          out: 'mysqli_connect($host, "bob", "[REDACTED:call-password]", "shop")',
-        }
-      - "jwt.sign({ id: 1, role: 2 }, 'red fig')"
-    counter_examples: ['mysqli_connect($host, "bob", $password, "shop")']

@@ -80,6 +80,6 @@ words:
     include omit inherit write read auto ask never always done skipped complete unauthorized forbidden sorry bad expected passed fail same origin
 
   # In a sentence a value comes after one of the first, and whose it is or where it works after one of the second.
-  copula: is be ist lautet es est é è är er jest je
+  copula: is was be ist lautet es est é è är er jest je
   owner: >-
     for of from by on at in as under when en sent user username login account host server cluster id name named version ticket

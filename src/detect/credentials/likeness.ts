@@ -4,10 +4,10 @@ import { latin1 } from "../../bytes.js";
 import { anyOf } from "../validator.js";
 import { type Value, wordsIn } from "./measure.js";
 import { type Name, Strength } from "./names.js";
-import { MEASURED_BYTES } from "./rarity.js";
+import { MEASURED_BYTES, NOISE_BITS } from "./rarity.js";
 import { SENSITIVE, type Vocabulary, WORD_LISTS } from "./vocabulary.js";
 
-/** From the least telling: among other words, in quotes or last in its line, alone in it, after a colon, and after `is`. */
+/** From the least telling: among other words, in quotes or last in its line, all of a line or an argument, after a colon, and after `is`. */
 export const Place = { Near: 0, Apart: 1, Alone: 2, Announced: 3, Stated: 4, Never: 5 } as const;
 export type Place = (typeof Place)[keyof typeof Place];
 const { Near, Apart, Alone, Announced, Stated, Never } = Place;
@@ -31,7 +31,7 @@ type Places = readonly [password: Place, secret: Place, other: Place];
 
 /** `Qm7Zt2Lw9Xc4`, and what is as likely to be an id: noise in one case, a digest, a UUID, or groups of digits. */
 const KEY: Places = [Near, Near, Apart];
-const ID: Places = [Alone, Alone, Never];
+const ID: Places = [Alone, Alone, Alone];
 const PIN: Places = [Announced, Announced, Announced];
 const NOISE = /^(?!0x)[\w+/][\w+/.-]{11,}={0,2}$/;
 const DIGEST = /^(?=.*\d)[\da-f-]{20,}$|^0x[\da-f]{64}$|^(?:[\da-f]{4,6}-)+[\da-f]{4,6}$(?<=\d.*)/i;
@@ -47,14 +47,14 @@ const CHOSEN: readonly (readonly [shape: RegExp, places: Places, lists: number])
   ],
   // darkr00m   tacKey4Lab
   [
-    /^(?=.*[a-z]{2})(?=.*(?:\d[a-z]|4[A-Z]))(?=.{7,24}$)[A-Za-z]+(?:(?:[013457]|00|33)[A-Za-z]+)+\d*$/,
+    /^(?=.*[a-z]{2})(?=.*(?:\d[a-z]|[34][A-Z][a-z]))(?=.{7,24}$)[A-Za-z]+(?:(?:[013457]|00|33)[A-Za-z]+)+\d*$/,
     [Near, Apart, Near],
     0,
   ],
   // Seoulmate88   Tiramisu.90
-  [/^(?=.*[A-Z])(?=.*[a-z]{2})(?=.*\d)(?=.{8,24}$)[^_]+$/, [Near, Announced, Apart], code | harmless],
+  [/^(?=.*[A-Z])(?=.*[a-z].*[a-z])(?=.*\d)(?=.{8,24}$)[^_]+$/, [Near, Announced, Apart], code | harmless],
   // redfox2019   moonlight-88
-  [/^[A-Za-z\x80-\xff]{3,}(?:[-_][A-Za-z]{3,})*[-_#@&]?\d{2,}[a-z]*$/, [Announced, Stated, Never], code | harmless],
+  [/^[A-Za-z\x80-\xff]{3,}(?:[-_][A-Za-z]{3,})*[-_#@&]?(?:\d{2,}|(?<=.{8})\d)[a-z]*$/, [Alone, Stated, Never], code | harmless],
   // brisk-walnut-ferry   5093   bigredbarn
   [/^(?:[A-Za-z]{3,}[-_]){2,}[A-Za-z]{3,}$/, [Announced, Never, Never], ORDINARY],
   [/^\d{4,}$/, [Stated, Never, Never], 0],
@@ -69,7 +69,8 @@ function placesOf(vocabulary: Vocabulary, name: Name, value: Value): Places | un
     return /[a-z]/.test(word) && /[A-Z]/.test(word) ? KEY : ID;
   if (word.length > MAX_CHOSEN_BYTES || OTHER_THING.test(word) || STANDARD.test(word)) return undefined;
   const [, places, lists = 0] = CHOSEN.find(([shape]) => shape.test(word)) ?? [];
-  return lists && wordsIn(vocabulary, value).any & lists ? undefined : places;
+  // Noise holds short words by chance.
+  return lists && value.rarity < NOISE_BITS / 2 && wordsIn(vocabulary, value).any & lists ? undefined : places;
 }
 
 /** The least place in which a word near this name is taken for a secret. */

@@ -150,11 +150,13 @@ function readWords(entry: Entry, isCall: boolean, before: number): Task | undefi
       if (isCall || name.strength < Strength.Weak) return undefined;
       const leadsOn = LEADS_ON[text[entry.runStart(end, BLANKS_AND_QUOTES) - 1]] === 1;
       const isMessage = words > 0 && !leadsOn && !(lineKinds & ~(Letter | Digit | Joiner | Foreign));
-      return readBelow(entry, leadsOn && isSubject ? Place.Announced : Place.Alone, isMessage ? 1 : MAX_PREFIX_WORDS);
+      // A name that is all of its line is more likely one of a list.
+      const least = words === 0 && entry.nameStart >= 0 && entry.opensLine() ? Place.Apart : Place.Alone;
+      return readBelow(entry, leadsOn && isSubject ? Place.Announced : least, isMessage ? 1 : MAX_PREFIX_WORDS);
     }
     const kinds = kindsOf(entry, start);
     if (kinds & ~(Letter | Digit) && isReplacement(entry, start)) return undefined;
-    if (isCandidate && (place > Place.Near || hasShape(kinds, end - start)) && hides(entry, start, place))
+    if (isCandidate && (place > Place.Near || hasShape(kinds, end - start)) && hides(entry, start, isCall ? Place.Alone : place))
       return goOn(entry, "nearby", isCall);
 
     const lists = kinds & Digit ? 0 : listsOf(credentials.vocabulary, text, start, end);

@@ -1,6 +1,6 @@
 // A value with no quotes: where it ends, and what the text after it says of whether it is data, code or prose.
 import { BACKSLASH, CLOSE_BRACE, COMMA, findByte, QUOTE, SEMICOLON, SPACE } from "../../bytes.js";
-import { bytesOf, END, QUOTES, WORD_ENDS } from "./cursor.js";
+import { BLANKS, bytesOf, END, QUOTES, WORD_ENDS } from "./cursor.js";
 import type { Entry, Rest } from "./entry.js";
 import { isSentence, mayBeSecret, Sign } from "./judge.js";
 import { isGenerated, isPlainWord, JUDGED_BYTES, measure, type Value, wordsIn } from "./measure.js";
@@ -62,7 +62,10 @@ function skipWord(entry: Entry): number {
   const limit = start + JUDGED_BYTES;
   if (delimiter === SEMICOLON) {
     // In a connection string a value may hold blanks, and within braces anything.
-    if (skip(entry, BRACED) || (entry.skipAll(IN_CONNECTION, limit) > 0 && entry.peek() === SEMICOLON)) return entry.at;
+    if (skip(entry, BRACED) || (entry.skipAll(IN_CONNECTION, limit) > 0 && entry.peek() === SEMICOLON)) {
+      entry.at = Math.max(entry.runStart(entry.at, BLANKS), start);
+      return entry.at;
+    }
     entry.at = start;
   } else if (delimiter === CLOSE_BRACE) {
     // So may a variable's default.

@@ -1,0 +1,51 @@
+description: Passwords that only the syntax of one protocol or program marks.
+
+definitions:
+  irc: '(?i:nickserv :?identify) (?:\S+ )?({{shell_word}})'
+  imap: '\d LOGIN \S+@\S+ {{quote}}?({{shell_word}})'
+  ftp: '331 (?:Pass|Please|User)[^\r\n]*\r?\n(?:\S+ )?PASS ({{shell_word}})'
+  smtp: "AUTH PLAIN ({{base64}}{12,}=*)"
+  fix: '[|\x01]554=([^|\x01\r\n]+)'
+  modem: 'CWJAP\w*="[^"]*",{{quoted}}'
+
+  postfix: ':(?:587|465|2525)[ \t]+[\w.+@-]+:((?:[a-z]{4} ){3}[a-z]{4}|{{shell_word}})'
+  redis_acl: '(?:SETUSER (?:\S+ )+?| on )>({{shell_word}}) [~+&a]'
+  nut: 'MONITOR \S+@\S+ \d \S+ ({{shell_word}})'
+  ipsec: ": (?:EAP|XAUTH) {{quoted}}"
+  openwrt: "option key {{quoted}}"
+  sqlcipher: "(?i:pragma (?:re)?key) ?= ?{{quoted}}"
+  composer: 'config (?:-\S+ )?http-basic\.\S+ \S+ {{quote}}?({{shell_word}})'
+  libcurl: 'USERPWD, "[^:"]*:([^"]+)'
+  wifi_code: 'WIFI:(?:[A-Z]:[^;\r\n]*;){1,3}P:([^;\r\n]+)'
+
+rules:
+  - id: protocol-password
+    description: The password in a login of IRC, IMAP, FTP, SMTP or FIX, or in a modem's command.
+    pattern: "{{irc}}|{{imap}}|{{ftp}}|{{smtp}}|{{fix}}|{{modem}}"
+    capture: first
+    validator: literal
+    examples:
+      - { in: "/msg NickServ IDENTIFY bob wren", out: "/msg NickServ IDENTIFY bob [REDACTED:protocol-password]" }
+      - "a1 LOGIN bob@a.example wren"
+      - "331 Password required\r\nPASS wren\r\n"
+      - "AUTH PLAIN AGJvYgB3cmVu"
+      - "35=A|553=bob|554=wren|10=092|"
+      - 'AT+CWJAP="Loft","wren"'
+    counter_examples: ["/msg NickServ IDENTIFY <password>", "250 AUTH PLAIN LOGIN", "PASS src/a.test.js"]
+
+  - id: setting-password
+    description: The password in a setting of Postfix, Redis, NUT, strongSwan, OpenWrt, SQLCipher, Composer or libcurl, or in a Wi-Fi QR code.
+    pattern: "{{postfix}}|{{redis_acl}}|{{nut}}|{{ipsec}}|{{openwrt}}|{{sqlcipher}}|{{composer}}|{{libcurl}}|{{wifi_code}}"
+    capture: first
+    validator: literal
+    examples:
+      - { in: "[mx.example]:587 bob@a.example:wren", out: "[mx.example]:587 bob@a.example:[REDACTED:setting-password]" }
+      - "user app on >wren ~* +@all"
+      - "MONITOR ups@localhost 1 bob wren primary"
+      - 'bob : EAP "wren"'
+      - "option key 'red fig'"
+      - "PRAGMA key = 'red fig';"
+      - "composer config http-basic.a.example bob wren"
+      - 'curl_easy_setopt(h, CURLOPT_USERPWD, "bob:wren");'
+      - "WIFI:T:WPA;S:Loft;P:wren;;"
+    counter_examples: ["relayhost = [mx.example]:587", "option key '${KEY}'", "click on >Settings and save"]
