@@ -119,7 +119,11 @@ function factsOf({ strength, vague }: Name, signs: number, value: Value, words: 
   )
     facts |= Common;
   if (kinds & Blank && isSentence(words, signs, value))
-    facts |= (any & message && (!(signs & Variable) || isCapitalized(value) || any & SENSITIVE)) || (isLabel && any & SENSITIVE) ? Sentence | Message : Sentence;
+    facts |=
+      (any & message && (!(signs & Variable) || isCapitalized(value) || any & SENSITIVE)) ||
+      (isLabel && any & SENSITIVE)
+        ? Sentence | Message
+        : Sentence;
   return facts;
 }
 

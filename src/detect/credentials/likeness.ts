@@ -54,7 +54,11 @@ const CHOSEN: readonly (readonly [shape: RegExp, places: Places, lists: number])
   // Seoulmate88   Tiramisu.90
   [/^(?=.*[A-Z])(?=.*[a-z].*[a-z])(?=.*\d)(?=.{8,24}$)[^_]+$/, [Near, Announced, Apart], code | harmless],
   // redfox2019   moonlight-88
-  [/^[A-Za-z\x80-\xff]{3,}(?:[-_][A-Za-z]{3,})*[-_#@&]?(?:\d{2,}|(?<=.{8})\d)[a-z]*$/, [Alone, Stated, Never], code | harmless],
+  [
+    /^[A-Za-z\x80-\xff]{3,}(?:[-_][A-Za-z]{3,})*[-_#@&]?(?:\d{2,}|(?<=.{8})\d)[a-z]*$/,
+    [Alone, Stated, Never],
+    code | harmless,
+  ],
   // brisk-walnut-ferry   5093   bigredbarn
   [/^(?:[A-Za-z]{3,}[-_]){2,}[A-Za-z]{3,}$/, [Announced, Never, Never], ORDINARY],
   [/^\d{4,}$/, [Stated, Never, Never], 0],

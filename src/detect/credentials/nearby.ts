@@ -156,7 +156,11 @@ function readWords(entry: Entry, isCall: boolean, before: number): Task | undefi
     }
     const kinds = kindsOf(entry, start);
     if (kinds & ~(Letter | Digit) && isReplacement(entry, start)) return undefined;
-    if (isCandidate && (place > Place.Near || hasShape(kinds, end - start)) && hides(entry, start, isCall ? Place.Alone : place))
+    if (
+      isCandidate &&
+      (place > Place.Near || hasShape(kinds, end - start)) &&
+      hides(entry, start, isCall ? Place.Alone : place)
+    )
       return goOn(entry, "nearby", isCall);
 
     const lists = kinds & Digit ? 0 : listsOf(credentials.vocabulary, text, start, end);
