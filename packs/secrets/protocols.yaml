@@ -5,18 +5,18 @@ definitions:
   imap: '\d LOGIN \S+@\S+ {{quote}}?({{shell_word}})'
   ftp: '331 (?:Pass|Please|User)[^\r\n]*\r?\n(?:\S+ )?PASS ({{shell_word}})'
   smtp: "AUTH PLAIN ({{base64}}{12,}=*)"
-  fix: '[|\x01]554=([^|\x01\r\n]+)'
-  modem: 'CWJAP\w*="[^"]*",{{quoted}}'
+  fix: '[|\x01]554=([^|"\\\x01\r\n]+)'
+  modem: 'CWJAP\w*="[^"\r\n]*",{{quoted}}'
 
   postfix: ':(?:587|465|2525)[ \t]+[\w.+@-]+:((?:[a-z]{4} ){3}[a-z]{4}|{{shell_word}})'
-  redis_acl: '(?:SETUSER (?:\S+ )+?| on )>({{shell_word}}) [~+&a]'
+  redis_acl: '(?:SETUSER (?:\S+ )+?| on )>({{shell_word}}) (?:[~+&]|all)'
   nut: 'MONITOR \S+@\S+ \d \S+ ({{shell_word}})'
   ipsec: ": (?:EAP|XAUTH) {{quoted}}"
   openwrt: "option key {{quoted}}"
   sqlcipher: "(?i:pragma (?:re)?key) ?= ?{{quoted}}"
   composer: 'config (?:-\S+ )?http-basic\.\S+ \S+ {{quote}}?({{shell_word}})'
-  libcurl: 'USERPWD, "[^:"]*:([^"]+)'
-  wifi_code: 'WIFI:(?:[A-Z]:[^;\r\n]*;){1,3}P:([^;\r\n]+)'
+  libcurl: 'USERPWD, "[^:"\r\n]*:([^"\\\r\n]+)'
+  wifi_code: 'WIFI:(?:[A-Z]:[^;\r\n]*;){1,3}P:([^;"\\\r\n]+)'
 
 rules:
   - id: protocol-password

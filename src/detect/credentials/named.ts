@@ -4,12 +4,13 @@ import { followsDash } from "../../decode/line-prefixes.js";
 import { collect, openCollection } from "./collections.js";
 import type { Form } from "./compile.js";
 import { BLANKS, bytesOf, IN_NAME, QUOTES } from "./cursor.js";
-import type { Entry, Task } from "./entry.js";
+import type { Entry, Rest, Task } from "./entry.js";
 import { Sign } from "./judge.js";
+import { isPlainWord, measure } from "./measure.js";
 import { type Name, rateName, Strength } from "./names.js";
 import { readNearby } from "./nearby.js";
 import { phrases, skip, skipTo } from "./phrases.js";
-import { NOISE_BITS, rarityOf } from "./rarity.js";
+import { MEASURED_BYTES, NOISE_BITS, rarityOf } from "./rarity.js";
 import { openColumn } from "./tables.js";
 import { readElement, readValue } from "./values.js";
 import { WORD_LISTS } from "./vocabulary.js";
@@ -27,6 +28,7 @@ const PART_HEADER_BYTES = 'Content-Disposition: form-data; name="'.length;
 const WORDS = bytesOf(/[\w -]/);
 const LINKS = bytesOf(/[=: ]/);
 const ALPHANUMERICS = bytesOf(/[A-Za-z\d]/);
+const ENCODED = bytesOf(/[\w+/-]/);
 /** A manual page's source and a regular expression write `\-`, and neither is a string. */
 const ESCAPED = bytesOf(/[\t\n\r -,/:-@[-^`{-~]/);
 /** What a prompt shows for each key. */
@@ -56,8 +58,8 @@ function rate(entry: Entry): Name | undefined {
 }
 
 /** An id or a piece of base64 ends in `Pw` or `Key` by chance, and is no name. */
-function endsInNoise(entry: Entry, end: number): boolean {
-  const start = entry.runStart(end, ALPHANUMERICS);
+function endsInNoise(entry: Entry, end: number, alphabet = ALPHANUMERICS): boolean {
+  const start = entry.runStart(end, alphabet, MEASURED_BYTES);
   return end - start >= LEAST_NOISE_BYTES && rarityOf(entry.text, start, end) >= NOISE_BITS;
 }
 
@@ -83,36 +85,49 @@ export function readName(entry: Entry): Task | undefined {
   return next || name.vague || name.lists & parameter ? next : readAround(entry, anchor);
 }
 
-/** Where no way gives a value, the name may head a column, or stand in a sentence. */
+function readAnswer(entry: Entry): Rest | undefined {
+  [entry.form, entry.signs, entry.hold] = ["call", Sign.Quoted, entry.at];
+  entry.moveAnchor();
+  return readValue(entry);
+}
+
+function skipToAnswer(entry: Entry): boolean {
+  if (!entry.holds(":") || !QUOTES[entry.byteAt(entry.at + (entry.holds(": ") ? 2 : 1))]) return false;
+  entry.strings = [];
+  return skip(entry, ANSWER);
+}
+
+/** Where the words nearby begin, or -1. Where syntax gave a value, the judge has had the last word on it. */
+function startOfNearby(entry: Entry, anchor: number): number {
+  const { judged, form, signs, text } = entry;
+  if (judged?.secret || endsInNoise(entry, entry.nameEnd, ENCODED)) return -1;
+  if (!judged || form === "prose" || signs & Sign.Call) return anchor;
+  return isPlainWord(measure(text, judged.start, judged.end)) ? judged.end : -1;
+}
+
+/** Where no way gives a value, the name may be a prompt, head a column, or stand near its value. */
 function readAround(entry: Entry, anchor: number): Task | undefined {
   const { name, starved, hold } = entry;
-  const isHidden = entry.judged?.secret;
-  // Where syntax gave a value, the judge has had the last word on it.
-  const from = entry.judged && entry.form !== "prose" && !(entry.signs & Sign.Call) ? entry.judged.end : anchor;
+  const from = startOfNearby(entry, anchor);
   const isClear = name.strength >= Strength.Weak;
   entry.starved = false;
   entry.quote = 0;
   entry.at = anchor;
-  if (isClear && !isHidden && entry.holds(":") && QUOTES[entry.byteAt(anchor + (entry.holds(": ") ? 2 : 1))]) {
-    entry.strings = [];
-    if (skip(entry, ANSWER)) {
-      [entry.form, entry.signs, entry.hold] = ["call", Sign.Quoted, entry.at];
-      entry.moveAnchor();
-      const rest = readValue(entry);
-      entry.starved ||= starved;
-      return rest;
-    }
+  if (isClear && !entry.judged?.secret && skipToAnswer(entry)) {
+    const rest = readAnswer(entry);
+    entry.starved ||= starved;
+    return rest;
   }
   const column = isClear ? openColumn(entry) : undefined;
   const waits = starved || entry.starved;
   entry.starved = false;
   entry.at = from;
   entry.form = "prose";
-  const nearby = column || isHidden ? undefined : readNearby(entry);
+  const nearby = column || from < 0 ? undefined : readNearby(entry);
   if (!entry.starved && !entry.judged?.secret) entry.hold = entry.end;
   if (starved) entry.hold = Math.min(entry.hold, hold);
   entry.starved ||= waits;
-  if (column) entry.at = column.at;
+  entry.at = column ? column.at : Math.max(entry.at, anchor);
   return column?.task ?? nearby;
 }
 

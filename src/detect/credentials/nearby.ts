@@ -40,7 +40,7 @@ const LAST_IN_LINE = phrases(" W‹| ›E");
 const LAST_IN_CLAUSE = phrases(" W‹,|.|E›");
 const BEFORE_STRING = phrases(" ^'‹W|0›‹|N›‹ |'›");
 const OPENING = phrases("‹|,|:|}› |\t|‹|:|?›‹| ›E|(|' ");
-const MARKER = phrases("[redacted:");
+const MARKER = phrases("[redacted:|N***");
 const NEXT_LINE = phrases("\n");
 const LINE_END = phrases("‹|'|**›‹| ›E");
 

@@ -138,7 +138,7 @@ const CONTEXTS: readonly (readonly [sign: number, lead: string, gap: string])[] 
   [Dense, "‹,|{›N", ":S"],
   [Indented, "‹  |B\t|, ›N", " ="],
   [Indented, "'", ":"],
-  [InSentence, "L N", ":"],
+  [InSentence, "B‹|C›L N", ":"],
   [WordsFollow, "W(‹|G, ›N", ": "],
 ];
 
