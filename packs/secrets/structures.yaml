@@ -3,7 +3,7 @@ description: Values that a header or a manifest makes secret, whatever stands ne
 rules:
   - id: kubernetes-secret
     description: The values under `data` and `stringData` of a Kubernetes Secret, in YAML or JSON. A ConfigMap stays.
-    pattern: '(?:(?:apiVersion\\*"?: ?\\*"?v1|kind\\*"?: ?\\*"?Secret)(?:\\*"|\b)|stringData\\*"?:)()'
+    pattern: '(?:(?:apiVersion\\*["'']?: ?\\*["'']?v1|kind\\*["'']?: ?\\*["'']?Secret(?:List)?)(?:\\*["'']|\b)|stringData\\*["'']?:)()'
     capture: 1
     reader: kubernetes-secrets
     examples:

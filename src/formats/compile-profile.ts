@@ -1,5 +1,5 @@
 // Importing this loads the pattern compiler, which is slow to start.
-import { compileCredentials, cueRules, NAME_CUE, READER } from "../detect/credentials/compile.js";
+import { compileCredentials, cueRules, READER } from "../detect/credentials/compile.js";
 import type { VocabularySpec } from "../detect/credentials/vocabulary.js";
 import type { Action, Detection, Detector } from "../detect/detection.js";
 import { matchesByChance } from "../detect/encoded-runs.js";
@@ -65,7 +65,7 @@ const ESCAPE_RULE: RuleSpec = {
   action: { kind: "marker", text: "" },
 };
 
-const VALUE_RULE = { id: NAME_CUE, pattern: VALUE_CUE, capture: 1, reader: VALUE_FIRST };
+const VALUE_RULE = { id: VALUE_FIRST, pattern: VALUE_CUE, capture: 1, reader: VALUE_FIRST };
 
 /** The ways in which a pattern can take a line feed, or ask for a line's start. A wrong yes only costs time. */
 const OF_LINES = /\\[nsADWP]|\\x\{?0*[aA]|\^|\(\?[a-z]*s|\n|:space:/;

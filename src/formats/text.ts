@@ -16,7 +16,7 @@ import {
   passRecord,
   readContainerLog,
 } from "./container/log.js";
-import { mayFollowHead } from "./container/parts.js";
+import { endsHead, mayFollowHead } from "./container/parts.js";
 import { openSieve } from "./container/raw-matches.js";
 import type { Call, FormatReader } from "./format.js";
 import { layoutOf } from "./terminal/layout.js";
@@ -98,7 +98,7 @@ function scanWithLog(call: Call, text: Text, input: Tape, last: boolean, matches
   if (cues.length > ROW) sortMatches(cues, call.profile.detectors);
   for (let cue = 0; cue < cues.length; cue += ROW) {
     const at = startOf(cues, cue);
-    const isHead = call.profile.detectors[detectorOf(cues, cue)].reader === CONTAINER_LINES;
+    const isHead = call.profile.detectors[detectorOf(cues, cue)].reader === CONTAINER_LINES && endsHead(input, at);
     if (!text.log && !isHead && !mayFollowHead(input, at)) continue;
     text.log ??= openContainerLog(openSieve());
     text.log.cues.push(at);

@@ -12,13 +12,13 @@ import {
   latin1,
   OPEN_BRACE,
   OPEN_BRACKET,
-  QUOTE,
 } from "../../bytes.js";
 import { followsDash, modelOf, readLinePrefix } from "../../decode/line-prefixes.js";
 import { ROW } from "../../decode/rows.js";
 import { endOf, sliceOf, type Tape } from "../../decode/tape.js";
 import { spend } from "../../meter.js";
 import { addMatch, detectorOf, startOf } from "../../search/matches.js";
+import { QUOTES } from "../credentials/cursor.js";
 import type { Reading, ReadStep } from "../reading.js";
 
 export const KUBERNETES_SECRETS = "kubernetes-secrets";
@@ -52,7 +52,13 @@ interface Yaml {
 interface Json {
   /** How many backslashes stand before a quote, since a manifest may be in a string of another. */
   readonly escaping: number;
+  /** Python prints its dictionaries with apostrophes. */
+  readonly quote: number;
+  /** The items of a SecretList do not say their kind, and are read as more of the top level. */
+  readonly isList: boolean;
   depth: number;
+  /** The depth at which a closing bracket ends the manifest. */
+  lowest: number;
   backslashes: number;
   stringStart: number | undefined;
   afterColon: boolean;
@@ -68,7 +74,7 @@ const MAX_MANIFEST_BYTES = 3 * 1024 * 1024;
 const MAX_MANIFESTS = 6;
 const HEAD_BYTES = 512;
 const LINE_STEPS = 1000;
-const CUE = /(?:(\\*)")?(apiVersion|kind|stringData)\\*"?:(?: ?\\*"?\w+\\*"?)?$/;
+const CUE = /(?:(\\*)(["']))?(apiVersion|kind|stringData)\\*["']?:(?: ?\\*["']?(\w+)\\*["']?)?$/;
 const SCHEMA_KEY = /^(?:additionalProperties|description|type)$/;
 /** How an item of a List opens. */
 const FIRST_KEY = /^(?:apiVersion|kind|metadata)$/;
@@ -76,8 +82,11 @@ const FIRST_KEY = /^(?:apiVersion|kind|metadata)$/;
 const SETTING = /^(?:[A-Z_]+|[a-z]*(?:[A-Z_/][a-z]{2,})*\d*)$/;
 const FLOW_MEMBER = /[{,]\s*["']?[\w./-]+["']?:\s+(?:"([^"]*)"|'([^']*)'|([^,{}]*[^,{}\s]))/dg;
 const BASE64 = /^(?:[\w+/]{4})*(?:[\w+/]{2}==|[\w+/]{3}=)?$/;
+/** A line of it, wrapped at any width. */
+const WRAPPED_BASE64 = /^[\w+/]*={0,2}$/;
 const TEMPLATE = /^(?:\{\{.*\}\}|\$\{.*\}|\$\(.*\)|\$[A-Z_]+|<[\w -]+>|[|>][+-]?\d?)$/;
 const YAML_KEY = /^["']?([\w./-]+)["']?:(?:[ \t]+["']?|\r?$)/;
+const YAML_COMMENT = /^(?:"[^"]*"|'[^']*'|[^"'].*?)([ \t]#.*)/s;
 const YAML_VALUE_END = /["']?[ \t\r]*$/;
 
 const DATA_KEY = /^(?:data|stringData)$/;
@@ -95,19 +104,19 @@ function hideWaiting({ waiting, detector }: Manifest, { found }: ReadStep): void
 }
 
 /** These two return whether the manifest may still be a Secret. */
-function takeValue(manifest: Manifest, step: ReadStep, start: number, end: number): boolean {
+function takeValue(manifest: Manifest, step: ReadStep, start: number, end: number, base64 = BASE64): boolean {
   const { bytes, base } = step.tape;
   const opening = latin1(bytes, start - base, Math.min(end, start + HEAD_BYTES) - base);
   if (start === end || isTemplate(sliceOf(step.tape, start, end))) return true;
   manifest.isSecret ||= manifest.key === "stringData";
-  if (!manifest.isSecret && !BASE64.test(opening)) return takeKind(manifest, "");
+  if (!manifest.isSecret && !base64.test(opening)) return takeKind(manifest, undefined);
   manifest.waiting.push(start, end);
   if (manifest.isSecret || end - manifest.waiting[0] > step.maxUndecided) hideWaiting(manifest, step);
   return true;
 }
 
-function takeKind(manifest: Manifest, kind: string): boolean {
-  manifest.isSecret = kind === "Secret";
+function takeKind(manifest: Manifest, kind: string | undefined): boolean {
+  manifest.isSecret = kind === "Secret" || kind === "SecretList";
   if (!manifest.isSecret) manifest.waiting = [];
   return manifest.isSecret;
 }
@@ -176,7 +185,7 @@ function readYamlLine(
     if (isDashed && !yaml.isAllDashed && FIRST_KEY.test(key[1])) return false;
     [manifest.key, yaml.indent] = [key[1], 0];
     if (isInData(manifest)) return takeInlineData(manifest, step, valueStart, base + end);
-    return key[1] !== "kind" || takeKind(manifest, head.slice(key[0].length).replace(YAML_VALUE_END, ""));
+    return key[1] !== "kind" || takeKind(manifest, /^\w*/.exec(head.slice(key[0].length))?.[0]);
   }
   yaml.indent ||= line.indent;
   // A line that is indented further goes on with the value above it.
@@ -185,8 +194,12 @@ function readYamlLine(
   if (key && !takeDataKey(manifest, key[1])) return false;
   manifest.valueStart = base + start;
   if (!isWhole) return true;
-  const tail = latin1(bytes, Math.max(start, end - HEAD_BYTES), end);
-  return takeValue(manifest, step, base + start, base + end - tail.length + tail.search(YAML_VALUE_END));
+  const isWrapped = line.indent > yaml.indent;
+  const written = latin1(bytes, start - QUOTES[bytes[start - 1]], end);
+  const valueEnd = end - (isWrapped ? 0 : (YAML_COMMENT.exec(written)?.[1].length ?? 0));
+  const tail = latin1(bytes, Math.max(start, valueEnd - HEAD_BYTES), valueEnd);
+  const to = base + valueEnd - tail.length + tail.search(YAML_VALUE_END);
+  return takeValue(manifest, step, base + start, to, isWrapped ? WRAPPED_BASE64 : BASE64);
 }
 
 function readJson(manifest: Manifest, json: Json, step: ReadStep): boolean {
@@ -197,7 +210,7 @@ function readJson(manifest: Manifest, json: Json, step: ReadStep): boolean {
     const byte = bytes[manifest.at - base];
     const { stringStart, backslashes, escaping } = json;
     json.backslashes = byte === BACKSLASH ? backslashes + 1 : 0;
-    const isQuote = byte === QUOTE && backslashes % (2 * escaping + 2) === escaping;
+    const isQuote = byte === json.quote && backslashes % (2 * escaping + 2) === escaping;
     if (stringStart !== undefined) {
       if (byte === LINE_FEED || (isQuote && !takeJsonString(manifest, json, step, stringStart, manifest.at - escaping)))
         return false;
@@ -205,8 +218,10 @@ function readJson(manifest: Manifest, json: Json, step: ReadStep): boolean {
       json.stringStart = manifest.at + 1;
       if (json.depth === 1 && json.afterColon && isInData(manifest)) manifest.valueStart = json.stringStart;
     } else if (byte === COLON || byte === COMMA) json.afterColon = byte === COLON;
+    else if (byte === OPEN_BRACKET && json.isList && manifest.key === "items")
+      [json.depth, json.lowest, manifest.key] = [-1, -1, ""];
     else if (byte === OPEN_BRACE || byte === OPEN_BRACKET) [json.depth, json.afterColon] = [json.depth + 1, false];
-    else if ((byte === CLOSE_BRACE || byte === CLOSE_BRACKET) && json.depth-- === 0) return false;
+    else if ((byte === CLOSE_BRACE || byte === CLOSE_BRACKET) && json.depth-- === json.lowest) return false;
   }
   return end === endOf(step.tape);
 }
@@ -229,7 +244,9 @@ function openManifest({ bytes, base }: Tape, detector: number, at: number): Mani
   while (lineStart > Math.max(at - base - HEAD_BYTES / 2, 0) && bytes[lineStart - 1] !== LINE_FEED) lineStart--;
   const {
     1: escaping,
-    2: key = "",
+    2: quote = "",
+    3: key = "",
+    4: value,
     index = 0,
   } = CUE.exec(latin1(bytes, lineStart, at - base)) ?? ({} as Partial<RegExpExecArray>);
   const syntax: Yaml | Json =
@@ -240,7 +257,16 @@ function openManifest({ bytes, base }: Tape, detector: number, at: number): Mani
           isAllDashed: followsDash(bytes, lineStart + index),
           readTo: at,
         }
-      : { escaping: escaping.length, depth: 0, backslashes: 0, stringStart: undefined, afterColon: true };
+      : {
+          escaping: escaping.length,
+          quote: quote.charCodeAt(0),
+          isList: value === "SecretList",
+          depth: 0,
+          lowest: 0,
+          backslashes: 0,
+          stringStart: undefined,
+          afterColon: true,
+        };
   return {
     detector,
     start: at,

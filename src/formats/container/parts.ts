@@ -53,6 +53,11 @@ export function containerCue(withFinal: boolean): string {
   return String.raw`(?:(?:Z|:\d\d) std(?:out|err) ${withFinal ? "[PF]" : "P"} |\{"log": ?"|${OPENINGS})()`;
 }
 
+/** Whether a match of that pattern is a head, and no rule's opening. */
+export function endsHead({ bytes, base }: Tape, cue: number): boolean {
+  return bytes[cue - 1 - base] === SPACE || bytes[cue - 1 - base] === QUOTE;
+}
+
 /** A quick test for whether the head of a final CRI line may stand before the offset, on its line. */
 export function mayFollowHead({ bytes, base }: Tape, offset: number): boolean {
   const earliest = Math.max(offset - base - HEAD_BYTES, 0);

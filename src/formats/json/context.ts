@@ -26,9 +26,8 @@ import { CONTEXT_BYTES } from "../../search/rules/filters.js";
 import type { Rule } from "../../search/rules/rule-set.js";
 import type { Call } from "../format.js";
 import { findInText } from "../text.js";
-import { VALUE_KEY } from "./named-values.js";
 import { Kind } from "./tokens.js";
-import { type Document, wordAt } from "./values.js";
+import type { Document } from "./values.js";
 
 const NO_TOKEN = -1;
 const FIRST_STRETCH_BYTES = 64;
@@ -139,21 +138,18 @@ export function isOwnName({ profile }: Call, { bytes, tokens }: Document, offset
   );
 }
 
-/**
- * Scans a whole document's raw text. The names inside a long string are left to that string's own scan, and a pair whose
- * value comes first to the structure.
- */
+/** A document's structure shows its pairs, and a pair inside a string has a name, which is a candidate too. */
+export function isValueCue({ profile }: Call, rule: number): boolean {
+  return profile.detectors[rule].reader === VALUE_FIRST;
+}
+
+/** Scans a whole document's raw text. The names inside a long string are left to that string's own scan. */
 export function findInRaw(call: Call, document: Document, matches: Matches, onCandidate: (at: number) => void): void {
   const { bytes, tokens } = document;
   const tape = tapeOf(bytes);
   const scan = openScan(0);
-  const isInKey = (offset: number): boolean => {
-    const token = tokens.scalarAt(offset);
-    return token >= 0 && tokens.kind(token) === Kind.Key;
-  };
-  // The cue of a pair's value takes in what follows its key, so that key alone has none.
   scan.finder.onCandidate = (at, rule) => {
-    if (rule === undefined || call.profile.detectors[rule].reader !== VALUE_FIRST || !isInKey(at)) onCandidate(at);
+    if (rule === undefined || !isValueCue(call, rule)) onCandidate(at);
   };
   // A simple value lies within one string, and one with escapes is searched for it decoded.
   const skipEscapes = (offset: number): number => {
@@ -166,11 +162,12 @@ export function findInRaw(call: Call, document: Document, matches: Matches, onCa
       scan: openKnownScan(0, simple ? skipEscapes : undefined),
     }));
   scanTape(call, scan, tape, true, matches, (offset, byText, rule) => {
+    if (rule.id === VALUE_FIRST) return false;
     if (rule.id !== NAME_CUE && rule.id !== PROGRAM_CUE) return byText;
     const token = tokens.scalarAt(offset);
     if (token < 0 || !byText) return byText;
     if (tokens.end(token) - tokens.start(token) >= LONG_STRING_BYTES) return false;
-    return isInKey(offset) ? !VALUE_KEY.test(wordAt(document, token)) : !isOwnName(call, document, offset, rule);
+    return !isOwnName(call, document, offset, rule);
   });
   call.select?.(matches, tape);
   dropNamedByText(call, document, matches);

@@ -4,11 +4,10 @@ import { BACKSLASH, lineStart, NO_BYTES, slice } from "../../bytes.js";
 import { borrowRows, returnRows } from "../../decode/rows.js";
 import { endOf, sliceOf, type Tape } from "../../decode/tape.js";
 import { CONTAINER_LINES } from "../../detect/readers.js";
-import { VALUE_FIRST } from "../../detect/structure/value-first.js";
 import { type Sink, shiftedSink } from "../../redact/writer.js";
 import type { Call } from "../format.js";
 import { hasCaps } from "./caps.js";
-import { isOwnName } from "./context.js";
+import { isOwnName, isValueCue } from "./context.js";
 import { hideFields } from "./fields.js";
 import { ANY_DEPTH, lex, openLexer } from "./lexer.js";
 import { markSuspects } from "./suspects.js";
@@ -71,8 +70,7 @@ export class QuietRecords {
       call.scanner.eachCandidate(lines.bytes, (at, rule) => {
         const { reader } = detectors[rule];
         if (reader === CONTAINER_LINES && !hasLineRules && endsLine(lines, tokens.at(at))) isDockerLog = true;
-        // Only a name makes a pair, and that is a candidate too.
-        else if (reader !== VALUE_FIRST) {
+        else if (!isValueCue(call, rule)) {
           if (!isOwnName(call, lines, at, rules.rules[rule])) stops.push(at);
           suspect(at);
         }

@@ -7,7 +7,7 @@ import { willAllocate } from "../../meter.js";
 import { flagsOf } from "../../regex/byte-set.js";
 import { undoBackslashes } from "../../search/simd/unescapers.js";
 import type { Call } from "../format.js";
-import { isOwnName } from "./context.js";
+import { isOwnName, isValueCue } from "./context.js";
 import { sift } from "./sieve.js";
 import { Kind } from "./tokens.js";
 import { type Document, withText } from "./values.js";
@@ -36,6 +36,7 @@ export function markSuspects(
     if (token >= 0) tokens.suspect(token);
   };
   const onCandidate = (at: number, rule: number): void => {
+    if (isValueCue(call, rule)) return;
     suspect(at);
     mayMatch ||= !isOwnName(call, document, at, profile.rules.rules[rule]);
   };
