@@ -1,6 +1,6 @@
 // Text is one field. The other formats scan their fields here too.
 import { LINE_FEED } from "../bytes.js";
-import { sourceStart } from "../decode/decoded.js";
+import { sourceEnd } from "../decode/decoded.js";
 import { borrowRows, copyRow, ROW, returnRows } from "../decode/rows.js";
 import { endOf, sliceOf, type Tape, tapeOf, upTo } from "../decode/tape.js";
 import { CONTAINER_LINES } from "../detect/readers.js";
@@ -91,7 +91,7 @@ function scanWithLog(call: Call, text: Text, input: Tape, last: boolean, matches
   text.scan.finder.cues = undefined;
   const { terminal } = text;
   for (let cue = 0; terminal && cue < cues.length; cue += ROW)
-    cues.numbers[cue + START] = sourceStart(terminal.visible.decoded, startOf(cues, cue));
+    cues.numbers[cue + START] = sourceEnd(terminal.visible.decoded, startOf(cues, cue));
   // A known value may go on in the next line.
   for (let match = 0; call.known.length > 0 && match < matches.length; match += ROW)
     if (detectorOf(matches, match) === call.profile.knownDetector) copyRow(matches, match, cues);

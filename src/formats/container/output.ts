@@ -1,6 +1,6 @@
 // What a container wrote to one stream is scanned as one text, a line at a time, with no trace of the log around it.
 // A finished line never waits: what is undecided at its end is hidden, and the scan carries its state on to the next.
-import { ESC, findByte, isBlank, LINE_FEED, latin1, lineStart, slice } from "../../bytes.js";
+import { ESC, findByte, isBlank, LINE_FEED, slice } from "../../bytes.js";
 import {
   borrowDecoded,
   copyTo,
@@ -11,7 +11,6 @@ import {
   sourceEnd,
   sourceStart,
 } from "../../decode/decoded.js";
-import { MAX_PREFIX_BYTES } from "../../decode/line-prefixes.js";
 import { borrowRows, ROW, returnRows } from "../../decode/rows.js";
 import { append, endOf, shrink, sliceOf, type Tape, tapeOf, upTo } from "../../decode/tape.js";
 import { Kind } from "../../decode/terminal/codes.js";
@@ -19,10 +18,9 @@ import { kindOf, pieceAt, pieceEnd, pieceStart } from "../../decode/terminal/pie
 import { dropStartsAtLastByte } from "../../detect/finder.js";
 import { isArmor, PRIVATE_KEYS } from "../../detect/private-keys.js";
 import { spend } from "../../meter.js";
-import { fixedOpeningEnd } from "../../regex/opening.js";
 import { isOnTrail, openKnownScan, scanKnown } from "../../search/known/known-scan.js";
 import type { KnownValues } from "../../search/known/known-values.js";
-import { addMatch, detectorOf, endOfMatch, keepMatches, type Matches, startOf } from "../../search/matches.js";
+import { addMatch, detectorOf, endOfMatch, type Matches, startOf } from "../../search/matches.js";
 import { undoBackslashes } from "../../search/simd/unescapers.js";
 import type { Call } from "../format.js";
 import { forgetBefore, shrinkTerminal } from "../terminal/terminal.js";
@@ -37,6 +35,7 @@ import {
   watchForTerminal,
 } from "../text-scan.js";
 import { ESCAPED_FEED_BYTES, type Line, type Part } from "./parts.js";
+import { addUndecidedInLine } from "./undecided.js";
 
 /** Plain data. Its offsets count from where it was opened. */
 export interface Output {
@@ -49,12 +48,6 @@ interface Joined {
   readonly decoded: Decoded;
   readonly ends: readonly number[];
 }
-
-/** More than this is hidden without a look. */
-const MAX_UNDECIDED_WORDS_BYTES = 1024;
-/** Several words and a mark. Any other line may be an element's value, which only the next line would show. */
-const CODE = /^(?=\s*\S+\s+\S)[\s\S]*[;,(){}|>.]\s*$/;
-const CLONE_STEPS = 30_000;
 
 const endsLine = ({ bytes, length }: Tape): boolean => bytes[length - 1] === LINE_FEED;
 
@@ -115,43 +108,17 @@ export function scanParts(
   else if (!isQuiet(call, parts, bytes)) output = { tape: tapeOf(bytes), text: openTextScan(0) };
   if (output) {
     const matches = borrowRows();
-    scanLine(call, output, isLast, matches);
+    const { tape, text } = output;
+    watchForTerminal(call, text, tape, endOf(tape));
+    scanStride(call, text, tape, isLast, matches);
+    if (endsLine(tape)) addUndecidedInLine(call, text, tape, matches);
+    else addUndecidedInText(call, text, matches, endOf(tape));
     addInParts(call, output, joined, matches, from, found);
     returnRows(matches);
     outputs[stream] = afterLine(output, open !== undefined);
   }
   returnDecoded(joined.decoded);
   return output !== undefined;
-}
-
-function scanLine(call: Call, { tape, text }: Output, last: boolean, matches: Matches): void {
-  watchForTerminal(call, text, tape, endOf(tape));
-  scanStride(call, text, tape, last, matches);
-  const first = matches.length;
-  addUndecidedInText(call, text, matches, endOf(tape));
-  if (matches.length === first || !endsLine(tape)) return;
-  const { rules, credentials } = call.profile;
-  const { bytes, base, length } = tape;
-  let nameWaits = false;
-  keepMatches(matches, first, (match) => {
-    const [detector, start] = [detectorOf(matches, match), startOf(matches, match) - base];
-    const rule = rules.rules[detector];
-    if (!rule || rule.isCue || start < Math.max(length - MAX_UNDECIDED_WORDS_BYTES, 0)) return true;
-    // A line may well end in `Bearer`, and a rule's own words are no secret.
-    if (!call.profile.namedRules[detector]) return fixedOpeningEnd(rule.program, bytes, start, length, length) < length;
-    if (
-      detector === credentials.detectors.pair ||
-      !CODE.test(latin1(bytes, lineStart(bytes, start - MAX_PREFIX_BYTES, start), length))
-    )
-      return true;
-    nameWaits = true;
-    return false;
-  });
-  // The reader of names holds back more than it would hide. So it is asked what it makes of a text that ends here.
-  if (nameWaits) {
-    spend(CLONE_STEPS + length);
-    scanStride(call, structuredClone(text), tape, true, matches);
-  }
 }
 
 /** Lets go of the line. A new output has only borrowed its bytes. */
