@@ -94,13 +94,8 @@ export function sift(profile: Profile, document: Document, onEscaped: (token: nu
     const after = origin + SIEVE_BYTES < bytes.length ? tokens.at(origin + SIEVE_BYTES, first) + 1 : tokens.count;
     count = Math.min(after - first, SIEVE_TOKENS);
     spend(count * TOKEN_STEPS);
-    copyBytes(
-      bytes,
-      origin,
-      Math.min(origin + SIEVE_BYTES + 1 + HEAD_BYTES, bytes.length),
-      instance.bytes,
-      SIFTED_TEXT,
-    );
+    const textEnd = Math.min(origin + SIEVE_BYTES + 1 + HEAD_BYTES, bytes.length);
+    copyBytes(bytes, origin, textEnd, instance.bytes, SIFTED_TEXT);
     tokens.copyTo(instance.numbers, SIFTED_TOKENS / 4, first, count);
     const end = count * TOKEN_BYTES;
     for (let place = 0; place < end; place = (place & ~FLAGGED) + TOKEN_BYTES) {

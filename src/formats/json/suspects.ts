@@ -1,5 +1,5 @@
 // A scan has a fixed cost, and most fields are tiny. So the literal search runs once over the whole document, and only
-// the *suspects* get a closer look: scalars in which it finds a candidate, sensitive keys, and base64 of text.
+// the *suspects* get a closer look: scalars in which it finds a candidate, and those that the sieve catches.
 import { CLOSE_BRACE, CLOSE_BRACKET, isBlank, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../../bytes.js";
 import { borrowDecoded, returnDecoded, sourceStart } from "../../decode/decoded.js";
 import { endOf, sliceOf, tapeOf, upTo } from "../../decode/tape.js";
