@@ -28,7 +28,7 @@ const PART_HEADER_BYTES = 'Content-Disposition: form-data; name="'.length;
 const WORDS = bytesOf(/[\w -]/);
 const LINKS = bytesOf(/[=: ]/);
 const ALPHANUMERICS = bytesOf(/[A-Za-z\d]/);
-const ENCODED = bytesOf(/[\w+/-]/);
+const ENCODED = bytesOf(/[\w+/\\-]/);
 /** A manual page's source and a regular expression write `\-`, and neither is a string. */
 const ESCAPED = bytesOf(/[\t\n\r -,/:-@[-^`{-~]/);
 /** What a prompt shows for each key. */
@@ -58,9 +58,15 @@ function rate(entry: Entry): Name | undefined {
 }
 
 /** An id or a piece of base64 ends in `Pw` or `Key` by chance, and is no name. */
-function endsInNoise(entry: Entry, end: number, alphabet = ALPHANUMERICS): boolean {
-  const start = entry.runStart(end, alphabet, MEASURED_BYTES);
-  return end - start >= LEAST_NOISE_BYTES && rarityOf(entry.text, start, end) >= NOISE_BITS;
+function isNoise({ text }: Entry, start: number, end: number): boolean {
+  return end - start >= LEAST_NOISE_BYTES && rarityOf(text, start, end) >= NOISE_BITS;
+}
+
+/** A line of wrapped base64 may end in any name, and the line below it looks like a key. */
+function endsEncodedLine(entry: Entry): boolean {
+  const { nameStart, nameEnd } = entry;
+  const start = entry.runStart(nameEnd, ENCODED, MEASURED_BYTES);
+  return isNoise(entry, start, nameEnd) && isNoise(entry, Math.max(start, entry.lineStart(nameStart)), nameEnd);
 }
 
 /** The cursor is at the end of a name. */
@@ -68,7 +74,7 @@ export function readName(entry: Entry): Task | undefined {
   const { text, at: end } = entry;
   // `PRIVATE KEY-----` is no name.
   const name = text[end - 1] === HYPHEN ? undefined : rate(entry);
-  if (!name || name.strength === Strength.Harmless || (name.strength < Strength.Secret && endsInNoise(entry, end)))
+  if (!name || name.strength === Strength.Harmless || (name.strength < Strength.Secret && isNoise(entry, entry.runStart(end, ALPHANUMERICS), end)))
     return undefined;
   entry.name = name;
   entry.nameEnd = end;
@@ -100,7 +106,7 @@ function skipToAnswer(entry: Entry): boolean {
 /** Where the words nearby begin, or -1. Where syntax gave a value, the judge has had the last word on it. */
 function startOfNearby(entry: Entry, anchor: number): number {
   const { judged, form, signs, text } = entry;
-  if (judged?.secret || endsInNoise(entry, entry.nameEnd, ENCODED)) return -1;
+  if (judged?.secret || endsEncodedLine(entry)) return -1;
   if (!judged || form === "prose" || signs & Sign.Call) return anchor;
   return isPlainWord(measure(text, judged.start, judged.end)) ? judged.end : -1;
 }

@@ -1,6 +1,6 @@
 // Running text in any language, a program's own syntax, and the arguments of calls. Nothing says where the value is, so
 // the words after the cue are looked at one by one, and then a lone word on the line below. likeness.ts picks among them.
-import { COLON } from "../../bytes.js";
+import { COLON, SPACE } from "../../bytes.js";
 import { isLinePrefix } from "../../decode/line-prefixes.js";
 import { endBeforePlaceholder } from "../../decode/placeholder-shape.js";
 import { bytesOf, QUOTES } from "./cursor.js";
@@ -27,6 +27,8 @@ const LEAST_NOISE_BYTES = 16;
 const TOPIC: Name = { ...ARGUMENT, strength: Strength.Faint };
 
 const IN_WORD = bytesOf(/[!#-&(-_a-~\x80-\xbf\xc3-\xdf]/);
+/** The kinds of the characters that most words are made of, none of which is an escape. */
+const ORDINARY_KINDS = KINDS.map((kind) => kind & (Letter | Digit | Joiner));
 /** Quotes of any script, and the scripts that part no words. */
 const BETWEEN_WORDS = bytesOf(/[ \t"'`*:(\x80-\xc2\xe0-\xff]/);
 const CLOSERS = bytesOf(/[.,:;?)*]/);
@@ -44,18 +46,18 @@ const MARKER = phrases("[redacted:|N***");
 const NEXT_LINE = phrases("\n");
 const LINE_END = phrases("‹|'|**›‹| ›E");
 
-/** Skips the next word, and returns where it starts. Nothing before it is held back. */
+/** Skips the next word, and returns its kinds of character. It starts at the hold, since nothing before it is held back. */
 function skipWord(entry: Entry): number {
-  entry.skipAll(BETWEEN_WORDS);
-  const start = entry.at;
-  entry.hold = start;
-  entry.skipAll(IN_WORD);
-  return start;
-}
-
-function kindsOf({ text, at: end }: Entry, start: number): number {
+  const { text, end } = entry;
+  if (entry.at + 1 < end && text[entry.at] === SPACE && ORDINARY_KINDS[text[entry.at + 1]]) entry.at++;
+  else entry.skipAll(BETWEEN_WORDS);
+  let { at } = entry;
   let kinds = 0;
-  for (let at = start; at < end; at++) kinds |= KINDS[text[at]];
+  entry.hold = at;
+  while (at < end && ORDINARY_KINDS[text[at]]) kinds |= ORDINARY_KINDS[text[at++]];
+  entry.at = at;
+  if (at === end || text[at] !== SPACE) entry.skipAll(IN_WORD);
+  while (at < entry.at) kinds |= KINDS[text[at++]];
   return kinds;
 }
 
@@ -141,8 +143,8 @@ function readWords(entry: Entry, isCall: boolean, before: number): Task | undefi
       entry.signs = 0;
       return readValue(entry);
     }
-    const start = skipWord(entry);
-    const { at: end } = entry;
+    const kinds = skipWord(entry);
+    const { hold: start, at: end } = entry;
     const isCandidate = isOpen && !(before & owner) && (!isCall || QUOTES[text[start - 1]]);
     if (!isCandidate) entry.hold = entry.end;
     if (entry.starved) return undefined;
@@ -154,7 +156,6 @@ function readWords(entry: Entry, isCall: boolean, before: number): Task | undefi
       const least = words === 0 && entry.nameStart >= 0 && entry.opensLine() ? Place.Apart : Place.Alone;
       return readBelow(entry, leadsOn && isSubject ? Place.Announced : least, isMessage ? 1 : MAX_PREFIX_WORDS);
     }
-    const kinds = kindsOf(entry, start);
     if (kinds & ~(Letter | Digit) && isReplacement(entry, start)) return undefined;
     if (
       isCandidate &&
@@ -186,14 +187,15 @@ function opensText(entry: Entry, lineStart: number, start: number, place: Place)
 function readBelow(entry: Entry, place: Place, maxWords: number): Task | undefined {
   for (let lines = 0; lines <= MAX_BLANK_LINES && skip(entry, NEXT_LINE); lines++) {
     const lineStart = entry.at;
-    let start = skipWord(entry);
-    if (start === entry.at && !entry.starved) continue;
+    let kinds = skipWord(entry);
+    if (kinds === 0 && !entry.starved) continue;
     for (let words = 1; !entry.starved && !sees(entry, LINE_END) && !entry.starved; words++) {
       if (words === maxWords) return undefined;
-      start = skipWord(entry);
+      kinds = skipWord(entry);
     }
+    const { hold: start } = entry;
     const isUnfinished = entry.starved && entry.at === entry.end;
-    const mayBeHidden = isUnfinished || place === Place.Announced || hasShape(kindsOf(entry, start), entry.at - start);
+    const mayBeHidden = isUnfinished || place === Place.Announced || hasShape(kinds, entry.at - start);
     if (!mayBeHidden || !opensText(entry, lineStart, start, place) || !(isUnfinished || hides(entry, start, place)))
       break;
     entry.skipAll(BLANKS_AND_QUOTES);
