@@ -46,7 +46,9 @@ const endsInIdName = ending(
   /(?:(?:(?<![A-Za-z])(?:[Ii]d|ID|trace|span|seq|offset|inode|nonce|seed|ts|timestamp)|[a-z](?:Id|ID)|(?:trace|span)id)s?["'\\]{0,3}[ \t]?[:=#]?[ \t"'\\[]{0,4}|[\da-f]{16}[-:/])/,
 );
 /** The `card` of a marker that an earlier pass left is no name. */
-const endsInCardName = ending(/(?:(?<!REDACTED[:_][\w-]*)card|visa|maestro|unionpay|(?<![a-z])(?:cc|pan)(?![a-z]))\D{1,32}/i);
+const endsInCardName = ending(
+  /(?:(?<!REDACTED[:_][\w-]*)card|visa|maestro|unionpay|(?<![a-z])(?:cc|pan)(?![a-z]))\D{1,32}/i,
+);
 
 /** The span is a card number, and not one of the ids, one in ten, that pass the Luhn check. No id is written in groups. */
 export function isCardNotId(text: Uint8Array, start: number, end: number): boolean {

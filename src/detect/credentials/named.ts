@@ -74,7 +74,11 @@ export function readName(entry: Entry): Task | undefined {
   const { text, at: end } = entry;
   // `PRIVATE KEY-----` is no name.
   const name = text[end - 1] === HYPHEN ? undefined : rate(entry);
-  if (!name || name.strength === Strength.Harmless || (name.strength < Strength.Secret && isNoise(entry, entry.runStart(end, ALPHANUMERICS), end)))
+  if (
+    !name ||
+    name.strength === Strength.Harmless ||
+    (name.strength < Strength.Secret && isNoise(entry, entry.runStart(end, ALPHANUMERICS), end))
+  )
     return undefined;
   entry.name = name;
   entry.nameEnd = end;

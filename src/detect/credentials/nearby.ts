@@ -16,8 +16,9 @@ import { listsOf, WORD_LISTS } from "./vocabulary.js";
 
 const { Letter, Digit, Joiner, Symbolic, Markup, Foreign } = Kind;
 const { ambiguous, neutral, owner, copula, prose, harmless } = WORD_LISTS;
-/** Words that may be hidden, and words that may stand before the line's end or a lone word. */
+/** Words that may be hidden, fewer after a bare `key`, and words that may stand before the line's end or a lone word. */
 const MAX_WORDS = 10;
+const MAX_LONE_WORDS = 3;
 const MAX_LINE_WORDS = 24;
 const MAX_PREFIX_WORDS = 8;
 const MAX_BLANK_LINES = 2;
@@ -134,6 +135,8 @@ function placeAfter({ name, text }: Entry, lists: number, end: number): Place {
 /** Of a call, only the strings count. `before` has the lists of the word before the cursor. */
 function readWords(entry: Entry, isCall: boolean, before: number): Task | undefined {
   const { text, credentials, name } = entry;
+  const looksBelow = !isCall && name.strength >= Strength.Weak;
+  const maxWords = name.strength === Strength.Lone ? MAX_LONE_WORDS : MAX_WORDS;
   // In `password policy is …` the subject has changed.
   let isSubject = true;
   let isOpen = true;
@@ -149,7 +152,7 @@ function readWords(entry: Entry, isCall: boolean, before: number): Task | undefi
     if (!isCandidate) entry.hold = entry.end;
     if (entry.starved) return undefined;
     if (start === end) {
-      if (isCall || name.strength < Strength.Weak) return undefined;
+      if (!looksBelow) return undefined;
       const leadsOn = LEADS_ON[text[entry.runStart(end, BLANKS_AND_QUOTES) - 1]] === 1;
       const isMessage = words > 0 && !leadsOn && !(lineKinds & ~(Letter | Digit | Joiner | Foreign));
       // A name that is all of its line is more likely one of a list.
@@ -170,7 +173,8 @@ function readWords(entry: Entry, isCall: boolean, before: number): Task | undefi
     if (!(lists & neutral)) before = lists & prose && !(lists & copula) ? lists | (before & owner) : lists;
     place = isSubject && (words > 0 || kinds & Letter) ? placeAfter(entry, before, end) : Place.Near;
     const isCode = kinds & (Markup | Symbolic) && sees(entry, CODE, start);
-    isOpen &&= words < MAX_WORDS - 1 && (isCall || !(FULL_STOPS[text[end - 1]] || isCode));
+    isOpen &&= words < maxWords - 1 && (isCall || !(FULL_STOPS[text[end - 1]] || isCode));
+    if (!isOpen && !looksBelow) break;
     lineKinds |= kinds;
   }
   return undefined;

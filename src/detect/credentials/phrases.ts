@@ -4,14 +4,14 @@
 //   ¦     a bar          \n      a line break                 …    up to a few dozen characters of the line
 //
 // A capital letter, a blank, `0` and `'` stand for what `RUNS` and `SINGLES` say. All else stands for itself, in any case.
-import { CARRIAGE_RETURN, NO_BYTES } from "../../bytes.js";
+import { NO_BYTES } from "../../bytes.js";
 import { BLANKS, bytesOf, type Cursor, END, IN_LINE, IN_NAME, LINE_ENDS, QUOTES, SPECIAL } from "./cursor.js";
 
 const ANYTHING = "\x01";
 /** What is left of a phrase may open with these: any number of the next symbol, and the number of a table that fitted. */
 const MORE = "\x02";
 const FITTED = "\x03";
-const BETWEEN = "\xff";
+const [NOTHING, EVERYTHING] = [0, 1].map((flag) => new Uint8Array(END + 1).fill(flag));
 const MAX_TABLES = 64;
 const MAX_SKIPPED = 48;
 
@@ -58,35 +58,77 @@ const ROW_LENGTH = END + FLAGS + 1;
 /** By state and character: the next state, or 0 until that is first needed. There are a few thousand, whatever the text. */
 let steps = new Int32Array(64 * ROW_LENGTH);
 const states = new Map<string, State>();
-/** By row: its phrases, each with `BETWEEN` after it, which takes far less memory than a list. The first is unused. */
-const restsByRow = [""];
-/** By row, for `together`: a flag for each table that has fitted. */
-const fittedByRow = [NO_BYTES];
+/** By row: its phrases, and for `together` a flag for each table that has fitted. The first row is unused. */
+const rows: { readonly rests: readonly Rest[]; readonly fitted: Uint8Array }[] = [{ rests: [], fitted: NO_BYTES }];
+const rowOf = (state: State): (typeof rows)[number] => rows[(state / ROW_LENGTH) | 0];
 
-const rowOf = (state: State): number => (state / ROW_LENGTH) | 0;
-const restsOf = (state: State): string[] => restsByRow[rowOf(state)].split(BETWEEN).slice(0, -1);
+/** What is left of a phrase. */
+interface Rest {
+  readonly id: number;
+  readonly text: string;
+  /** The characters that it takes, what is left after one, and what is left with none. */
+  readonly takes: Uint8Array;
+  next: Rest | undefined;
+  readonly skipped: Rest | undefined;
+  /** `…` and terms take as little as they can. */
+  readonly isLazy: boolean;
+}
 
-function stateOf(given: readonly string[]): State {
+const rests = new Map<string, Rest>();
+const literals: Record<string, Uint8Array> = {};
+
+function charsOf(symbol: string): Uint8Array {
+  const chars = RUNS[symbol] ?? SINGLES[symbol] ?? literals[symbol];
+  if (chars) return chars;
+  literals[symbol] = new Uint8Array(END + 1);
+  for (const each of /[a-z]/.test(symbol) ? symbol + symbol.toUpperCase() : symbol)
+    literals[symbol][each.charCodeAt(0)] = 1;
+  return literals[symbol];
+}
+
+function restOf(text: string): Rest {
+  let rest = rests.get(text);
+  if (rest) return rest;
+  const [first] = text;
+  const skipped = first === MORE ? restOf(text.slice(2)) : first === "^" ? restOf(text.slice(1)) : undefined;
+  const takes =
+    first === FITTED ? EVERYTHING : !first || first === "^" ? NOTHING : charsOf(text[first === MORE ? 1 : 0]);
+  rest = {
+    id: rests.size,
+    text,
+    takes,
+    next: undefined,
+    skipped,
+    isLazy: text.includes(ANYTHING) || text.includes("T"),
+  };
+  rests.set(text, rest);
+  return rest;
+}
+
+function nextOf(rest: Rest): Rest {
+  const { text } = rest;
+  rest.next ??= text[0] === MORE || text[0] === FITTED ? rest : restOf(text[0] in RUNS ? MORE + text : text.slice(1));
+  return rest.next;
+}
+
+function stateOf(given: readonly Rest[]): State {
   const all = new Set(given);
-  for (const rest of all) if (rest[0] === MORE || rest[0] === "^") all.add(rest.slice(rest[0] === MORE ? 2 : 1));
-  const isMatch = all.has("");
-  // `…` and terms take as little as they can.
-  const rests = [...all].filter((rest) => !(isMatch && (rest.includes(ANYTHING) || rest.includes("T"))));
-  const key = [...rests.sort(), ""].join(BETWEEN);
+  for (const { skipped } of all) if (skipped) all.add(skipped);
+  const isMatch = all.has(restOf(""));
+  const kept = [...all].filter(({ isLazy }) => !(isMatch && isLazy));
+  const key = Buffer.from(new Uint16Array(kept.map(({ id }) => id)).sort().buffer).toString("latin1");
   let state = states.get(key);
   if (state) return state;
-  state = restsByRow.length * ROW_LENGTH + (isMatch ? IS_MATCH : 0);
+  state = rows.length * ROW_LENGTH + (isMatch ? IS_MATCH : 0);
   const fitted = new Uint8Array(MAX_TABLES);
-  for (const rest of rests) {
-    if (rest[0] === "^") state |= IS_CUT;
-    if (rest[0] === MORE && rest[1] === ANYTHING) state |= IS_SKIPPING;
-    if (rest[0] === FITTED) fitted[rest.charCodeAt(1)] = 1;
-    else if (rest !== "" && rest !== "^") state |= GOES_ON;
+  for (const { text, takes } of kept) {
+    if (text[0] === "^") state |= IS_CUT;
+    if (text[0] === MORE && text[1] === ANYTHING) state |= IS_SKIPPING;
+    if (text[0] === FITTED) fitted[text.charCodeAt(1)] = 1;
+    else if (takes !== NOTHING) state |= GOES_ON;
   }
   states.set(key, state);
-  restsByRow.push(key);
-  fittedByRow.push(fitted);
-  if (steps.length < restsByRow.length * ROW_LENGTH) {
+  if (steps.length < rows.push({ rests: kept, fitted }) * ROW_LENGTH) {
     const fewer = steps;
     steps = new Int32Array(2 * fewer.length);
     steps.set(fewer);
@@ -95,17 +137,11 @@ function stateOf(given: readonly string[]): State {
 }
 
 function addStep(state: State, char: number): State {
-  const written = String.fromCharCode(SINGLES.C[char] ? char | 0x20 : char);
-  const fits = (symbol: string): boolean =>
-    ((RUNS[symbol] ?? SINGLES[symbol])?.[char] ?? Number(symbol === written)) === 1;
-  const rests: string[] = [];
-  for (const rest of restsOf(state)) {
-    if (rest[0] === FITTED || (rest[0] === MORE && fits(rest[1]))) rests.push(rest);
-    else if (rest[0] === "\n" && char === CARRIAGE_RETURN) rests.push(MORE + rest);
-    else if (rest[0] !== MORE && rest[0] !== "^" && fits(rest[0]))
-      rests.push(rest[0] in RUNS ? MORE + rest : rest.slice(1));
-  }
-  const next = stateOf(rests);
+  const next = stateOf(
+    rowOf(state)
+      .rests.filter(({ takes }) => takes[char])
+      .map(nextOf),
+  );
   steps[(state & ~FLAGS) + char] = next;
   return next;
 }
@@ -129,8 +165,11 @@ function compile(sources: readonly string[], isBackward: boolean): State {
   return stateOf(
     all.map((phrase) => {
       const bytes = Buffer.from(phrase.replaceAll("¦", "|").replaceAll("…", ANYTHING));
-      const rest = (isBackward ? bytes.reverse() : bytes).toString("latin1").replaceAll(ANYTHING, MORE + ANYTHING);
-      return isBackward || rest.includes("^") ? rest : `${rest}^`;
+      const rest = (isBackward ? bytes.reverse() : bytes)
+        .toString("latin1")
+        .replaceAll(ANYTHING, MORE + ANYTHING)
+        .replaceAll("\n", `${MORE}\r\n`);
+      return restOf(isBackward || rest.includes("^") ? rest : `${rest}^`);
     }),
   );
 }
@@ -141,8 +180,8 @@ export const leads = (...sources: string[]): Phrases => ({ start: 0, compile: ()
 
 /** One table for `fittedBefore` to try them all at once. */
 export function together(tables: readonly Phrases[]): Phrases {
-  const marked = (table: Phrases, index: number): string[] =>
-    restsOf(startOf(table)).map((rest) => rest + FITTED + String.fromCharCode(index));
+  const marked = (table: Phrases, index: number): Rest[] =>
+    rowOf(startOf(table)).rests.map(({ text }) => restOf(text + FITTED + String.fromCharCode(index)));
   return { start: 0, compile: () => stateOf(tables.flatMap(marked)) };
 }
 
@@ -206,5 +245,5 @@ export function fittedBefore(cursor: Cursor, tables: Phrases, end: number): Uint
     state = after(state, char);
     if (state & IS_SKIPPING) skipped++;
   }
-  return fittedByRow[rowOf(state)];
+  return rowOf(state).fitted;
 }
