@@ -9,7 +9,7 @@ import { call, streamIn } from "./formats.js";
 const standard = await loadProfile("default");
 const TIME = "2027-01-02T10:00:01.123456789Z";
 /** These stay in a log, though a match in plain text takes them along. */
-const NO_SECRET = /\s|-{5}(?:BEGIN|END) [\w ]+-{5}|\x1b\[[\d;]*[A-Za-z]/g;
+const NO_SECRET = /\s|\\[nr]|-{5}(?:BEGIN|END) [\w ]+-{5}|\x1b\[[\d;]*[A-Za-z]/g;
 
 /** A log already, or a match of fixed words on several lines, the first of which goes out before the others come. */
 const UNFIT = / std(?:out|err) [PF] |^Opus\n/;

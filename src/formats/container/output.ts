@@ -11,6 +11,7 @@ import {
   sourceEnd,
   sourceStart,
 } from "../../decode/decoded.js";
+import { unfinishedEscapeAt } from "../../decode/escapes.js";
 import { borrowRows, ROW, returnRows } from "../../decode/rows.js";
 import { append, endOf, shrink, sliceOf, type Tape, tapeOf, upTo } from "../../decode/tape.js";
 import { Kind } from "../../decode/terminal/codes.js";
@@ -156,6 +157,7 @@ function addInParts(
 ): void {
   const shift = endOf(tape) - endOf(decoded.tape);
   const firstStart = decoded.tape.base + shift;
+  const readTo = tape.base + unfinishedEscapeAt(tape.bytes, firstStart - tape.base, tape.length);
   const isBlankAt = (offset: number): boolean => isBlank(tape.bytes[offset - tape.base]);
   for (let match = 0; match < matches.length; match += ROW) {
     spend(ends.length);
@@ -163,6 +165,8 @@ function addInParts(
     let [start, end] = [Math.max(startOf(matches, match), firstStart), endOfMatch(matches, match)];
     if (startOf(matches, match) < firstStart) while (start < end && isBlankAt(start)) start++;
     if (end === endOf(tape) && endsLine(tape)) while (end > start && isBlankAt(end - 1)) end--;
+    // Half an escape at the end of an unfinished line has not been read yet.
+    else if (end === readTo) end = endOf(tape);
     if (start >= end || sourceStart(decoded, start - shift) < from) continue;
     // The header went out before the key was known to follow, so the footer stays too.
     if (profile.detectors[detector].reader === PRIVATE_KEYS && isArmor(sliceOf(tape, start, end))) continue;
