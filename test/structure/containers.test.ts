@@ -52,6 +52,7 @@ describe("a container's log", () => {
       ["a Secret", "apiVersion: v1\ndata:\n  a: ‹d3Jlbg==›\n  b: ‹{{A16}}›\nkind: Secret\n"],
       ["a ConfigMap", 'apiVersion: v1\ndata:\n  a: "8080"\n  b: postgres\n  c: /var/log\nkind: ConfigMap\n'],
       ["an INSERT", "INSERT INTO u (name, password) VALUES\n('bob', '‹wren›'),\n('ann', '‹plumtree›');\n"],
+      ["a row of several lines", "INSERT INTO u (name, password) VALUES ('bob',\n'‹wren›');\n"],
       ["an element", "<password>\n  ‹Tulip7gravel42›\n</password>\n"],
       ["code", 'let key: Promise<ApiKey>;\nheaders["authorization"] = (\n  scheme + value\n)\n'],
       ["a rule's own words", "WWW-Authenticate: Bearer\nmodel: Opus\n"],

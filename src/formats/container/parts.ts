@@ -40,7 +40,7 @@ const TAIL_BYTES = '", "stream": "stdout"'.length;
 const LINE_STEPS = 300;
 /** CRI's head may stand behind a prefix. In a string, the line is some other program's. */
 const HEAD = /^[^"]*?(?:Z|:\d\d) std(out|err) ([PF])[ \r\n]|\{"log": ?"/;
-const HEAD_SO_FAR = /^\d{4}-\d\d-\d\dT[\d:.Z+-]*(?: s[a-z]{0,5}(?: [PF])?)? ?$/;
+const HEAD_SO_FAR = /^20\d\d-(?:$|\d\d-\d\dT[\d:.Z+-]*(?: std(?:out|err)(?: [PF])?)?)/;
 const DOCKER_TAIL = /^", ?"stream": ?"std(out|err)"/;
 const PLAIN_END = Buffer.from(String.raw`\n","stream":"std`);
 const [LETTER_E, LETTER_F, LETTER_N] = Buffer.from("eFn");
@@ -66,9 +66,13 @@ export function mayFollowHead({ bytes, base }: Tape, offset: number): boolean {
   return false;
 }
 
-/** Whether a line up to the offset is no more than the start of a CRI head. */
-export function endsInHead({ bytes, base }: Tape, offset: number): boolean {
-  return HEAD_SO_FAR.test(latin1(bytes, lineStart(bytes, offset - base - HEAD_BYTES, offset - base), offset - base));
+/** Whether a range starts in a CRI head. This needs no more of the line than the range, and the byte that ended it. */
+export function startsInHead(input: Tape, start: number, end: number): boolean {
+  const { bytes, base } = input;
+  if (start < base) return false;
+  const from = lineStart(bytes, start - base - HEAD_BYTES, start - base);
+  const line = latin1(bytes, from, Math.min(from + HEAD_BYTES, Math.min(end + 1, endOf(input)) - base));
+  return start - base - from < (HEAD_SO_FAR.exec(line)?.[0].length ?? 0);
 }
 
 /** If a Docker record's text starts at the offset, and is a whole line with no other escape before `limit`: that part. */

@@ -16,7 +16,7 @@ import {
   startOf,
 } from "../../search/matches.js";
 import type { Profile } from "../profile.js";
-import { ESCAPED_FEED_BYTES, endsInHead, type Part } from "./parts.js";
+import { ESCAPED_FEED_BYTES, type Part, startsInHead } from "./parts.js";
 
 /** Plain data. */
 export interface Sieve {
@@ -55,7 +55,7 @@ export function sift(
   hold: number,
   waitsAt = Infinity,
 ): number {
-  const { credentials, detectors, namedRules, knownDetector } = profile;
+  const { credentials, detectors, namedRules } = profile;
   const { parts, unsifted } = sieve;
   if (waitsAt !== sieve.waitsAt) {
     moveMatches(unsifted, raw);
@@ -68,8 +68,8 @@ export function sift(
     const growing = isGrowing(raw, match);
     // A pair's name may come on a later line, for which an output does not wait.
     const isNamed = namedRules[detector] === 1 && detector !== credentials.detectors.pair;
-    if (isNamed && endsInHead(input, end)) return false;
-    // A block of lines may have been read with their heads.
+    if ((namedRules[detector] === 1 || detectors[detector].reader) && startsInHead(input, start, end)) return false;
+    // A value may have been read with the head before it.
     const place = isNamed ? end + 1 : start;
     if (place >= waitsAt) {
       if (!growing) copyRow(raw, match, unsifted);
@@ -78,7 +78,7 @@ export function sift(
     }
     if (growing) keepFrom = Math.min(keepFrom, start);
     const part = firstOver(parts, END, start);
-    if (part === parts.length || place < startOf(parts, part) || detector === knownDetector) return true;
+    if (part === parts.length || place < startOf(parts, part)) return true;
     if (isNamed) return false;
     const overruns = growing || end > endOfMatch(parts, part);
     if (detectorOf(parts, part) === 1) return !overruns && detectors[detector].reader !== PRIVATE_KEYS;
