@@ -21,10 +21,10 @@ const OTHER_THING = anyOf(
   /[a-z]V\d$|\dT\d\d|[a-z][23]D$|^0x|^RFC|^[\da-f]+$(?<=[a-f].*)|^1[Pp]assword|^[A-Z]{2,}-\d+$/,
 );
 const STANDARD =
-  /(?:base|sha|md|aes|rsa|utf|int|float|win|windows|auth|pkcs|kdf|argon|ipv|tlsv?|sslv?|http|rfc|iso|wpa|krb|socks|\bed|fido|\bec|\bx|sqlite|html|web|log|neo|\bs|\bk|\bi|\bh)[-#]?\d{1,5}(?![\d!@#$])(?<=\D(?:[1-8]|1[0-268]|32|64|128|256|264|384|509|512|25519|8601))/i;
+  /(?:base|sha|md|aes|rsa|utf|int|float|win|windows|auth|pkcs|kdf|argon|ipv|tlsv?|sslv?|http|rfc|iso|wpa|krb|socks|chacha|poly|\bed|fido|\bec|\bx|sqlite|html|web|log|neo|\bs|\bk|\bi|\bh)[-#]?\d{1,5}(?![\d!@#$])(?<=\D(?:[1-8]|1[0-268]|32|64|128|256|264|384|509|512|20|1305|25519|8601))/i;
 /** How the words that say something of a password open and end, in the languages of the copulas. */
 const PREDICATE =
-  /(?:un|in|on|nie|ge|ab|ver|er|re[qcj]|[ck]orr|ob[lr]|dem|exp|some|any|every|no)|.*(?:ed|ing|ly|ble|al|ive|[ae]nt|ous|less|ful|[oae]ry|ic|est|[ktsd]en|[ntgkh]er|ever|ure|ate|que|[st]ion|ity|[ae]nce|igt?|lich|sch|iert|[aiu][dt][ao]|ri[ao]|ire|\xc3\xa9e?)s?$/;
+  /(?:un|in|on|nie|ge|ab|ver|er|re[qcj]|[ck]orr|ob[lr]|dem|exp|some|any|every|no)|.*(?:ed|ing|ly|ble|al|ive|[ae]nt|ous|less|ful|[oae]ry|ic|est|[ktsd]en|[ntgkh]er|lar|ady|ault|ever|ure|ate|que|[st]ion|ity|[ae]nce|igt?|lich|sch|iert|[aiu][dt][ao]|ri[ao]|ire|\xc3\xa9e?)s?$/;
 
 /** The least place for a shape: near a password's name, near a secret's, and near any other cue. */
 type Places = readonly [password: Place, secret: Place, other: Place];

@@ -92,7 +92,9 @@ export function readName(entry: Entry): Task | undefined {
   const strength = name.vague && name.strength < Strength.Password ? Strength.Lone : name.strength;
   const ways = waysAt(entry);
   const next = ways.length > 0 ? readFirstWay(entry, ways, strength) : undefined;
-  return next || name.vague || name.lists & parameter ? next : readAround(entry, anchor);
+  // What looks like a name and a value in prose may still be a table's header.
+  const isDone = next || (entry.judged?.secret && entry.form !== "prose");
+  return isDone || name.vague || name.lists & parameter ? next : readAround(entry, anchor);
 }
 
 function readAnswer(entry: Entry): Rest | undefined {

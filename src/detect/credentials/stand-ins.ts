@@ -26,9 +26,9 @@ export function isReference(value: string, allowsWords: boolean): boolean {
   return (allowsWords && !value.includes("[REDACTED:") ? WORDS_BESIDE : BESIDE).test(rest);
 }
 
-/** What is left of a masked value, an emoji, a file, an address, a manual page's font, and an object as Java and Python print it. */
+/** What is left of a masked value, one character, a file, an address, a manual page's font, and an object as Java and Python print it. */
 const POINTER = anyOf(
-  /^[!-/:-@[-`{-~ ]{0,7}$|^\xf0...$|^[A-Za-z_-]{0,16}(?:[xX]{4}[xX-]*|\*{4,}\w{0,4})$|^[\w-]{0,16}(?:\.{3}|\xe2\x80\xa6)\w{0,4}$/,
+  /^[!-/:-@[-`{-~ ]{0,7}$|^[\xe0-\xf4][\x80-\xbf]+$|^[A-Za-z_-]{0,16}(?:[xX]{4}[xX-]*|\*{4,}\w{0,4})$|^[\w-]{0,16}(?:\.{3}|\xe2\x80\xa6)\w{0,4}$/,
   /^(?:~|\.\.?|[A-Z]:)?[/\\]+(?:\.?[a-z]{3,}|Users)(?:[/\\]+[\w.@-]+)+[/\\]?$|^[a-z][a-z+]*:\/\/[^@?]*$|^#\/[\w$]+\//,
   /^[\w./-]+\.(?:pem|key|crt|p12|pfx|jks|json|txt|ya?ml|env|[jt]s|py|sh|md|html)$/,
   /^(?:\\f|\f)[BIR].*(?:\\f|\f)|^[\\A-Za-z_<>-]+\\f[PR]"?$/,

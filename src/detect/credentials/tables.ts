@@ -16,8 +16,8 @@ const LINE_BREAK = phrases("\n");
 const BLANKS = "  ";
 /** In the order in which they are looked for in a header. */
 const DELIMITERS = [BOX_BAR, BAR, "\t", ";", ",", BLANKS];
-/** Names alone. Lists in code and in prose have other signs, a blank after each comma, or a comma at their end. */
-const SEPARATED_NAMES = /^(?!\s|#\w)(?!.*[,;] )[\w .:"#/,;\t\x80-\xff-]*[\w"]$/;
+/** Names alone. Lists in code and in prose have other signs, a blank after a comma or a colon, or a comma at their end. */
+const SEPARATED_NAMES = /^(?!\s|#\w)(?!.*(?:[,;:] |\t\t))[\w .:"#/,;\t\x80-\xff-]*[\w"]$/;
 const RULE = /^[^A-Za-z]*(?:--|==|\xe2\x94\x80|\xe2\x95\x90)[^A-Za-z\d]*$/;
 /** One word, within its padding and quotes. */
 const CONTENT = /^(\s*["`]?)(?=\S*[A-Za-z\d])(\S{4,}?)["`]?\s*$/;

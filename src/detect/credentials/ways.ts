@@ -107,7 +107,7 @@ const ROWS: readonly Row[] = [
   // PASSWORD 'x'   {:pass "x"}   #define API_TOKEN "x"   ENV DB_PASSWORD x
   ["pair", "‹ |{›:N", " ^'", 0, Weak],
   ["none", "secret", " 'P' ‹not found|already exists|created|deleted›"],
-  ["pair", ANY, " ‹0|enc|ascii-text› ^'", 0, Secret],
+  ["pair", ANY, " ‹enc|ascii-text› ^'", 0, Secret],
   ["pair", "set N", " for … = ^'", 0, Password],
   ["pair", "N", " ‹|is |was |to ›^'", 0, Password],
   ["pair", "define N", " ^'", Prose, Faint],
