@@ -11,6 +11,7 @@ const { Literal, Tight, Variable, Argument, Prose, Statement, WordsFollow, Dense
 const MAX_PHRASE_WORDS = 24;
 
 const PLAIN = bytesOf(/[^ \t\r\n\0"'`&;,<>)\]}]/);
+const PLAIN_ALPHABETIC = PLAIN.slice().fill(0, 0xe0);
 const IN_PHRASE = bytesOf(/[\w'!?.@\x80-\xdf-]/);
 const IN_CONNECTION = bytesOf(/[^\r\n\0;"=]/);
 const IN_DEFAULT = bytesOf(/[^\r\n\0"'`{}]/);
@@ -72,11 +73,13 @@ function skipWord(entry: Entry): number {
     if (entry.skipAll(IN_DEFAULT, limit) > 0 && entry.peek() === CLOSE_BRACE) return entry.at;
     entry.at = start;
   }
+  // In Chinese or Japanese the sentence goes on after a value with no blank.
+  const isEmbedded = entry.text[entry.nameEnd - 1] >= 0x80 && entry.byteAt(start) < 0x80;
   for (let punctuation = limit; ; entry.next()) {
-    entry.skipAll(PLAIN, limit);
+    entry.skipAll(isEmbedded ? PLAIN_ALPHABETIC : PLAIN, limit);
     punctuation = Math.min(punctuation, entry.at);
     const char = entry.at < limit ? entry.peek() : END;
-    if (WORD_ENDS[char] || char === delimiter || entry.starved) return punctuation;
+    if (WORD_ENDS[char] || char === delimiter || (isEmbedded && char >= 0xe0) || entry.starved) return punctuation;
     if (sees(entry, NEXT_FIELD) && !fillsLine(entry)) return punctuation;
   }
 }
