@@ -1,5 +1,5 @@
 // The policy in force, and what open streams still need of earlier ones.
-import { fork } from "node:child_process";
+import { fork, type StdioOptions } from "node:child_process";
 import { isDeepStrictEqual } from "node:util";
 import type { Policy } from "../policy/policy.js";
 import { type SharedPolicy, sharePolicy } from "../policy/share.js";
@@ -35,16 +35,22 @@ export interface Pin {
   streams: number;
 }
 
+/** A shell's `<(…)` names a descriptor, which the process must have too. The report of a crash could quote a secret. */
+function descriptorsFor(path = ""): StdioOptions {
+  const named = Number(/^\/(?:dev|proc\/self)\/fd\/(\d+)$/.exec(path)?.[1] ?? 0);
+  const descriptors = Array.from({ length: Math.max(named, 2) + 1 }, (_, fd) => (fd === named ? fd : "ignore"));
+  return [...descriptors, "ipc"];
+}
+
 /** In a process of its own, so that neither calls nor workers wait for it. */
 function compilePacked(path: string | undefined): Promise<Loaded<Uint8Array>> {
   return new Promise((resolve) => {
     const fail = (cause: unknown): void =>
       resolve({ error: `compiling the policy failed with ${cause}; try \`scrubd rules check\``, files: [] });
-    // The report of a crash could quote a secret, so its output goes nowhere.
     fork(new URL("./policy-process.js", import.meta.url), path === undefined ? [] : [path], {
       execArgv: COMPILER_FLAGS,
       serialization: "advanced",
-      stdio: ["inherit", "ignore", "ignore", "ipc"],
+      stdio: descriptorsFor(path),
     })
       .on("message", resolve)
       .on("error", ({ code }: NodeJS.ErrnoException) => fail(code))

@@ -51,7 +51,8 @@ const literals = fc.constantFrom("true", "false", "null");
 const sensitiveKeys = spelt(fc.constantFrom("password", "DB_PASSWORD", "userPassword", "api-key", "Api.Key"));
 
 /** `texts` are the contents of strings and keys. A document on one line has no line feed among its blanks. */
-const isStandIn = (value) => typeof value === "string" && /^[x ]{3,}$|^[[{:/\\].{2}|^\{\}$|^(\W)\1\1/s.test(value);
+const isStandIn = (value) =>
+  typeof value === "string" && /^[x ]{3,}$|^[[{:/\\].{2}|^[!-/:-@[-`{-~ ]*\{\}[!-/:-@[-`{-~ ]*$|^(\W)\1\1/s.test(value);
 
 export function documentsOf(texts: fc.Arbitrary<Pair>, options: { sensitive: boolean; oneLine?: boolean }) {
   const blanks = fc.constantFrom("", "", "", " ", "\t", ...(options.oneLine ? [] : ["\n  ", "\r\n"]));

@@ -1,5 +1,5 @@
 // Reads the argument that a cue from usages.ts points at.
-import { COLON, COMMA, isBlank } from "../../bytes.js";
+import { COLON, COMMA, isBlank, QUOTE } from "../../bytes.js";
 import { QUOTES, WORD_ENDS } from "./cursor.js";
 import { ARGUMENT, type Entry, type Rest } from "./entry.js";
 import { Sign } from "./judge.js";
@@ -22,6 +22,8 @@ export function readArgument(entry: Entry, start: number, detector: number): Res
   entry.at = entry.anchor = isWholeWord ? end : start;
   // In a list of strings, the next is one too.
   if (entry.text[start] === COMMA && QUOTES[entry.before(start)]) entry.signs |= Sign.Quoted;
+  // The command stood in a key of JSON, and this is that key's value.
+  if (entry.before(start) === COLON && entry.before(start - 1) === QUOTE) return undefined;
   if (isWholeWord) return sees(entry, OPTION) ? undefined : readValue(entry);
   const mayBeKey = entry.before(end) === COLON;
   if (mayBeKey) entry.holdHere();

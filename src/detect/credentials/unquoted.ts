@@ -27,7 +27,7 @@ const NEXT_FIELD = phrases(
 const BRACED = phrases("{…}^;");
 const CONTAINER = phrases("[|{");
 const NUMBER = phrases("‹|-›0‹|.0›‹|e0|e-0|e+0›^‹ |,|]|}|E›");
-const END_OF_PHRASE = phrases("E|,| ‹ |#|E›| N‹=|:›");
+const END_OF_PHRASE = phrases("E|,‹ |E|'|N=|N:›| ‹ |#|E›| N‹=|:›");
 /** After `NAME=value` a command may follow. */
 const COMMAND = phrases(
   " ‹psql|pg_N|mysql|mysqlN|npm|npx|node|yarn|python|python0|docker|make|sh|bash|sudo|go|cargo|bundle|git|gh|terraform|kubectl|helm|java›‹ |E›",
