@@ -1,5 +1,6 @@
 // The policy in force, and what open streams still need of earlier ones.
 import { fork, type StdioOptions } from "node:child_process";
+import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import type { Policy } from "../policy/policy.js";
 import { type SharedPolicy, sharePolicy } from "../policy/share.js";
@@ -37,7 +38,7 @@ export interface Pin {
 
 /** A shell's `<(…)` names a descriptor, which the process must have too. The report of a crash could quote a secret. */
 function descriptorsFor(path = ""): StdioOptions {
-  const named = Number(/^\/(?:dev|proc\/self)\/fd\/(\d+)$/.exec(path)?.[1] ?? 0);
+  const named = Number(/^\/(?:dev|proc\/self)\/fd\/(\d+)$/.exec(existsSync(path) ? path : "")?.[1] ?? 0);
   const descriptors = Array.from({ length: Math.max(named, 2) + 1 }, (_, fd) => (fd === named ? fd : "ignore"));
   return [...descriptors, "ipc"];
 }

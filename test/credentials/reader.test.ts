@@ -39,6 +39,8 @@ test("any mix of names, gaps and values gives the same result however it is cut"
       "St4ging!x",
       "bigredbarn",
       "?",
+      "\t",
+      ") FROM stdin;\n",
       "login",
       expandSamples("{{A300}}"),
     ],

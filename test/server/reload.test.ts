@@ -1,4 +1,5 @@
-import { mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { mkdirSync, openSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { PATIENCE, PLACES, scratch, serve, settled } from "./stock-client.js";
@@ -13,6 +14,17 @@ async function serveWith(marker, args = []) {
   writeFileSync(path, policyOf(marker));
   return { path, ...(await serve(["--policy", path, ...args])) };
 }
+
+test.runIf(process.platform === "linux")("a policy is read from a descriptor, as a shell's <(…) gives it", () => {
+  const path = join(scratch(), "policy.yaml");
+  writeFileSync(path, "profile: {}\n");
+  const errorWith = (policy) =>
+    spawnSync(process.execPath, ["dist/cli/main.js", "serve", "--policy", policy], {
+      stdio: ["ignore", "ignore", "pipe", openSync(path)],
+    }).stderr.toString();
+  expect(errorWith("/dev/fd/3")).toContain('unknown key "profile"');
+  expect(errorWith("/dev/fd/77")).toBe("scrubd: cannot read /dev/fd/77: no such file or directory\n");
+});
 
 test("an edit is picked up, and shows in the hash", async () => {
   const { path, daemon, client } = await serveWith("one");

@@ -131,13 +131,15 @@ function readAround(entry: Entry, anchor: number): Task | undefined {
     return rest;
   }
   const column = isClear ? openColumn(entry) : undefined;
+  // While a header is in doubt, what the words nearby would hide is held back too.
+  const isHeader = column && !entry.starved;
   const waits = starved || entry.starved;
   entry.starved = false;
   entry.at = from;
   entry.form = "prose";
-  const nearby = column || from < 0 ? undefined : readNearby(entry);
+  const nearby = isHeader || from < 0 ? undefined : readNearby(entry);
   if (!entry.starved && !entry.judged?.secret) entry.hold = entry.end;
-  if (starved) entry.hold = Math.min(entry.hold, hold);
+  if (starved) entry.hold = Math.min(entry.hold, hold, column?.at ?? hold);
   entry.starved ||= waits;
   entry.at = column ? column.at : Math.max(entry.at, anchor);
   return column?.task ?? nearby;

@@ -1,6 +1,6 @@
-// Tables in text: Markdown, the boxes of database clients, and lines of separated values. Each step reads one row.
+// Tables in text: Markdown, the boxes and dumps of databases, and lines of separated values. Each step reads one row.
 import { latin1 } from "../../bytes.js";
-import { IN_LINE } from "./cursor.js";
+import { bytesOf, IN_LINE } from "./cursor.js";
 import type { Column, Entry } from "./entry.js";
 import { Sign } from "./judge.js";
 import { Place } from "./likeness.js";
@@ -12,6 +12,8 @@ import { phrases, sees, skip } from "./phrases.js";
 const BAR = "|";
 const BOX_BAR = Buffer.from("│").toString("latin1");
 const CELL_END = phrases("‹| ›‹¦|│|E›|  ^A|‹,|;|\t›^‹A|'›");
+const COPY_END = phrases("‹|, G›) from stdin;\n");
+const IN_COLUMN_LIST = bytesOf(/[^(\r\n]/);
 const LINE_BREAK = phrases("\n");
 const BLANKS = "  ";
 /** In the order in which they are looked for in a header. */
@@ -33,10 +35,31 @@ function readRow(entry: Entry, start = entry.at): string {
   return latin1(entry.text, start, entry.at);
 }
 
-/** If the name before the cursor is a cell of a header, returns the task for the rows below and where they start. */
-export function openColumn(entry: Entry): { task: Column; at: number } | undefined {
+/** The task for the rows below a header, and where they start. */
+interface Opened {
+  readonly task: Column;
+  readonly at: number;
+}
+
+/** pg_dump lists a table's columns after `COPY`, and parts the cells below with tabs. */
+function openCopiedColumn(entry: Entry): Opened | undefined {
+  const { name, nameStart } = entry;
+  const namesStart = entry.runStart(nameStart, IN_COLUMN_LIST);
+  if (!entry.holds(" (", Math.max(namesStart - 2, entry.floor))) return undefined;
+  skip(entry, COPY_END);
+  const countTo = (end: number): number => latin1(entry.text, namesStart, end).split(",").length;
+  const [index, cells] = [countTo(nameStart) - 1, countTo(entry.at)];
+  const signs = name.strength < Strength.Secret ? Sign.Prose : Sign.Literal;
+  return {
+    task: { kind: "cell", escaping: entry.escaping(), name, delimiter: "\t", index, cells, signs },
+    at: entry.at,
+  };
+}
+
+/** For a name before the cursor that is a cell of a header. */
+export function openColumn(entry: Entry): Opened | undefined {
   const { name, nameStart, anchor } = entry;
-  if (!sees(entry, CELL_END)) return undefined;
+  if (!sees(entry, CELL_END)) return sees(entry, COPY_END) ? openCopiedColumn(entry) : undefined;
   const lineStart = entry.lineStart(nameStart);
   if (lineStart === entry.floor && lineStart > 0) return undefined;
   const header = readRow(entry, lineStart);
@@ -51,7 +74,7 @@ export function openColumn(entry: Entry): { task: Column; at: number } | undefin
   // A first column more often lists names, of which this is one.
   const isFirst = cells.slice(0, index).every((cell) => cell.trim() === "");
   // In Markdown only a header has a rule below it, so the next cell is a name too.
-  if (entry.holds(BAR, at) && !isFirst) entry.judged = undefined;
+  if (entry.holds(BAR, at) && !isFirst && !entry.starved) entry.judged = undefined;
   const signs = isFirst || delimiter === BLANKS || name.strength < Strength.Secret ? Sign.Prose : Sign.Cell;
   return { task: { kind: "cell", escaping: entry.escaping(), name, delimiter, index, cells: cells.length, signs }, at };
 }
