@@ -16,6 +16,7 @@ definitions:
   sqlcipher: "(?i:pragma (?:re)?key) ?= ?{{quoted}}"
   composer: 'config (?:-\S+ )?http-basic\.\S+ \S+ {{quote}}?({{shell_word}})'
   libcurl: 'USERPWD, "[^:"\r\n]*:([^"\\\r\n]+)'
+  elastic: 'successfully reset\.\r?\n[^\r\n]{0,80}New value: ({{shell_word}})'
   wifi_code: 'WIFI:(?:[A-Z]:[^;\r\n]*;){1,3}P:([^;"\\\r\n]+)'
 
 rules:
@@ -34,8 +35,8 @@ rules:
     counter_examples: ["/msg NickServ IDENTIFY <password>", "250 AUTH PLAIN LOGIN", "PASS src/a.test.js"]
 
   - id: setting-password
-    description: The password in a setting of Postfix, Redis, NUT, strongSwan, OpenWrt, SQLCipher, Composer or libcurl, or in a Wi-Fi QR code.
-    pattern: "{{postfix}}|{{redis_acl}}|{{nut}}|{{ipsec}}|{{openwrt}}|{{sqlcipher}}|{{composer}}|{{libcurl}}|{{wifi_code}}"
+    description: The password in a setting of Postfix, Redis, NUT, strongSwan, OpenWrt, SQLCipher, Composer or libcurl, in Elasticsearch's report of a reset, or in a Wi-Fi QR code.
+    pattern: "{{postfix}}|{{redis_acl}}|{{nut}}|{{ipsec}}|{{openwrt}}|{{sqlcipher}}|{{composer}}|{{libcurl}}|{{elastic}}|{{wifi_code}}"
     capture: first
     validator: literal
     examples:
@@ -47,5 +48,6 @@ rules:
       - "PRAGMA key = 'red fig';"
       - "composer config http-basic.a.example bob wren"
       - 'curl_easy_setopt(h, CURLOPT_USERPWD, "bob:wren");'
+      - "Password for the [elastic] user successfully reset.\nNew value: wren"
       - "WIFI:T:WPA;S:Loft;P:wren;;"
     counter_examples: ["relayhost = [mx.example]:587", "option key '${KEY}'", "click on >Settings and save"]

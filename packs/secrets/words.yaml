@@ -4,9 +4,9 @@ description: The words by which names and values are read.
 words:
   # In a name the last word that these lists know decides, in the singular or the plural, and the longest entry wins.
 
-  # What a person chooses, so that the value may be anything.
+  # What a person chooses, so that the value may be anything. A script waits for `assword:`, to match either case.
   password: >-
-    password passwd userpwd psw pass4symmkey cvv cvc passphrase pass_phrase passcode password{hash,plain,text} {seed,recovery,secret}_phrase
+    password assword passwd userpwd psw pass4symmkey cvv cvc passphrase pass_phrase passcode password{hash,plain,text} {seed,recovery,secret}_phrase
     {db,smtp,mail,email,user,admin,ftp,sql,pg,redis,mongo,rabbit,mq,ssh,sudo,become,root,default,ldap,bind,wifi,vault,store,key,auth,login,app,api,require,http,cert,database,account}_{pass,pwd,pw}
     passwort kennwort wachtwoord contraseña contrasena senha mot_de_passe hasło haslo lösenord lösenordet salasana şifre parola пароль
     密码 密碼 口令 パスワード 비밀번호
@@ -54,14 +54,14 @@ words:
   neutral: >-
     value val data string str hash hashed hex b64 base64 plain plaintext clear cleartext raw text enc encrypted base
     prod production dev development stage staging test qa live local old new current confirm confirmation primary
-    secondary main backup replica admin root ro rw json pem now still just
+    secondary main backup replica admin root ro rw json pem now still just equals equals_ignore_case
 
   # In a value: the words of variables, types and commands.
   code: >-
     string str unicode text char varchar bytes buffer number int integer bool boolean any unknown object void never function async
     await new typeof this self cls return throw raise break yield lambda not optional option list dict map array secretstr securestring
     value val data result res response input arg args argv param params hash hashed options opts opt config conf cfg settings
-    env environ process os req request props state ctx context var vars local module form body payload kwargs fields field
+    env environ process os req request props state ctx context var vars local module exports form body payload kwargs fields field
     database schema type get read parsed entry item row record match parts info url uri ref ptr tmp buf key keys user account client
 
   # The words of sentences, and of what programs say of a secret.

@@ -81,7 +81,7 @@ const LEAST_RARE_BYTES = 6;
 /** The rest of a name. Letters of two bytes are part of it, and a dot only between others. */
 const NAME_REST = String.raw`(?:\.?[\w\x{80}-\x{7FF}-])*`;
 /** What a gap of ways.ts may open with. It takes no letter, which could begin the next name. */
-const GAP = String.raw`[\s=:,"'\x60\\%&<>：是为は는]|\][ =:&%\\)]|\(["'\x60\\%&]|[?!|*][=?:|*]|\?\s|\) F|\}[ \t]|\[[\d\]]|\.\.\.`;
+const GAP = String.raw`[\s=:,"'\x60\\%&<>：是为は는]|\](?:[ =:&%\\)]|["']\))|\(["'\x60\\%&]|[?!|*][=?:|*]|\?\s|\}[ \t]|\[[\d\]]|\.\.\.`;
 /** What follows a parameter's name in a URL, or in JSON's list of them. */
 const AFTER_PARAMETER = String.raw`[=%\\]|"[,}\s]`;
 
@@ -113,6 +113,8 @@ function nameCues({ words, keys }: VocabularySpec): string[] {
   const names = [...anyOf(rare, NAME_REST), ...anyOf(short, String.raw`[Ss]?(?:(?:[A-Z\d_-]|\.\w)${NAME_REST})?`)];
   return [
     ...(names.length > 0 ? [`(?:${names.join("|")})(${GAP})`] : []),
+    // The last column that pg_dump lists.
+    String.raw`\w(\)) FROM stdin;`,
     // A cell of a header. Short words end too many clauses and statements.
     ...anyOf(rare, "([;|])"),
     ...anyOf(words.parameter?.map(literal) ?? [], `(${AFTER_PARAMETER})`),

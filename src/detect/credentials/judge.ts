@@ -49,6 +49,8 @@ export const DECISIVE = -40;
 const BITS_PER_POINT = 6;
 const MAX_RARITY_POINTS = 6;
 const LEAST_KEY_BYTES = 16;
+/** More than a count has. */
+const LEAST_TOKEN_DIGITS = 8;
 /** An expression opens with words, however odd its arguments are. */
 const CALLEE_BYTES = 12;
 const { code, message, harmless, pin } = WORD_LISTS;
@@ -143,7 +145,9 @@ function scoreShape(name: Name, signs: number, value: Value, reasons?: string[])
   else if (vague || isContainer(name)) sum += part(reasons, "a plural, or a later word that no list has", -2);
   if (vague && kinds & Blank && isCapitalized(value)) sum += part(reasons, "a label", -6);
   else if (strength >= Strength.Secret && isData(signs)) sum += part(reasons, "data under a strong name", 12);
-  for (let left = signs; left !== 0; left &= left - 1) {
+  // Words around a value make it likely to be one of them, which a key is not.
+  const isKey = !(kinds & (Blank | Markup | Joiner)) && value.rarity >= 2 * NOISE_BITS;
+  for (let left = isKey ? signs & ~(WordsFollow | Sign.InSentence) : signs; left !== 0; left &= left - 1) {
     const sign = SIGN_POINTS[31 - Math.clz32(left & -left)];
     sum += part(reasons, sign[0], sign[1]);
   }
@@ -164,6 +168,8 @@ function scoreShape(name: Name, signs: number, value: Value, reasons?: string[])
   }
   if (kinds === Digit && (signs & Prose || lists & pin || (signs & WordsFollow && strength >= Strength.Secret)))
     sum += part(reasons, "a number", 6);
+  else if (kinds === Digit && strength === Strength.Weak && digits >= LEAST_TOKEN_DIGITS && !isContainer(name))
+    sum += part(reasons, "a long number", 8);
   if (rarity > 1 && isLong) sum += part(reasons, "as long as a key", 5);
   return sum + part(reasons, "unlike words and code", rarity);
 }

@@ -2,7 +2,7 @@
 // the word that it stands near, the more its place must say.
 import { latin1 } from "../../bytes.js";
 import { anyOf } from "../validator.js";
-import { type Value, wordsIn } from "./measure.js";
+import { isPlainWord, Kind, type Value, wordsIn } from "./measure.js";
 import { type Name, Strength } from "./names.js";
 import { MEASURED_BYTES, NOISE_BITS } from "./rarity.js";
 import { SENSITIVE, type Vocabulary, WORD_LISTS } from "./vocabulary.js";
@@ -75,6 +75,11 @@ function placesOf(vocabulary: Vocabulary, name: Name, value: Value): Places | un
   const [, places, lists = 0] = CHOSEN.find(([shape]) => shape.test(word)) ?? [];
   // Noise holds short words by chance.
   return lists && value.rarity < NOISE_BITS / 2 && wordsIn(vocabulary, value).any & lists ? undefined : places;
+}
+
+/** A quick test, which spares most words of code the patterns above. */
+export function mayBeLikely(value: Value, place: Place): boolean {
+  return !(value.kinds & Kind.Markup) && (place >= Announced || value.rarity >= NOISE_BITS / 2 || !isPlainWord(value));
 }
 
 /** The least place in which a word near this name is taken for a secret. */

@@ -85,6 +85,8 @@ export function readName(entry: Entry): Task | undefined {
   entry.adoptEscape(end, ESCAPED);
   if (entry.before(entry.nameStart) === QUOTE) entry.adoptDoubledQuotes();
   if (entry.skipQuote() !== 0 && ALPHANUMERICS[entry.byteAt(entry.at)]) entry.at = end;
+  // A selector's string closes with the name, as in `get('[type=password]')`.
+  if (entry.holds("]") && QUOTES[entry.byteAt(entry.at + 1)] && entry.holds(")", entry.at + 2)) entry.at += 2;
   const anchor = entry.moveAnchor();
   // A key in bare double quotes is JSON's, and stands in no string, however long its line is.
   if (anchor === end + 1 && text[end] === QUOTE && entry.before(entry.nameStart) === QUOTE) entry.strings = [];

@@ -3,10 +3,10 @@
 import { COLON, SPACE } from "../../bytes.js";
 import { isLinePrefix } from "../../decode/line-prefixes.js";
 import { endBeforePlaceholder } from "../../decode/placeholder-shape.js";
-import { bytesOf, QUOTES } from "./cursor.js";
+import { bytesOf, IN_LINE, QUOTES } from "./cursor.js";
 import { ARGUMENT, type Entry, type Nearby, type Task } from "./entry.js";
 import { Sign } from "./judge.js";
-import { leastPlaceOf, Place } from "./likeness.js";
+import { leastPlaceOf, mayBeLikely, Place } from "./likeness.js";
 import { JUDGED_BYTES, KINDS, Kind, measure, type Value } from "./measure.js";
 import { type Name, Strength } from "./names.js";
 import { phrases, sees, skip } from "./phrases.js";
@@ -16,10 +16,9 @@ import { listsOf, WORD_LISTS } from "./vocabulary.js";
 
 const { Letter, Digit, Joiner, Symbolic, Markup, Foreign } = Kind;
 const { ambiguous, neutral, owner, copula, prose, harmless } = WORD_LISTS;
-/** Words that may be hidden, fewer after a bare `key`, and words that may stand before the line's end or a lone word. */
+/** Words that may be hidden, fewer after a bare `key`, and words that may stand before a lone word below. */
 const MAX_WORDS = 10;
 const MAX_LONE_WORDS = 3;
-const MAX_LINE_WORDS = 24;
 const MAX_PREFIX_WORDS = 8;
 const MAX_BLANK_LINES = 2;
 const LEAST_BYTES = 4;
@@ -66,9 +65,14 @@ function skipWord(entry: Entry): number {
 const hasShape = (kinds: number, bytes: number): boolean =>
   bytes >= (kinds & Letter && kinds & (Digit | Symbolic) ? LEAST_CHOSEN_BYTES : LEAST_NOISE_BYTES);
 
+/** A number, or a word that is long enough to be a passphrase. */
+const mayBePlain = (kinds: number, bytes: number): boolean =>
+  bytes >= (kinds & Digit ? LEAST_BYTES : LEAST_CHOSEN_BYTES + 1);
+
 /** Has the value judged as a password, if its shape and its place speak for that. */
 export function reportIfLikely(entry: Entry, value: Value, place: Place): boolean {
   const { name, credentials } = entry;
+  if (!mayBeLikely(value, place)) return false;
   const least = leastPlaceOf(credentials.vocabulary, name, value);
   if (least > place && !(least === Place.Apart && (QUOTES[entry.text[entry.at]] || sees(entry, LINE_END))))
     return false;
@@ -94,19 +98,19 @@ function goOn(entry: Entry, kind: Nearby["kind"], isCall: boolean): Nearby {
 }
 
 /** A directive, as in `password swordfish`, states its value with no copula. So does `with password swordfish`. */
-function isDirective(entry: Entry): boolean {
+function isDirective(entry: Entry, from: number): boolean {
   const { name, nameStart } = entry;
-  if (name.strength !== Strength.Password || entry.at !== entry.nameEnd || KINDS[entry.text[nameStart]] === Kind.Upper)
+  if (name.strength !== Strength.Password || from !== entry.nameEnd || KINDS[entry.text[nameStart]] === Kind.Upper)
     return false;
-  if (entry.holds("with ", Math.max(nameStart - "with ".length, entry.floor))) return sees(entry, LAST_IN_CLAUSE);
-  return sees(entry, LAST_IN_LINE) && entry.opensLine();
+  if (entry.holds("with ", Math.max(nameStart - "with ".length, entry.floor))) return sees(entry, LAST_IN_CLAUSE, from);
+  return sees(entry, LAST_IN_LINE, from) && entry.opensLine();
 }
 
 /** The cursor is after a name, or in the cue of a rule that reads what is nearby. */
 export function readNearby(entry: Entry): Task | undefined {
   entry.hold = entry.end;
   if (!sees(entry, OPENING)) return undefined;
-  return readWords(entry, entry.holds("("), isDirective(entry) ? copula : 0);
+  return readWords(entry, entry.holds("("));
 }
 
 export function readTopic(entry: Entry, detector: number): Task | undefined {
@@ -116,68 +120,89 @@ export function readTopic(entry: Entry, detector: number): Task | undefined {
 
 export function readFurther(entry: Entry, task: Nearby): Task | undefined {
   [entry.name, entry.form] = [task.name, task.form];
-  return task.kind === "nearby"
-    ? readWords(entry, task.isCall, 0)
-    : readBelow(entry, Place.Announced, MAX_PREFIX_WORDS);
+  return task.kind === "nearby" ? readWords(entry, task.isCall) : readBelow(entry, Place.Announced, MAX_PREFIX_WORDS);
 }
 
 /** What a first pass hid ends a second, which would else reach further. */
-function isReplacement(entry: Entry, start: number): boolean {
-  return sees(entry, MARKER, start) || endBeforePlaceholder(entry.text, start, entry.at) < entry.at;
+function isReplacement(entry: Entry, start: number, kinds: number): boolean {
+  const { text, at: end } = entry;
+  return (
+    ((kinds & (Markup | Symbolic)) !== 0 && sees(entry, MARKER, start)) || endBeforePlaceholder(text, start, end) < end
+  );
 }
 
-/** `pass` is too often a verb or a compiler's for a plain word to be its value. */
-function placeAfter({ name, text }: Entry, lists: number, end: number): Place {
-  if (lists & copula) return name.lists & ambiguous ? Place.Announced : Place.Stated;
-  return LINKS[text[end - 1]] ? Place.Announced : Place.Near;
+/** In `password policy is …` the subject has changed. The words after the name begin at `from`. */
+function keepsSubject({ text, credentials, at }: Entry, from: number): boolean {
+  let end = from + 1;
+  while (end < at && text[end] !== SPACE) end++;
+  return !(listsOf(credentials.vocabulary, text, from, end) & harmless);
 }
 
-/** Of a call, only the strings count. `before` has the lists of the word before the cursor. */
-function readWords(entry: Entry, isCall: boolean, before: number): Task | undefined {
-  const { text, credentials, name } = entry;
-  const looksBelow = !isCall && name.strength >= Strength.Weak;
-  const maxWords = name.strength === Strength.Lone ? MAX_LONE_WORDS : MAX_WORDS;
-  // In `password policy is …` the subject has changed.
-  let isSubject = true;
-  let isOpen = true;
+/** What the words between `from` and a word say of it. `for the` is followed by an owner as `for` is, and `is now` by a value. */
+function placeOf(entry: Entry, from: number, start: number): Place {
+  const { text, name, credentials } = entry;
+  let end = entry.runStart(start, BLANKS_AND_QUOTES);
+  if (end <= from) return isDirective(entry, from) ? Place.Stated : Place.Near;
+  let place: Place = end > from + 2 && LINKS[text[end - 1]] ? Place.Announced : Place.Near;
+  for (let mayState = true; end > from; ) {
+    const wordStart = Math.max(entry.runStart(end, IN_WORD), from);
+    const lists = listsOf(credentials.vocabulary, text, wordStart, end);
+    if (lists & owner) return Place.Never;
+    // `pass` is too often a verb or a compiler's for a plain word to be its value.
+    if (lists & copula && mayState) place = name.lists & ambiguous ? Place.Announced : Place.Stated;
+    if (lists & copula || !(lists & (neutral | prose))) break;
+    mayState &&= !(lists & prose);
+    end = entry.runStart(wordStart, BLANKS_AND_QUOTES);
+  }
+  return place === Place.Near || keepsSubject(entry, from) ? place : Place.Near;
+}
+
+/** Of a call, only the strings count. */
+function readWords(entry: Entry, isCall: boolean): Task | undefined {
+  const { text, name, at: from } = entry;
+  // Only of these may a word with no telling shape be the value.
+  const takesPlain = name.strength >= Strength.Ambiguous;
   let lineKinds = 0;
-  for (let words = 0, place: Place = before ? Place.Stated : Place.Near; words < MAX_LINE_WORDS; words++) {
-    if (place === Place.Stated && isOpen && name.strength === Strength.Password && skip(entry, BEFORE_STRING)) {
-      entry.signs = 0;
-      return readValue(entry);
-    }
+  for (let left = name.strength === Strength.Lone ? MAX_LONE_WORDS : MAX_WORDS; left > 0; left--) {
+    const { at: gap } = entry;
     const kinds = skipWord(entry);
     const { hold: start, at: end } = entry;
-    const isCandidate = isOpen && !(before & owner) && (!isCall || QUOTES[text[start - 1]]);
-    if (!isCandidate) entry.hold = entry.end;
-    if (entry.starved) return undefined;
-    if (start === end) {
-      if (!looksBelow) return undefined;
-      const leadsOn = LEADS_ON[text[entry.runStart(end, BLANKS_AND_QUOTES) - 1]] === 1;
-      const isMessage = words > 0 && !leadsOn && !(lineKinds & ~(Letter | Digit | Joiner | Foreign));
-      // A name that is all of its line is more likely one of a list.
-      const least = words === 0 && entry.nameStart >= 0 && entry.opensLine() ? Place.Apart : Place.Alone;
-      return readBelow(entry, leadsOn && isSubject ? Place.Announced : least, isMessage ? 1 : MAX_PREFIX_WORDS);
+    const isQuoted = QUOTES[text[start - 1]] === 1;
+    const isCandidate = isQuoted || !isCall;
+    if (entry.starved) {
+      if (!isCandidate || (gap > from && placeOf(entry, from, start) === Place.Never)) entry.hold = entry.end;
+      return undefined;
     }
-    if (kinds & ~(Letter | Digit) && isReplacement(entry, start)) return undefined;
-    if (
-      isCandidate &&
-      (place > Place.Near || hasShape(kinds, end - start)) &&
-      hides(entry, start, isCall ? Place.Alone : place)
-    )
-      return goOn(entry, "nearby", isCall);
-
-    const lists = kinds & Digit ? 0 : listsOf(credentials.vocabulary, text, start, end);
-    isSubject &&= words > 0 || !(lists & harmless);
-    // `for the` is followed by an owner as `for` is, and `is now` by a value.
-    if (!(lists & neutral)) before = lists & prose && !(lists & copula) ? lists | (before & owner) : lists;
-    place = isSubject && (words > 0 || kinds & Letter) ? placeAfter(entry, before, end) : Place.Near;
-    const isCode = kinds & (Markup | Symbolic) && sees(entry, CODE, start);
-    isOpen &&= words < maxWords - 1 && (isCall || !(FULL_STOPS[text[end - 1]] || isCode));
-    if (!isOpen && !looksBelow) break;
+    if (kinds === 0) break;
+    if (isReplacement(entry, start, kinds)) return undefined;
+    const isTelling = hasShape(kinds, end - start);
+    if (isCandidate && (isTelling || (takesPlain && (isQuoted || mayBePlain(kinds, end - start))))) {
+      const place = placeOf(entry, from, start);
+      if (place === Place.Stated && name.strength === Strength.Password && sees(entry, BEFORE_STRING, gap)) {
+        [entry.at, entry.signs] = [start - 1, 0];
+        return readValue(entry);
+      }
+      const mayHide = place !== Place.Never && (place > Place.Near || isTelling);
+      if (mayHide && hides(entry, start, isCall ? Place.Alone : place)) return goOn(entry, "nearby", isCall);
+      if (entry.starved) return undefined;
+    }
     lineKinds |= kinds;
+    if (!isCall && (FULL_STOPS[text[end - 1]] || (kinds & (Markup | Symbolic) && sees(entry, CODE, start)))) break;
   }
-  return undefined;
+  entry.hold = entry.end;
+  if (isCall || name.strength < Strength.Weak) return undefined;
+  entry.skipAll(IN_LINE);
+  return readAfterLine(entry, from, lineKinds);
+}
+
+/** The line's words from `from` on, of these kinds, have ended. They say how likely a value is below them. */
+function readAfterLine(entry: Entry, from: number, kinds: number): Task | undefined {
+  const leadsOn = LEADS_ON[entry.text[entry.runStart(entry.at, BLANKS_AND_QUOTES) - 1]] === 1;
+  if (leadsOn) return readBelow(entry, keepsSubject(entry, from) ? Place.Announced : Place.Alone, MAX_PREFIX_WORDS);
+  // A name that is all of its line is more likely one of a list.
+  const isListed = kinds === 0 && entry.nameStart >= 0 && entry.opensLine();
+  const isMessage = kinds !== 0 && !(kinds & ~(Letter | Digit | Joiner | Foreign));
+  return readBelow(entry, isListed ? Place.Apart : Place.Alone, isMessage ? 1 : MAX_PREFIX_WORDS);
 }
 
 /** Whether only a prefix stands before a word in its line. After a question, that may be a speaker's name. */

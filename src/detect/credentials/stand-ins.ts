@@ -30,7 +30,7 @@ export function isReference(value: string, allowsWords: boolean): boolean {
 const POINTER = anyOf(
   /^[!-/:-@[-`{-~ ]{0,7}$|^[\xe0-\xf4][\x80-\xbf]+$|^[A-Za-z_-]{0,16}(?:[xX]{4}[xX-]*|\*{4,}\w{0,4})$|^[\w-]{0,16}(?:\.{3}|\xe2\x80\xa6)\w{0,4}$/,
   /^(?:~|\.\.?|[A-Z]:)?[/\\]+(?:\.?[a-z]{3,}|Users)(?:[/\\]+[\w.@-]+)+[/\\]?$|^[a-z][a-z+]*:\/\/[^@?]*$|^#\/[\w$]+\//,
-  /^[\w./-]+\.(?:pem|key|crt|p12|pfx|jks|json|txt|ya?ml|env|[jt]s|py|sh|md|html)$/,
+  /^[\w./-]+\.(?:pem|key|crt|p12|pfx|jks|json|txt|ya?ml|env|[jt]s|py|sh|md|html)$|^(?:[\w-]+\/){2,}[\w-]+\.[A-Za-z]\w{1,3}$/,
   /^(?:\\f|\f)[BIR].*(?:\\f|\f)|^[\\A-Za-z_<>-]+\\f[PR]"?$/,
   /^(?:(?:[a-z]\w*\.)+[A-Z][\w$]*|\[[BC])@[\da-f]{5,8}$|^[A-Z][A-Za-z]{3,}\{[\da-f]{5}|^<[\w.]+ object at/,
 );
@@ -63,22 +63,23 @@ export const SHAPES = {
     /^[a-z_$]{1,2}(?:\.[a-z]\w+)*[([](?:[\w.,]*|["'][\w.]+["']|-?\d?:-?\d?)[)\]]?$|^[([{!]+(?:[^\w\s]*$|["'][\w ]{3})|^\\[a-z].{0,3}$|^\/\*.*\*\/$|^q[qrw][{(/]|^\(\*?[\w.]+\*?\)[(&*.][\w.()]*$|^\((?:0x[\da-fA-F]+U?L?\)?|[A-Z\d]+_\w+)$/,
   ),
   member: /^[A-Za-z_]+\d?(?:(?:[?!]?\.|->|::)[A-Za-z_]\w*)+[!),:]*$/,
-  /** A short name or a literal, and then more code. */
-  minified: /^[!-]?(?:[A-Za-z_$]{1,2}|\d|null|true|false|void|this)[.,;)}\]?(&|+[=]|^\(\w?\)=>|^=|^\[\w=/,
+  /** A short name or a literal, and then more code. Base64 is none, nor what has signs that are rare in code. */
+  minified:
+    /^(?!.{0,16}[@#^~%]|[\w+/]{12,}=*$)(?:[!-]?(?:[\w$]{1,2}|null|true|false|void|this)[.,;)}\]?(&|+[=]|\(\w?\)=>|=|\[\w=)/,
   constant: /^(?:[A-Z]{3,}|_[a-z]{3,})_[\w#,]+$/,
   typeOrPattern:
-    /^_[A-Z]\w+[a-z]{2}$|^[a-z]\w+\.[A-Z]\w+Key$|\[\^?[aA0]-[zZ9fF]|\(\?[:i]|\(\\[sdw][*+]\)|^\/[\^([\\].*\/[a-z]*$|^\.[*+](?:$|[/$])|^[(^]*\\[dwsbS][*+]|^\w+\|\w+\|[\w|]*$|(?:\|[A-Z]{2}){2}\||\[\^?\\[wWdDsS]\\/,
+    /^_(?:[A-Z]+[a-z]{2,})+$|^[a-z]\w+\.[A-Z]\w+Key$|\[\^?[aA0]-[zZ9fF]|\(\?[:i]|\(\\[sdw][*+]\)|^\/[\^([\\].*\/[a-z]*$|^\.[*+](?:$|[/$])|^[(^]*\\[dwsbS][*+]|^\w+\|\w+\|[\w|:]*$|(?:\|[A-Z]{2}){2}\||\[\^?\\[wWdDsS]\\/,
   version: /^(?:[\^~<>=v]+ ?\d+\.|\d+\.\d+\.[\dx])[\w.*+-]*(?: [\d.x~^<>=| ]+)?$/,
   /** Small numbers with or without a unit, dates, colours, ports, addresses in memory, and such as `SHA256`. */
   quantity: anyOf(
     /^(?:[-+]?\d{1,3}(?:[.,/*<]+\d+)*(?:[a-z%]{0,2}|bit|sec|min|day|[kmg]ib)|\d{1,4}[-*.][a-z]+|\d{4}-\d\d-\d\d.*|0x[\da-f]{1,16}[UL]*|#[\da-f]{6}|[\d.]+:[\d:]+)\.?$/i,
-    /^(?:gpio|pbkdf|u?int|float|utf|base|sha|aes|rsa|rfc|pkcs|oauth|ipv|tls|[her]s(?=256))v?-?[\d.]{1,4}[a-z-]*$/i,
+    /^(?:gpio|cram-md|scram-sha|pbkdf|u?int|float|utf|base|sha|aes|rsa|rfc|pkcs|oauth|ipv|tls|[her]s(?=256))v?-?[\d.]{1,4}[a-z-]*$/i,
   ),
   /** What a map's key most often is: a digest, a UUID, a path of words, or a public key. */
   id: /^[\da-f-]+$|^[A-Za-z][a-z]{2,}[-/:_.]|^(?:AAAA[BC]3NzaC1|AAAAE2VjZHNh|MFkwEwYH|MIIBIjAN)/,
   /** A word and a number, which people choose for passwords more than for variables. */
   numbered: /^[A-Za-z_]+\d{2,}[a-z]?$|^[A-Z][a-z]+\d$/,
   /** `force=true`, `db-v2`, and markup. */
-  inProse: /^-{0,2}[a-z][A-Za-z_]{2,}=(?:[A-Za-z<]|\d$)|^[a-z]+(?:[.-][a-z]*\d?)+$|[()[\]{}<>|]/,
+  inProse: /^-{0,2}[a-z][A-Za-z_]{2,}=(?:[A-Za-z<]|\d$)|^[a-z]+(?:[.-][a-z]*\d?)+\??$|[()[\]{}<>|]/,
   punctuated: /^[a-z][\w.-]*\/[a-z]{2}|^[a-z][a-z.]+\/\d|[()[\]{}<>|\\:;,"'`]|\.{3}/,
 };

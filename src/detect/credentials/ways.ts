@@ -22,6 +22,9 @@ const TAG = "<‹|N:›N";
 const LABEL = "‹name|key|type|Bid|variable›‹|'›‹ |:|: |=| = |=>| => |>›‹|'›P‹|'›";
 /** As in JSON Patch, and in the errors of forms. */
 const JSON_LABEL = "'‹path|field|param|parameter|property|attribute|label|header|setting|option|column›':‹| ›'P'";
+/** How the names end of functions that take a name and then its value, or its default. */
+const SETTER =
+  "‹put|define|set|.add|append|insert|env|property|header|option|setting|config|param|parameter|variable|item|value|string|default|.get›";
 const COMPARISON = "‹|]|)›‹| ›‹== |==^'|===|!=|!==|¦¦|??|?: ›";
 const TYPE =
   "‹: | ›‹str|string|string?|&str|&'static str|bytes|secretstr|optional[str]|as string›‹| ¦ W›‹| ›=‹| ›^‹|A›'";
@@ -39,6 +42,8 @@ const ROWS: readonly Row[] = [
   ["none", "redacted:N", "]"],
   ["none", "‹{{|{%›‹|-›‹| ›‹|$›N", " ¦"],
   ["none", "://N|W-W-0:0:N", ":^S"],
+  // {{resolve:…:SecretString:password}}   set /p PASSWORD=Enter it:
+  ["none", ":secretstring|set /p N", ":|="],
   ["none", ANY, "::W| ::|=~ | =~"],
 
   // password == "x"   env.PASSWORD || "x"
@@ -96,9 +101,11 @@ const ROWS: readonly Row[] = [
   ["member", `${LABEL}|${JSON_LABEL}`, " |,|\n", Variable],
 
   // define('PASSWORD', 'x')   put("password", "x")   s:8:"password";s:1:"x"   setPassword("x")   ('#password').type('x')
-  ["call", "(‹| ›'U'|‹put|define|.set|property|header›('N'|s:0:'N'|{N", ",‹|\n›|;", Quoted],
+  // password.equals("x")
+  ["call", `(‹| ›'U'|${SETTER}(‹| ›'N'|s:0:'N'|{N`, ",‹|\n›|;", Quoted],
   ["call", "‹B|.›‹set|with›‹C|_›N|.password", "(", Quoted],
-  ["call", "'", "‹|]'›).‹type|fill|sendkeys|send_keys|setvalue›(", Quoted, Weak],
+  ["call", "'", "‹)|))›.‹type|fill|sendkeys|send_keys|setvalue›(", Quoted, Weak],
+  ["call", ".equals‹|ignorecase›", "(", Quoted, Weak],
   // ("password", "x")   strcmp(password, "x")   and less surely   ["password", "x"]   check_password("x")
   ["call", "‹(|( |[[|[ [|,[|, [›‹P|'P'|b'P'›", ",", Quoted | Call],
   ["call", ANY, "(", Quoted | Call | WordsFollow],
@@ -132,6 +139,7 @@ const ROWS: readonly Row[] = [
 /** What else the lead of an assignment may show, if its gap opens in one of these ways. */
 const CONTEXTS: readonly (readonly [sign: number, lead: string, gap: string])[] = [
   [Member, "'", "S| |E"],
+  [Statement, "W['N'", "] "],
   [Statement, "B‹const|let|var|val|final|return|if|while|def|define|type|pub|class|struct› N", "S| "],
   [Statement, "‹$|@| *|(*|W*|->|W ? |Bself.|Bthis.|Bcls.›N", "S| "],
   [Dense, "‹(|{|,|, |!|;|}|&&|¦¦|\n ›‹L|LN›|BA.N", "‹=|:›S"],
