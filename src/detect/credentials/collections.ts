@@ -5,7 +5,7 @@ import { bytesOf, END, IN_LINE, QUOTES } from "./cursor.js";
 import type { Collection, Entry, Rest, Task } from "./entry.js";
 import { isSentence, Sign } from "./judge.js";
 import { JUDGED_BYTES, Kind, measure, wordsIn } from "./measure.js";
-import { isContainer, type Name, rateName, Strength } from "./names.js";
+import { isContainer, type Name, Strength, speaksForItself } from "./names.js";
 import { phrases, sees, skip, skipTo } from "./phrases.js";
 import { readValue } from "./values.js";
 
@@ -25,7 +25,7 @@ const END_OF_TEXT = phrases("‹|'''›‹| ›E");
 const PART_HEADER = phrases("content-N: ");
 const DASH = phrases("- ");
 const KEY = phrases("'‹P|P P|P P P›'‹| ›‹:|=|=>›‹| ›|‹N|N/N›‹: | = |:^E›");
-const VALUE_KEY = phrases("‹|'›‹value|default|content›B");
+const VALUE_KEY = phrases("‹|'›‹value|values|stringvalue|string_value|arrayvalue|default|content›B");
 /** Between brackets, all but a string or a lone word is code. */
 const ITEM = phrases("‹|A›'|I‹,|]|}|E| ]| }›");
 
@@ -47,6 +47,8 @@ export function openCollection(entry: Entry): Collection | undefined {
   if (skip(entry, BLOCK))
     return collect(entry, nameStart, 0, /"""|'''|[A-Z]+|^(?=[|>])/.exec(latin1(entry.text, at, entry.at))?.[0]);
   if (signs & Sign.Tight || !sees(entry, NEXT_LINE)) return undefined;
+  if (entry.form === "pair" && entry.holds("value:", at - "value:".length) && skip(entry, NEXT_LINE))
+    return collect(entry, at - "value:".length, 0);
   if (entry.holds(":", entry.nameEnd) && entry.opensLine() && skip(entry, NEXT_LINE))
     return collect(entry, nameStart, 0);
   return void skip(entry, STRING_BELOW);
@@ -88,7 +90,7 @@ function skipKey(entry: Entry, name: Name): Name | undefined {
   const { at } = entry;
   const isValue = sees(entry, VALUE_KEY);
   if (!skip(entry, KEY) || isValue) return name;
-  if (!isContainer(name) || rateName(entry.credentials.vocabulary, entry.text, at, entry.at)) return undefined;
+  if (!isContainer(name) || speaksForItself(entry.credentials.vocabulary, entry.text, at, entry.at)) return undefined;
   const strength = name.strength === Strength.Password ? Strength.Ambiguous : Math.min(name.strength, Strength.Weak);
   return { ...name, strength: strength as Strength, lists: 0 };
 }

@@ -35,8 +35,14 @@ const ESCAPED = bytesOf(/[\t\n\r -,/:-@[-^`{-~]/);
 const STAR = phrases("*|•|●|❯|»", "›");
 const [HYPHEN, CAPITAL_D] = Buffer.from("-D");
 
-const VALUE_MEMBER = phrases("B‹|parameter›‹value|content|default›‹|'›‹| ›‹=|:|=>›‹| ›‹|{'stringvalue':›", " --value ");
-const MEMBER_OR_END = phrases("B‹|parameter›‹value|content|default|name|key›‹|'›‹=|:| =›", " --value |}|<");
+const VALUE_MEMBER = phrases(
+  "B‹|parameter›‹value|values|content|default›‹|'›‹| ›‹=|:|=>›‹| ›‹|{'stringvalue':›",
+  " --value |Bvalue {‹|\n›‹| ›string_value: ",
+);
+const MEMBER_OR_END = phrases(
+  "B‹|parameter›‹value|values|content|default|name|key›‹|'›‹=|:| =| :›",
+  " --value |Bvalue {|}|<",
+);
 /** How a script answers a prompt: `expect "Password:"`, and then `send "x\r"`. */
 const ANSWER = phrases(":‹| ›'‹|)›‹| |;›‹|{›‹|\n›‹| ›‹|L.›send‹|line›‹ | -- |(›^'");
 const CHANGE = phrases(" -> ");

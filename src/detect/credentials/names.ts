@@ -136,3 +136,9 @@ export function rateName(
 export function isContainer({ lists }: Name): boolean {
   return (lists & PLURAL) !== 0;
 }
+
+/** Whether a key inside a container says what its value is, harmless or not. `session` says so only in a URL. */
+export function speaksForItself(vocabulary: Vocabulary, text: Uint8Array, start: number, end: number): boolean {
+  const name = rateName(vocabulary, text, start, end);
+  return name !== undefined && !(name.lists & parameter);
+}

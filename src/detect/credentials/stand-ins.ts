@@ -69,7 +69,10 @@ export const SHAPES = {
   constant: /^(?:[A-Z]{3,}|_[a-z]{3,})_[\w#,]+$/,
   typeOrPattern:
     /^_(?:[A-Z]+[a-z]{2,})+$|^[a-z]\w+\.[A-Z]\w+Key$|\[\^?[aA0]-[zZ9fF]|\(\?[:i]|\(\\[sdw][*+]\)|^\/[\^([\\].*\/[a-z]*$|^\.[*+](?:$|[/$])|^[(^]*\\[dwsbS][*+]|^\w+\|\w+\|[\w|:]*$|(?:\|[A-Z]{2}){2}\||\[\^?\\[wWdDsS]\\/,
-  version: /^(?:[\^~<>=v]+ ?\d+\.|\d+\.\d+\.[\dx])[\w.*+-]*(?: [\d.x~^<>=| ]+)?$/,
+  version: anyOf(
+    /^(?:[\^~<>=v]+ ?\d+\.|\d+\.\d+\.[\dx])[\w.*+-]*(?: [\d.x~^<>=| ]+)?$/,
+    /^(?:(?:workspace:|npm:[@a-z/-]+@)[\^~]?[\d.*]*|[\^~]\d{1,2}|catalog:[a-z]*)$/,
+  ),
   /** Small numbers with or without a unit, dates, colours, ports, addresses in memory, and such as `SHA256`. */
   quantity: anyOf(
     /^(?:[-+]?\d{1,3}(?:[.,/*<]+\d+)*(?:[a-z%]{0,2}|bit|sec|min|day|[kmg]ib)|\d{1,4}[-*.][a-z]+|\d{4}-\d\d-\d\d.*|0x[\da-f]{1,16}[UL]*|#[\da-f]{6}|[\d.]+:[\d:]+)\.?$/i,

@@ -19,7 +19,7 @@ const ANY = "N|'";
 const FLAG = "B-N";
 const QUOTED_FLAG = "B-N'";
 const TAG = "<‹|N:›N";
-const LABEL = "‹name|key|type|Bid|variable›‹|'›‹ |:|: |=| = |=>| => |>›‹|'›P‹|'›";
+const LABEL = "‹name|key|type|Bid|variable›‹|'›‹ |:|: | : |=| = |=>| => |>›‹|'›P‹|'›";
 /** As in JSON Patch, and in the errors of forms. */
 const JSON_LABEL = "'‹path|field|param|parameter|property|attribute|label|header|setting|option|column›':‹| ›'P'";
 /** How the names end of functions that take a name and then its value, or its default. */
@@ -85,7 +85,7 @@ const ROWS: readonly Row[] = [
   ["none", QUOTED_FLAG, ", L="],
   ["argument", QUOTED_FLAG, ",‹| |\n|\n ›^'|\n… - ", Argument],
   ["argument", QUOTED_FLAG, " a0=^'", Argument],
-  ["argument", FLAG, " \\\n|\n… - ", Argument],
+  ["argument", FLAG, " \\\n|\n… - |\n- ", Argument],
   ["argument", FLAG, "  |\t|, |\n ", Argument | Prose],
   ["argument", FLAG, " ", Argument],
   ["argument", QUOTED_FLAG, " |, ", Argument | Prose],

@@ -13,6 +13,8 @@ const DOLLAR = 0x24;
 /** The keys that a pair has its name under. */
 export const NAME_KEY =
   /^(?:(?:parameter|option)?_?(?:name|key)|path|field|param(?:eter)?|property|attribute|header|setting|option|column)$/i;
+/** The keys that only wrap a pair's value, as OTLP's `arrayValue`, `values` and `stringValue` do. */
+export const WRAPPER_KEY = /values?$/i;
 
 /** The rating of a key or a column, if it is sensitive. `code` and `sig` are so only among parameters. */
 export function rateField(
@@ -45,7 +47,8 @@ export function isSecretUnder({ credentials }: Detection, name: Name, text: Uint
   const start = text[0] === DOLLAR ? defaultStart(text) : 0;
   if (start) return judge(credentials.vocabulary, name, signs, measure(text, start, Math.max(start, text.length - 1)));
   // A package may be called `cookie`, and have a version.
-  const isVersion = SHAPES.version.test(written) && (name.strength < Strength.Secret || !isDigit(text[0]));
+  const isWeak = name.strength < Strength.Secret;
+  const isVersion = SHAPES.version.test(written) ? isWeak || !isDigit(text[0]) : isWeak && written === "latest";
   return name.detector !== undefined && (text.length > JUDGED_BYTES || !(isVersion || isReference(written, false)));
 }
 

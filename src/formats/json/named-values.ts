@@ -5,7 +5,7 @@
 //   {"value": "…", "name": "DB_PASSWORD"}      a pair, in either order
 //   {"data": {"smtp": "…"}, "kind": "Secret"}  a Kubernetes Secret
 import { latin1 } from "../../bytes.js";
-import { isContainer, type Name, rateName, Strength } from "../../detect/credentials/names.js";
+import { isContainer, type Name, Strength, speaksForItself } from "../../detect/credentials/names.js";
 import { isMarker } from "../../detect/markers.js";
 import { isTemplate } from "../../detect/structure/kubernetes-secrets.js";
 import { detectorUnder, isSecretUnder, NAME_KEY, rateField } from "../../detect/structure/named.js";
@@ -141,10 +141,11 @@ class NamedValues {
     else if (tokens.kind(value) === Kind.Object) {
       for (const member of valuesIn(document, value)) {
         const under = VALUE_KEY.test(wordAt(document, member - 1)) ? name : inObjects;
-        // A key that says something itself, harmless or not, is taken at its word.
         if (
           under &&
-          !withText(document, member - 1, (key) => rateName(call.profile.credentials.vocabulary, key, 0, key.length))
+          !withText(document, member - 1, (key) =>
+            speaksForItself(call.profile.credentials.vocabulary, key, 0, key.length),
+          )
         )
           this.judgeEach(under, inObjects, member, detector, level + 1);
       }
