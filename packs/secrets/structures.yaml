@@ -3,7 +3,7 @@ description: Values that a header or a manifest makes secret, whatever stands ne
 rules:
   - id: kubernetes-secret
     description: The values under `data` and `stringData` of a Kubernetes Secret, in YAML or JSON. A ConfigMap stays.
-    pattern: '(?:(?:apiVersion\\*["'']?: ?\\*["'']?v1|kind\\*["'']?: ?\\*["'']?Secret(?:List)?)(?:\\*["'']|\b)|stringData\\*["'']?:)()'
+    pattern: '(?:(?:api(?:V|_v)ersion\\*["'']?: ?\\*["'']?v1|kind\\*["'']?: ?\\*["'']?Secret(?:List)?)(?:\\*["'']|\b)|stringData\\*["'']?:|\bdata:\r?\n)()'
     capture: 1
     reader: kubernetes-secrets
     examples:
@@ -19,7 +19,7 @@ rules:
 
   - id: sql-insert
     description: The values of an `INSERT` in the columns whose names are sensitive.
-    pattern: '(?i:(?:insert(?: ignore| or \w+)?|replace)\s+into\s)()'
+    pattern: '(?i:(?:insert|replace|upsert)(?: +\w+){0,2}\s+into\s|then\s+insert\s|insert (?:\[|dbo\.))()'
     capture: 1
     reader: sql-inserts
     examples:

@@ -300,7 +300,7 @@ export function releasable(ruleSet: RuleSet, finder: Finder, tape: Tape): number
   // What may become an escape has not been read. After a blank, it is no value's rest.
   if (end === finder.offset && isBlank(tape.bytes[end - 1 - tape.base])) end = endOf(tape);
   for (const { scan } of known) if (scan.hold < finder.offset) end = Math.min(end, scan.hold);
-  for (const [, { hold }] of readings) end = Math.min(end, hold);
+  for (const [, { hold, isWeak }] of readings) if (!isWeak) end = Math.min(end, hold);
   for (let match = 0; deferred && match < deferred.length; match += ROW) end = Math.min(end, startOf(deferred, match));
   return end;
 }

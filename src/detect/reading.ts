@@ -14,6 +14,8 @@ export interface Reading {
   readonly detector: number;
   /** At the end of a record that cannot wait: the start and end of each range to hide, if that is not all that is held. */
   readonly doubtful?: readonly number[];
+  /** Whether what is held is so seldom a secret that a live terminal's silence releases it. */
+  readonly isWeak?: boolean;
 }
 
 /** One step of a text. */

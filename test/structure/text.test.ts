@@ -35,6 +35,24 @@ describe("a Kubernetes Secret as text", () => {
       "a SecretList",
       '{"kind":"SecretList","items":[{"data":{"a":"‹AAEC›"}},{"metadata":{"name":"b"},"data":{"a":"‹AwQF›"}}]} {"data":{"a":"b"}}',
     ],
+    [
+      "a SecretList in YAML",
+      "apiVersion: v1\nitems:\n- data:\n    a: ‹AAEC›\n  type: Opaque\n- metadata:\n    name: b\n  data:\n    a: ‹AwQF›\nkind: SecretList\n",
+    ],
+    [
+      "a SecretList whose kind is first",
+      "kind: SecretList\nitems:\n  - type: x\n    data:\n      a: ‹AAEC›\nx:\n  y: z\n",
+    ],
+    ["a ConfigMapList", "apiVersion: v1\nitems:\n- data:\n    a: AAECAwQF\nkind: ConfigMapList\n"],
+    [
+      "Python's client",
+      "{'api_version': 'v1',\n 'items': [{'api_version': None, 'data': {'a': '‹AAEC›'}, 'kind': None}],\n 'kind': 'SecretList'}",
+    ],
+    [
+      "no apiVersion before the data",
+      "metadata:\r\n  name: a\r\ndata:\r\n  a: ‹AAEC›\r\napiVersion: v1\r\nkind: Secret\r\n",
+    ],
+    ["data that no kind follows", "data:\n  a: AAECAwQF\nnext: 1\n---\ndata:\n  a: AAECAwQF\n"],
     ["cut short", "apiVersion: v1\ndata:\n  a: ‹AAECAwQF›\n"],
     ["an owner's reference", "owners:\n  - kind: Secret\n    name: a\ndata:\n  a: AAECAwQF\n"],
     ["JSON", JSON.stringify({ apiVersion: "v1", data: { a: "‹AAECAwQF›" }, kind: "Secret", type: "Opaque" }, null, 4)],
@@ -64,6 +82,18 @@ describe("a pair whose value comes first", () => {
     '<add value="‹plumtree›" key="Password"/>',
     'env {\n  value = "‹plumtree›"\n  name  = "DB_PASSWORD"\n}',
     JSON.stringify({ a: '{"value":"‹plumtree›","name":"password"}', b: "- value: ‹wren›\n  name: DB_PASSWORD\n" }),
+    "value: ‹wren›\nname: DB_PASSWORD\n---\nvalue: ‹plum›\nname: API_KEY\n\nname: MODE\nvalue: fast\n",
+    "name: app\ndb:\n  value: ‹wren›\n  name: DB_PASSWORD\n",
+    '[[env]]\nvalue = "‹wren›"\nname = "DB_PASSWORD"\n[[env]]\nvalue = "‹plum›"\nname = "API_KEY"\n',
+    '{"value":{"stringValue":"‹wren›"},"key":"password"},{"value":{"stringValue":"fast"},"key":"mode"}',
+    JSON.stringify({ value: { arrayValue: { values: [{ stringValue: "‹wren›" }] } }, key: "db.password" }, null, 2),
+    '{"values":["‹wren›","‹plum›"],"key":"password"} {"value":{"secretName":"db"},"key":"password"}',
+    "- value:\n    stringValue: ‹wren›\n  key: password\n- value:\n  - ‹plum›\n  key: password\n",
+    '{"value": ‹482193›, "name": "DB_PASSWORD"}',
+    "<property>\n  <value>‹wren›</value>\n  <name>db.password</name>\n</property>",
+    "<p><name>mode</name><value>fast</value><name>db.password</name></p>",
+    "put-parameter --value ‹wren› --name /app/db_password; ParameterValue=‹wren›,ParameterKey=DBPassword",
+    "  value: input,\n  name: 'password',\n",
     "- name: MODE\n  value: fast\n- name: DB_PASSWORD\n  valueFrom:\n",
     "- value: fast\n- name: DB_PASSWORD\n",
     '[{"value":"fast"},{"name":"password"}] { value: input, name: "password" }',
@@ -71,13 +101,35 @@ describe("a pair whose value comes first", () => {
   ])("%s", (marked) => expectHidden("text", marked));
 
   test("holds back no value that is in no record, or that has had its name", () => {
-    for (const text of ['value: "a"\n', "- name: MODE\n  value: a\n", '{"value":"a"}\n'])
+    for (const text of ['got value: "a"\n', "a bad value: a\n", "- name: MODE\n  value: a\n", '{"value":"a"}\n'])
       expect(sentOf("text", text)).toBe(text);
   });
 });
 
+test.each([
+  JSON.stringify({ key: "db.password", value: { stringValue: "‹wren›" } }, null, 2),
+  '{"key":"db.password","value":{"arrayValue":{"values":[{"stringValue":"‹wren›"},{"stringValue":"‹plum›"}]}}}',
+  "- key: db.password\n  value:\n    stringValue: ‹wren›\n- key: password\n  value:\n- key: mode\n",
+  'attributes {\n  key: "db.password"\n  value {\n    string_value: "‹wren›"\n  }\n}\n',
+  "Name  : DB_PASSWORD\nValue : ‹wren›\n",
+  "args:\n- --password\n- ‹wren›\n- --verbose\n",
+])("a name before its value, as text: %s", (marked) => expectHidden("text", marked));
+
+test.each(["text", "json"])("cookies by name, and a package's other specifiers, as %s", (format) => {
+  expectHidden(format, '{"cookies": {"sessionid": "‹{{H32}}›", "theme": "dark"}}');
+  expectHidden(format, '{"a": {"cookie": "workspace:*"}, "b": {"cookie": "npm:cookie-es@^1.2"}, "cookie": "^1"}');
+});
+
 describe("an INSERT", () => {
   test.each([
+    "INSERT [dbo].[Users] ([Id], [Password]) VALUES (1, N'‹wren›')",
+    "INSERT INTO u (id, /* it's */ password) OVERRIDING SYSTEM VALUE VALUES -- (bob's)\n(1, '‹wren›'), -- a\nROW(2, $$‹it's›$$)",
+    "INSERT INTO u (tags, password) VALUES (ARRAY['a','b'], '‹wren›') ON CONFLICT (a, b) DO UPDATE SET (a, b) = ('c', 'd')",
+    "INSERT INTO u (id, password) SELECT 1, '‹wren›' WHERE NOT EXISTS (SELECT 'a'); INSERT INTO u (password) SELECT p FROM t WHERE a = 'b'",
+    "  11\tINSERT INTO u (id, password)\n  12\tVALUES (1,\n  13\t  '‹wren›'),\n  14\t(2, '‹plum›');\n",
+    "+INSERT INTO u (id, password) VALUES\n+  (1, '‹wren›'),\n+  (2, '‹plum›');\n",
+    "INSERT INTO settings (name, value) VALUES ('smtp_password', '‹wren›'), ('host', 'mail');",
+    "run('INSERT INTO u (id, password) VALUES (1, \\'‹wren›\\')')",
     "insert into `db`.`users` (`id`,`api_key`,`note`) values (1,'‹{{A24}}›','a, (b)'),(2,'‹it''s\\'x›','it''s');",
     "INSERT INTO \"u\" (\"dir\", \"password\")\r\nVALUES\r\n  ('C:\\', '‹wren›'),\r\n  (NULL, crypt('‹plumtree›', gen_salt('')));",
     "INSERT INTO cards (holder, pin) VALUES ('bob', ‹4821›) RETURNING ('stays');",

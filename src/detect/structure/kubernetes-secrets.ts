@@ -1,6 +1,7 @@
 // The values of a Kubernetes Secret, in YAML or JSON that comes as text. The reader follows a *manifest* from its
-// `apiVersion`, its `kind`, or `stringData`, which only a Secret has. kubectl prints `data` before `kind`, so values
-// wait until the kind is known, but only while all of them are base64: a ConfigMap's seldom are.
+// `apiVersion`, its `kind`, its `data`, or `stringData`, which only a Secret has. kubectl prints `data` before `kind`, so
+// values wait until the kind is known, but only while all of them are base64: a ConfigMap's seldom are.
+// The items of a SecretList do not say their kind, and are read as more of the top level.
 import {
   BACKSLASH,
   CLOSE_BRACE,
@@ -13,12 +14,12 @@ import {
   OPEN_BRACE,
   OPEN_BRACKET,
 } from "../../bytes.js";
-import { followsDash, modelOf, readLinePrefix } from "../../decode/line-prefixes.js";
+import { followsDash, type LineText, modelOf, readLinePrefix } from "../../decode/line-prefixes.js";
 import { ROW } from "../../decode/rows.js";
 import { endOf, sliceOf, type Tape } from "../../decode/tape.js";
 import { spend } from "../../meter.js";
 import { addMatch, detectorOf, startOf } from "../../search/matches.js";
-import { QUOTES } from "../credentials/cursor.js";
+import { LINE_ENDS, QUOTES } from "../credentials/cursor.js";
 import type { Reading, ReadStep } from "../reading.js";
 
 export const KUBERNETES_SECRETS = "kubernetes-secrets";
@@ -28,8 +29,12 @@ interface Manifest {
   readonly start: number;
   at: number;
   isSecret: boolean;
+  /** Whether its `items` may be Secrets. */
+  mayBeList: boolean;
   /** Whether it began at `stringData`, and no key of that has come. It may yet be code or a schema. */
   isUnproven: boolean;
+  /** Whether it began at `data`. Then only a kind can show that it is a manifest at all. */
+  readonly isGuess: boolean;
   /** The key at the top level that the reader is under. */
   key: string;
   /** The start and end of each value that waits for the kind. */
@@ -43,6 +48,8 @@ interface Yaml {
   readonly model: string;
   /** The indentation of the keys under `data`. */
   indent: number;
+  /** That of the keys of a list's items, or 0 outside them. */
+  itemIndent: number;
   /** Whether a dash has stood before each key at the top level, as in a diff. */
   isAllDashed: boolean;
   /** The line that starts at `at` has no line feed before this. */
@@ -54,11 +61,8 @@ interface Json {
   readonly escaping: number;
   /** Python prints its dictionaries with apostrophes. */
   readonly quote: number;
-  /** The items of a SecretList do not say their kind, and are read as more of the top level. */
-  readonly isList: boolean;
+  isInItems: boolean;
   depth: number;
-  /** The depth at which a closing bracket ends the manifest. */
-  lowest: number;
   backslashes: number;
   stringStart: number | undefined;
   afterColon: boolean;
@@ -74,7 +78,7 @@ const MAX_MANIFEST_BYTES = 3 * 1024 * 1024;
 const MAX_MANIFESTS = 6;
 const HEAD_BYTES = 512;
 const LINE_STEPS = 1000;
-const CUE = /(?:(\\*)(["']))?(apiVersion|kind|stringData)\\*["']?:(?: ?\\*["']?(\w+)\\*["']?)?$/;
+const CUE = /(?:(\\*)(["']))?(api_?[Vv]ersion|kind|(?:stringD|d)ata)\\*["']?:(?: ?\\*["']?(\w+)\\*["']?)?$/;
 const SCHEMA_KEY = /^(?:additionalProperties|description|type)$/;
 /** How an item of a List opens. */
 const FIRST_KEY = /^(?:apiVersion|kind|metadata)$/;
@@ -111,14 +115,25 @@ function takeValue(manifest: Manifest, step: ReadStep, start: number, end: numbe
   manifest.isSecret ||= manifest.key === "stringData";
   if (!manifest.isSecret && !base64.test(opening)) return takeKind(manifest, undefined);
   manifest.waiting.push(start, end);
-  if (manifest.isSecret || end - manifest.waiting[0] > step.maxUndecided) hideWaiting(manifest, step);
+  const isOverdue = end - manifest.waiting[0] > step.maxUndecided;
+  if (isOverdue && manifest.isGuess) return false;
+  if (manifest.isSecret || isOverdue) hideWaiting(manifest, step);
   return true;
 }
 
 function takeKind(manifest: Manifest, kind: string | undefined): boolean {
   manifest.isSecret = kind === "Secret" || kind === "SecretList";
+  manifest.mayBeList = kind === "SecretList";
   if (!manifest.isSecret) manifest.waiting = [];
   return manifest.isSecret;
+}
+
+/** Takes a member of a list's item. One that says what it is has a cue of its own, and ends the list's manifest. */
+function takeItemMember(manifest: Manifest, word: string | undefined): boolean {
+  const { key, isSecret } = manifest;
+  if (isSecret || (key !== "apiVersion" && key !== "kind")) return true;
+  if (key === "kind") takeKind(manifest, word);
+  return false;
 }
 
 function takeDataKey(manifest: Manifest, key: string): boolean {
@@ -160,6 +175,20 @@ function readYaml(manifest: Manifest, yaml: Yaml, step: ReadStep): boolean {
   return limit === length;
 }
 
+/** A line of a list's item, as if that item were the top level. */
+function inItem(
+  { key, mayBeList }: Manifest,
+  yaml: Yaml,
+  bytes: Uint8Array,
+  { start, indent }: LineText,
+  end: number,
+): LineText & { readonly itemIndent: number } {
+  const dash = start + 2 <= end && followsDash(bytes, start + 2) ? 2 : 0;
+  const itemIndent = yaml.itemIndent || (key === "items" && mayBeList && dash ? indent + dash : 0);
+  if (indent + dash === itemIndent) return { start: start + dash, indent: 0, itemIndent };
+  return indent > itemIndent ? { start, indent: indent - itemIndent, itemIndent } : { start, indent, itemIndent: 0 };
+}
+
 function readYamlLine(
   manifest: Manifest,
   yaml: Yaml,
@@ -169,8 +198,9 @@ function readYamlLine(
   isWhole: boolean,
 ): boolean {
   const { bytes, base } = step.tape;
-  const line = readLinePrefix(yaml.model, bytes, from, end, isWhole);
-  if (!line) return true;
+  const text = readLinePrefix(yaml.model, bytes, from, end, isWhole);
+  if (!text) return true;
+  const line = inItem(manifest, yaml, bytes, text, end);
   const head = latin1(bytes, line.start, Math.min(end, line.start + HEAD_BYTES));
   if (/^(?:#|\r?$)/.test(head) || (line.indent > 0 && !isInData(manifest))) return true;
   const key = YAML_KEY.exec(head);
@@ -179,13 +209,16 @@ function readYamlLine(
     const valueStart = base + line.start + key[0].length;
     if (!isWhole && DATA_KEY.test(key[1])) manifest.valueStart = valueStart;
     if (!isWhole) return true;
-    if (line.indent < 0 || (key[1] === "apiVersion" && manifest.key !== "kind")) return false;
-    const isDashed = followsDash(bytes, line.start);
+    yaml.itemIndent = line.itemIndent;
+    const isNext = key[1] === "apiVersion" && manifest.key !== "kind" && !manifest.isGuess && line.itemIndent === 0;
+    if (line.indent < 0 || isNext) return false;
+    const isDashed = line.itemIndent === 0 && followsDash(bytes, line.start);
     yaml.isAllDashed &&= isDashed;
     if (isDashed && !yaml.isAllDashed && FIRST_KEY.test(key[1])) return false;
     [manifest.key, yaml.indent] = [key[1], 0];
     if (isInData(manifest)) return takeInlineData(manifest, step, valueStart, base + end);
-    return key[1] !== "kind" || takeKind(manifest, /^\w*/.exec(head.slice(key[0].length))?.[0]);
+    const word = /^\w*/.exec(head.slice(key[0].length))?.[0];
+    return line.itemIndent > 0 ? takeItemMember(manifest, word) : key[1] !== "kind" || takeKind(manifest, word);
   }
   yaml.indent ||= line.indent;
   // A line that is indented further goes on with the value above it.
@@ -218,10 +251,11 @@ function readJson(manifest: Manifest, json: Json, step: ReadStep): boolean {
       json.stringStart = manifest.at + 1;
       if (json.depth === 1 && json.afterColon && isInData(manifest)) manifest.valueStart = json.stringStart;
     } else if (byte === COLON || byte === COMMA) json.afterColon = byte === COLON;
-    else if (byte === OPEN_BRACKET && json.isList && manifest.key === "items")
-      [json.depth, json.lowest, manifest.key] = [-1, -1, ""];
+    else if (byte === OPEN_BRACKET && json.depth === 0 && manifest.mayBeList && manifest.key === "items")
+      [json.depth, json.isInItems, manifest.key] = [-1, true, ""];
     else if (byte === OPEN_BRACE || byte === OPEN_BRACKET) [json.depth, json.afterColon] = [json.depth + 1, false];
-    else if ((byte === CLOSE_BRACE || byte === CLOSE_BRACKET) && json.depth-- === json.lowest) return false;
+    else if (byte === CLOSE_BRACKET && json.depth === -1) [json.depth, json.isInItems] = [0, false];
+    else if ((byte === CLOSE_BRACE || byte === CLOSE_BRACKET) && json.depth-- === 0 && !json.isInItems) return false;
   }
   return end === endOf(step.tape);
 }
@@ -234,12 +268,16 @@ function takeJsonString(manifest: Manifest, json: Json, step: ReadStep, start: n
   const word = end - start <= "additionalProperties".length ? latin1(bytes, start - base, end - base) : "";
   if (manifest.isUnproven) return json.depth === 1 && takeDataKey(manifest, word);
   if (json.depth > 0) return true;
+  if (json.afterColon && json.isInItems) return takeItemMember(manifest, word);
   if (json.afterColon) return manifest.key !== "kind" || takeKind(manifest, word);
   manifest.key = word;
   return true;
 }
 
-function openManifest({ bytes, base }: Tape, detector: number, at: number): Manifest {
+function openManifest({ bytes, base }: Tape, detector: number, cue: number): Manifest {
+  // The cue of `data` takes in the end of its line.
+  let at = cue;
+  while (LINE_ENDS[bytes[at - 1 - base]]) at--;
   let lineStart = at - base;
   while (lineStart > Math.max(at - base - HEAD_BYTES / 2, 0) && bytes[lineStart - 1] !== LINE_FEED) lineStart--;
   const {
@@ -254,15 +292,15 @@ function openManifest({ bytes, base }: Tape, detector: number, at: number): Mani
       ? {
           model: modelOf(bytes, lineStart, lineStart + index),
           indent: 0,
+          itemIndent: 0,
           isAllDashed: followsDash(bytes, lineStart + index),
           readTo: at,
         }
       : {
           escaping: escaping.length,
           quote: quote.charCodeAt(0),
-          isList: value === "SecretList",
+          isInItems: false,
           depth: 0,
-          lowest: 0,
           backslashes: 0,
           stringStart: undefined,
           afterColon: true,
@@ -271,8 +309,10 @@ function openManifest({ bytes, base }: Tape, detector: number, at: number): Mani
     detector,
     start: at,
     at,
-    isSecret: key !== "apiVersion",
+    isSecret: key === "kind" || key === "stringData",
+    mayBeList: value !== "Secret",
     isUnproven: key === "stringData",
+    isGuess: key === "data",
     key,
     waiting: [],
     valueStart: undefined,
@@ -288,12 +328,13 @@ function readManifest(manifest: Manifest, step: ReadStep): boolean {
   // Output that was cut short leaves the kind unknown, or a value open.
   if (!goesOn && !("model" in syntax) && manifest.valueStart !== undefined)
     takeValue(manifest, step, manifest.valueStart, manifest.at);
-  if (!goesOn || manifest.isSecret) hideWaiting(manifest, step);
+  if ((!goesOn && !manifest.isGuess) || manifest.isSecret) hideWaiting(manifest, step);
   return goesOn;
 }
 
 /** The latest value, if it waits for the kind and does not read as a setting. */
-function doubtfulIn({ waiting, valueStart }: Manifest, tape: Tape): number[] {
+function doubtfulIn({ waiting, valueStart, isGuess, isSecret }: Manifest, tape: Tape): number[] {
+  if (isGuess && !isSecret) return [];
   if (valueStart !== undefined) return [valueStart, endOf(tape)];
   const [start, end] = waiting.slice(-2);
   const isShort = end - start < HEAD_BYTES;
@@ -307,7 +348,9 @@ export function readKubernetesSecrets(step: ReadStep, reading: Reading | undefin
     const at = startOf(cues, cue);
     const upToCue = { ...step, tape: { ...tape, length: at - tape.base }, last: false };
     manifests = manifests.filter((manifest) => readManifest(manifest, upToCue));
-    if (manifests.length < MAX_MANIFESTS) manifests = [...manifests, openManifest(tape, detectorOf(cues, cue), at)];
+    const opened = openManifest(tape, detectorOf(cues, cue), at);
+    const isFollowed = opened.isGuess && manifests.some(({ isGuess }) => !isGuess);
+    if (manifests.length < MAX_MANIFESTS && !isFollowed) manifests = [...manifests, opened];
   }
   manifests = manifests.filter((manifest) => readManifest(manifest, step));
   if (manifests.length === 0) return undefined;
@@ -317,6 +360,7 @@ export function readKubernetesSecrets(step: ReadStep, reading: Reading | undefin
     keepFrom: Math.min(hold, ...manifests.map(({ at }) => at)),
     detector: manifests[0].detector,
     doubtful: manifests.flatMap((manifest) => doubtfulIn(manifest, tape)),
+    isWeak: manifests.every(({ isGuess, isSecret }) => isGuess && !isSecret),
     manifests,
   };
 }

@@ -1,11 +1,11 @@
 // A pair whose value comes before its name. The value is held back while the members after it may still bring one:
 //
 //   - value: wren                {"value": "wren", "name": "DB_PASSWORD"}          <add value="wren" key="Password"/>
-//     name: DB_PASSWORD
+//     name: DB_PASSWORD          {"value": {"stringValue": "wren"}, "key": "password"}
 //
-// A value that a name came before is the credentials' reader's, and one that is in no record waits for nothing.
-import { isBlank, isDigit, latin1, QUOTE } from "../../bytes.js";
-import { followsDash, modelOf, readLinePrefix } from "../../decode/line-prefixes.js";
+// A value that a name came before is the credentials' reader's, and one in the middle of a sentence waits for nothing.
+import { isBlank, isDigit, LINE_FEED, latin1, QUOTE } from "../../bytes.js";
+import { followsDash, isLinePrefix, modelOf, readLinePrefix } from "../../decode/line-prefixes.js";
 import { ROW } from "../../decode/rows.js";
 import { spend } from "../../meter.js";
 import { addMatch, startOf } from "../../search/matches.js";
@@ -13,11 +13,18 @@ import { BLANKS, bytesOf, Cursor, END, IN_LINE, QUOTES } from "../credentials/cu
 import { type Name, Strength } from "../credentials/names.js";
 import { phrases, sees, skip } from "../credentials/phrases.js";
 import type { Reading, ReadStep } from "../reading.js";
-import { isSecretUnder, NAME_KEY, rateField } from "./named.js";
+import { isSecretUnder, NAME_KEY, rateField, WRAPPER_KEY } from "./named.js";
 
 export const VALUE_FIRST = "value-first";
-/** A key `value` with a string, or one that opens a record or an indented line. The empty capture holds nothing back. */
-export const VALUE_CUE = String.raw`(?:(?:- |  |\{ ?)[Vv]alue: |\b(?:value|Value|ParameterValue)(?:\\*["'] ?(?::|=>) ?|: | ?= ?)\\*["'])()`;
+const CUES = [
+  String.raw`\b(?:value|Value|ParameterValue)(?:\\*["'] ?(?::|=>) ?|: | ?= ?)\\*["']`,
+  String.raw`\b[Vv]alue(?:: | : |:\r?\n)`,
+  // A wrapper, a list or a number counts only as an object's first member. Elsewhere they are too common.
+  String.raw`\{(?:"values?":|\r?\n[ \t]+"values?": |'values?':)`,
+  "<value>|--value[ =]|ParameterValue=",
+];
+/** The empty capture holds nothing back. */
+export const VALUE_CUE = `(?:${CUES.join("|")})()`;
 
 interface Waiting extends Reading {
   readonly cues: readonly number[];
@@ -32,7 +39,7 @@ interface Value {
 
 /** What has been read of a record. */
 interface Pair {
-  /** The value, or the lines of its block. */
+  /** The value, the lines of its block, or what its wrappers hold. */
   readonly values: Value[];
   /** Whether the record is sure to go on after the value. */
   isOpen: boolean;
@@ -43,7 +50,7 @@ const BEHIND_BYTES = 240;
 const AHEAD_BYTES = 2048;
 /** How many members may come after the value, up to the name. */
 const MAX_MEMBERS = 6;
-const SLASH = 0x2f;
+const [SLASH, LESS_THAN, GREATER_THAN] = Buffer.from("/<>");
 const PAIR_STEPS = 1000;
 /** If the name cannot be waited for, what looks like a secret is one. */
 const UNKNOWN_NAME: Name = { strength: Strength.Weak, lists: 0, vague: false, detector: undefined };
@@ -54,75 +61,143 @@ const KIND_KEY = /^(?:type|id)$/i;
 const KEY = bytesOf(/[\w-]/);
 const AFTER_KEY = bytesOf(/[\\"' :=>]/);
 const BACKSLASHES = bytesOf(/\\/);
-const NO_LANDMARK = bytesOf(/[^{}<>():=-]/);
+const NO_LANDMARK = bytesOf(/[^{}<>():=\n-]/);
 const BEFORE_DASH = bytesOf(/[\s"'n]/, true);
 const BARE_VALUE = bytesOf(/[^\s\0,{}[\]<>()]/);
 const [OPENING, CLOSING] = [bytesOf(/[[{]/), bytesOf(/[\]}]/)];
+const IN_ELEMENT = bytesOf(/[^<\r\n\0]/);
 const LINK = phrases("‹| ›‹:|=|=>›‹| ›");
+const CLOSING_TAG = phrases("</N>");
+const TEMPLATE = phrases("{{");
+const DASH = phrases("- ");
+/** What a line opens with that ends the record above it. */
+const BREAK = /^(?:\r?\n|---|\[)/;
 const COMMA = phrases("‹| ›,");
 const LINE_END = phrases("‹| ›‹|# …›\n");
 const BLOCK = phrases("‹¦|>›‹|-|+›^\n");
 
+/** How a record is written. In `words`, such as flags or AWS's shorthand, a value needs no quotes. */
+type Syntax = "yaml" | "element" | "words" | "code";
+
 /** The last thing before a key that says what record it is in, unless that is the end of another. */
 function landmarkBefore(cursor: Cursor, keyStart: number): "dash" | "bracket" | "name" | undefined {
   const { text, floor } = cursor;
+  const columnOf = (at: number): number => at - cursor.runStart(at, IN_LINE);
+  // A name above it in YAML may as well be that of what the record is in.
+  const isNested = (name: number): boolean =>
+    name < keyStart - columnOf(keyStart) && columnOf(name) + 1 < columnOf(keyStart) && !followsDash(text, name);
+  let isPastBreak = false;
   for (let at = cursor.runStart(keyStart, NO_LANDMARK) - 1; at >= floor; at = cursor.runStart(at, NO_LANDMARK) - 1) {
     const mark = String.fromCharCode(text[at]);
+    isPastBreak ||= text[at] === LINE_FEED && BREAK.test(latin1(text, at + 1, Math.min(at + 4, keyStart)));
     if ("{<(".includes(mark)) return "bracket";
     if ("})".includes(mark) || (mark === ">" && cursor.before(at) === SLASH)) return undefined;
     if (mark === "-" && isBlank(text[at + 1]) && BEFORE_DASH[cursor.before(at)]) return "dash";
-    const end = ":=".includes(mark) ? cursor.runStart(at, AFTER_KEY) : floor;
+    const end = ":=>".includes(mark) ? cursor.runStart(at, AFTER_KEY) : floor;
     const start = cursor.runStart(end, KEY);
-    if (end - start >= "key".length && EARLIER_NAME_KEY.test(latin1(text, start, end))) return "name";
+    if (end - start < "key".length || !EARLIER_NAME_KEY.test(latin1(text, start, end))) continue;
+    if (isPastBreak && !QUOTES[cursor.before(start)]) return undefined;
+    if (!isNested(start)) return "name";
   }
   return undefined;
 }
 
 /** Reads a member's key and what links it to its value. */
-function readKey(cursor: Cursor): string | undefined {
+function readKey(cursor: Cursor, syntax: Syntax): string | undefined {
   cursor.skipAll(BLANKS);
+  if (syntax === "element" && cursor.next() !== LESS_THAN) return undefined;
   const quote = cursor.skipQuote();
   const start = cursor.at;
   cursor.skipAll(KEY);
   const key = latin1(cursor.text, start, cursor.at);
-  return key !== "" && (quote === 0 || cursor.skipQuote() === quote) && skip(cursor, LINK) ? key : undefined;
+  if (key === "" || (quote !== 0 && cursor.skipQuote() !== quote)) return undefined;
+  if (syntax === "element") return cursor.next() === GREATER_THAN ? key : undefined;
+  return skip(cursor, LINK) || (key.startsWith("--") && cursor.skipAll(BLANKS) > 0) ? key.replace("--", "") : undefined;
 }
 
-function skipBrackets(cursor: Cursor): void {
-  let depth = 0;
-  do {
-    const char = cursor.next();
-    depth = char === END ? 0 : depth + OPENING[char] - CLOSING[char];
-  } while (depth > 0);
+/** If a key is here, skips it. */
+function skipKey(cursor: Cursor): string | undefined {
+  const { at } = cursor;
+  const key = readKey(cursor, "code");
+  if (key === undefined) cursor.at = at;
+  return key;
 }
 
-function readValue(cursor: Cursor, isYaml: boolean): Value {
-  cursor.quote = cursor.skipQuote();
+function readScalar(cursor: Cursor, syntax: Syntax): Value {
+  cursor.quote = syntax === "element" ? 0 : cursor.skipQuote();
   const { at: start, quote } = cursor;
-  if (quote === 0 && !isYaml && OPENING[cursor.peek()]) skipBrackets(cursor);
-  else if (quote !== 0 || !isYaml) cursor.skipAll(quote !== 0 ? IN_LINE : BARE_VALUE);
+  if (quote !== 0) cursor.skipAll(IN_LINE);
+  else if (syntax !== "yaml") cursor.skipAll(syntax === "element" ? IN_ELEMENT : BARE_VALUE);
   else while (!sees(cursor, LINE_END) && IN_LINE[cursor.peek()]) cursor.next();
   const { at: end } = cursor;
   cursor.closeString();
+  if (syntax === "element") skip(cursor, CLOSING_TAG);
   return { start, end, isQuoted: quote !== 0 };
+}
+
+/** Of a list or an object, this gives the strings that only wrappers stand around. */
+function readValue(cursor: Cursor, syntax: Syntax): Value[] {
+  if (syntax === "element" || !OPENING[cursor.peek()] || sees(cursor, TEMPLATE)) return [readScalar(cursor, syntax)];
+  const values: Value[] = [];
+  let isWrapped = true;
+  let depth = 0;
+  do {
+    const key = skipKey(cursor);
+    if (key !== undefined) isWrapped &&= WRAPPER_KEY.test(key);
+    else if (QUOTES[cursor.peek()]) values.push(readScalar(cursor, syntax));
+    else if (cursor.skipAll(KEY) + cursor.skipAll(BLANKS) === 0) {
+      const char = cursor.next();
+      depth = char === END ? 0 : depth + OPENING[char] - CLOSING[char];
+    }
+  } while (depth > 0);
+  return isWrapped ? values : [];
+}
+
+/** A line under a key of YAML that has no value of its own. */
+function readNested(cursor: Cursor): Value[] {
+  skip(cursor, DASH);
+  const key = skipKey(cursor);
+  return key === undefined || WRAPPER_KEY.test(key) ? readValue(cursor, "yaml") : [];
+}
+
+/** Where the key before a cue starts, and how its record is written. Undefined if it is in none, or has had its name. */
+function openRecord(cursor: Cursor): { keyStart: number; syntax: Syntax; isMarked: boolean } | undefined {
+  const { text, at: cue } = cursor;
+  const wordStart = cursor.runStart(cursor.runStart(cue - Number(text[cue - 1] === LINE_FEED), AFTER_KEY), KEY);
+  const isElement = cursor.before(wordStart) === LESS_THAN;
+  const isQuoted = QUOTES[cursor.before(wordStart)] === 1;
+  const keyStart = isQuoted || isElement ? cursor.runStart(wordStart - 1, BACKSLASHES) : wordStart;
+  const landmark = landmarkBefore(cursor, keyStart);
+  if (landmark === "name") return undefined;
+  const lineStart = cursor.runStart(keyStart, IN_LINE);
+  const opensLine = followsDash(text, keyStart) || isLinePrefix(text, lineStart, keyStart);
+  const key = latin1(text, wordStart, cue);
+  if (isElement || /^(?:--|Parameter\w+=$)/.test(key))
+    return { keyStart, syntax: isElement ? "element" : "words", isMarked: true };
+  const isYaml = text[keyStart] !== QUOTE && opensLine && landmark !== "bracket" && key.includes(":");
+  const isMarked = landmark === "bracket" || (landmark === "dash" && opensLine);
+  const isBare = !isQuoted && !QUOTES[text[cue - 1]];
+  if (isBare && !opensLine && !/\{ ?$/.test(latin1(text, Math.max(keyStart - 2, 0), keyStart))) return undefined;
+  return { keyStart, syntax: isYaml ? "yaml" : "code", isMarked: isMarked || (opensLine && isQuoted) };
 }
 
 /** The cursor is at the cue. It is left starved if more text could change the result. */
 function readPair({ detection }: ReadStep, cursor: Cursor): Pair | undefined {
-  const { text, at: cue } = cursor;
-  const wordStart = cursor.runStart(cursor.runStart(cue, AFTER_KEY), KEY);
-  const keyStart = QUOTES[cursor.before(wordStart)] ? cursor.runStart(wordStart - 1, BACKSLASHES) : wordStart;
-  const landmark = landmarkBefore(cursor, keyStart);
-  if (landmark === "name") return undefined;
-  const isYaml = landmark === "dash" && text[keyStart] !== QUOTE;
+  const { text } = cursor;
+  const record = openRecord(cursor);
+  if (!record) return undefined;
+  const { keyStart, syntax, isMarked } = record;
+  const isYaml = syntax === "yaml";
   cursor.at = cursor.anchor = keyStart;
   // A key in bare double quotes is JSON's, and stands in no string, however long its line is.
   if (text[keyStart] === QUOTE) cursor.strings = [];
-  if (readKey(cursor) === undefined) return undefined;
+  if (readKey(cursor, syntax) === undefined) return undefined;
   const isBlock = isYaml && skip(cursor, BLOCK);
-  const pair: Pair = { values: isBlock ? [] : [readValue(cursor, isYaml)], isOpen: isYaml, name: undefined };
-  pair.isOpen ||= sees(cursor, COMMA);
-  if (!landmark && !pair.isOpen) return cursor.starved ? pair : undefined;
+  const isNest = isYaml && !isBlock && sees(cursor, LINE_END);
+  const values = isBlock || isNest ? [] : readValue(cursor, syntax);
+  const pair: Pair = { values, isOpen: (isYaml && isMarked) || sees(cursor, COMMA), name: undefined };
+  if (!isMarked && !pair.isOpen && !isLinePrefix(text, cursor.runStart(keyStart, IN_LINE), keyStart))
+    return cursor.starved ? pair : undefined;
 
   let model: string | undefined;
   for (let members = 0; members < MAX_MEMBERS && !cursor.starved; ) {
@@ -132,29 +207,34 @@ function readPair({ detection }: ReadStep, cursor: Cursor): Pair | undefined {
       const line = readLinePrefix(model, text, cursor.at, cursor.end, !cursor.mayGrow);
       cursor.starved ||= line === undefined;
       if (line && sees(cursor, LINE_END, line.start) && !(isBlock && line.indent > 0)) {
+        if (!isMarked) break;
         cursor.at = line.start;
         continue;
       }
+      const isItem = line?.indent === 0 && isNest && members === 0 && sees(cursor, DASH, line.start);
       if (!line || (isYaml && line.indent <= 0 && (line.indent < 0 || followsDash(text, line.start)))) break;
       cursor.at = line.start;
       // A line that is indented further goes on with the member above it.
-      if (isYaml && line.indent > 0) {
+      if (isYaml && (line.indent > 0 || isItem)) {
+        if (isNest && members === 0) values.push(...readNested(cursor));
         cursor.skipAll(IN_LINE);
-        if (isBlock && members === 0) pair.values.push({ start: line.start, end: cursor.at, isQuoted: true });
+        if (isBlock && members === 0) values.push({ start: line.start, end: cursor.at, isQuoted: true });
         continue;
       }
     }
-    const key = readKey(cursor);
+    const key = readKey(cursor, syntax);
     if (key === undefined) break;
-    const { start, end, isQuoted } = readValue(cursor, isYaml);
+    const [name] = readValue(cursor, syntax);
     members++;
+    if (!name) continue;
+    const { start, end, isQuoted } = name;
     const isKind = KIND_KEY.test(key) && rateField(detection, text, start, end)?.strength === Strength.Password;
     if (!NAME_KEY.test(key) && !isKind) continue;
     // In code, a bare word is a variable.
-    const [value] = pair.values;
-    const isData =
-      isYaml || (isQuoted ? value.isQuoted || isDigit(text[value.start]) : !/[a-z]/.test(latin1(text, start, end)));
-    if (isData) pair.name = rateField(detection, text, start, end);
+    const written = latin1(text, start, end);
+    const isLiteral = values.every((value) => value.isQuoted || isDigit(text[value.start]));
+    const isCode = syntax === "code" || (isYaml && !isMarked && (/[,;]$/.test(written) || sees(cursor, COMMA)));
+    if (!isCode || (isQuoted ? isLiteral : !/[a-z]/.test(written))) pair.name = rateField(detection, text, start, end);
     break;
   }
   return pair;
@@ -181,7 +261,8 @@ export function readValueFirst(step: ReadStep, reading: Reading | undefined): Wa
       );
     if (cursor.starved) {
       const doubtful = pair?.isOpen ? secretsUnder(UNKNOWN_NAME) : [];
-      return { hold: cue, keepFrom: cue - BEHIND_BYTES, detector, doubtful, cues: cues.slice(index) };
+      const isWeak = !pair?.isOpen && secretsUnder(UNKNOWN_NAME).length === 0;
+      return { hold: cue, keepFrom: cue - BEHIND_BYTES, detector, doubtful, isWeak, cues: cues.slice(index) };
     }
     const ranges = pair?.name ? secretsUnder(pair.name) : [];
     for (let range = 0; range < ranges.length; range += 2) addMatch(found, detector, ranges[range], ranges[range + 1]);
