@@ -53,6 +53,40 @@ const interleaved = (...lists) =>
     lists.flatMap((list) => list[at] ?? []),
   ).flat();
 
+describe.each([
+  ["restored", restoring, token, TOKEN],
+  ["sanitized", sanitizing, TOKEN, "ghp_***"],
+])("the text that opens a block is %s together with its deltas", (_how, proxy, written, wanted) => {
+  const [start, rest] = [written.slice(0, 12), written.slice(12)];
+  const inItem = { output_index: 0, item_id: "i" };
+
+  test("in Messages", async () => {
+    const opening = (index, text) => ({ type: "content_block_start", index, content_block: { type: "text", text } });
+    const stop = (index) => ({ type: "content_block_stop", index });
+    const delta = { type: "content_block_delta", index: 0, delta: { type: "text_delta", text: `${rest} ` } };
+    const events = [opening(0, `a ${start}`), delta, stop(0), opening(1, "ghp_a RED"), stop(1)];
+    const sent = eventsIn(await streamed(proxy, PATHS.messages, events));
+    const textOf = (block) =>
+      sent.map(({ index, delta, content_block }) => (index === block && (delta ?? content_block)?.text) || "").join("");
+    expect([textOf(0), textOf(1)]).toEqual([`a ${wanted} `, "ghp_a RED"]);
+    expect(sent.filter(({ type }) => type === "content_block_start")).toHaveLength(2);
+  });
+
+  test.each([
+    ["a part", { part: { type: "output_text", text: start }, content_index: 0 }, "output_text", 0],
+    ["an item", { item: { type: "message", content: [{ type: "output_text", text: start }] } }, "output_text", 0],
+    ["a call", { item: { type: "custom_tool_call", input: start } }, "custom_tool_call_input", undefined],
+  ])("in Responses, for %s", async (_name, opening, kind, content_index) => {
+    const events = [
+      { type: `response.${"part" in opening ? "content_part" : "output_item"}.added`, ...inItem, ...opening },
+      { type: `response.${kind}.delta`, ...inItem, content_index, delta: rest },
+    ];
+    const [{ part, item }, ...deltas] = eventsIn(await streamed(proxy, PATHS.responses, events));
+    const first = item?.input ?? (part ?? item.content[0]).text;
+    expect(first + deltas.map(({ delta }) => delta).join("")).toBe(wanted);
+  });
+});
+
 describe("restoring", () => {
   test.each([1, 2, 7, 40])("choices and tool calls are kept apart, in deltas of up to %i", async (longest) => {
     const cut = cutter(longest, longest);

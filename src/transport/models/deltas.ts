@@ -7,8 +7,8 @@ import { ScrubdError } from "../../errors.js";
 import { Kind } from "../../formats/json/tokens.js";
 import { type Document, valuesIn } from "../../formats/json/values.js";
 import type { Api } from "./apis/apis.js";
-import type { ReplyRole } from "./apis/shape.js";
-import { membersOf, type Step, valueAt, visitPaths, writtenAt } from "./paths.js";
+import type { Members, ReplyRole } from "./apis/shape.js";
+import { membersOf, type Step, stringAt, valueAt, visitPaths, writtenAt } from "./paths.js";
 import { type Changes, spliced, written } from "./splice.js";
 
 export type DeltaRole = Extract<ReplyRole, "text" | "arguments" | "reasoning" | "parts" | "textInPart">;
@@ -165,15 +165,20 @@ export class Deltas {
     };
     const marks = this.#marksOf(document);
     if (this.#rewriter.isSanitizing) checkDeltas(document, marks);
+    const openings = new Set(marks.filter(({ role }) => role === "opening").map(({ token }) => token));
     for (const { role, token, trail } of marks) {
       if (role === "end") {
         close(scopeOf(document, trail));
       } else if (role === "whole" || role === "logprobs") {
+        if (openings.has(token)) continue;
         const json = writtenAt(document, token);
         const rewritten = this.#rewriter.rewrite(role, json, trail.at(-1)?.key);
         if (rewritten !== json) changes.set(token, Buffer.from(rewritten, "latin1"));
       } else if (document.tokens.kind(token) === (role === "parts" ? Kind.Array : Kind.String)) {
-        const channel = this.#channelOf(role, scopeOf(document, trail), event, trail);
+        const channel =
+          role === "opening"
+            ? this.#channelAfter(document, token, trail)
+            : this.#channelOf(role, scopeOf(document, trail), event, trail);
         if (!channel) continue;
         const value = valueAt(document, token);
         const input = channel.isList ? JSON.stringify(value).slice(1, -1) : (value as string);
@@ -195,6 +200,21 @@ export class Deltas {
       marks.push({ role, token, trail: [...trail], offset });
     });
     return marks.sort((one, other) => one.offset - other.offset);
+  }
+
+  /** The channel of the deltas that go on from an opening. Most openings are empty. */
+  #channelAfter(document: Document, opening: number, trail: readonly Step[]): Channel | undefined {
+    const text = stringAt(document, opening);
+    const keys = trail.map(({ key }) => key);
+    const value = text === "" ? undefined : this.#api.deltaFor?.(valueAt(document, 0) as Members, keys, text);
+    if (!value) return undefined;
+    const event = { name: value.type, data: written(value) };
+    let channel: Channel | undefined;
+    spliced(event.data, (delta) => {
+      const { role, trail } = this.#marksOf(delta).find(({ trail }) => trail[0]?.key === "delta") as Mark;
+      channel = this.#channelOf(role as DeltaRole, scopeOf(delta, trail), event, trail);
+    });
+    return channel;
   }
 
   #channelOf(role: DeltaRole, scope: string, event: ReplyEvent, trail: readonly Step[]): Channel | undefined {

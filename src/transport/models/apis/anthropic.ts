@@ -59,6 +59,7 @@ export const MESSAGES: Shape = {
       "incomplete_content.*.text|partial_json",
       "delta.citation.cited_text",
     ],
+    opening: ["content_block[type=text].text", "content_block[type=thinking].thinking"],
     text: ["delta[type=text_delta].text"],
     arguments: ["delta[type=input_json_delta].partial_json"],
     reasoning: ["delta[type=thinking_delta].thinking"],
@@ -77,6 +78,11 @@ export const MESSAGES: Shape = {
     file: under(REPLY_BLOCKS, FILES_IN_BLOCK),
   },
   repeated: ["type"],
+  deltaFor: ({ index }, [, key], text) => ({
+    type: "content_block_delta",
+    index,
+    delta: { type: `${key}_delta`, [key]: text },
+  }),
   errorOf: (status, { message }) => ({
     type: "error",
     error: { type: ERROR_TYPES[status] ?? (status < 500 ? "invalid_request_error" : "api_error"), message },

@@ -6,7 +6,7 @@ import { GEMINI } from "./gemini.js";
 import { CHAT, openAiError, RESPONSES } from "./openai.js";
 import type { OpaqueRole, ReplyRole, Shape } from "./shape.js";
 
-export interface Api extends Pick<Shape, "route" | "repeated" | "errorOf"> {
+export interface Api extends Pick<Shape, "route" | "repeated" | "deltaFor" | "errorOf"> {
   readonly name: string;
   readonly request: PathNode<OpaqueRole>;
   readonly history: PathNode<"message">;
@@ -29,9 +29,14 @@ const OTHER: Shape = {
 
 function compile(name: string, shape: Shape): Api {
   const { request, history, reply, opaqueInReply } = shape;
-  const kept = [opaqueInReply.kept, reply.text, reply.arguments, reply.reasoning, reply.textInPart].flatMap(
-    (paths) => paths ?? [],
-  );
+  const kept = [
+    opaqueInReply.kept,
+    reply.text,
+    reply.arguments,
+    reply.reasoning,
+    reply.opening,
+    reply.textInPart,
+  ].flatMap((paths) => paths ?? []);
   return {
     ...shape,
     name,

@@ -1,6 +1,6 @@
 // OpenAI's Chat Completions and Responses, with the members that compatible servers add for reasoning.
 import { under } from "../paths.js";
-import type { Shape } from "./shape.js";
+import type { Members, Shape } from "./shape.js";
 
 export const openAiError: Shape["errorOf"] = (status, { code, message }) => ({
   error: {
@@ -112,6 +112,30 @@ const REPLY_ITEMS = ["output.*", "item", "response.output.*", "data.*"];
 const [ARGUMENT_DELTAS, REASONING_DELTAS] = ["*_arguments", "reasoning*"];
 const deltaTypes = (kinds: string): string => kinds.replace(/[^|]+/g, "response.$&.delta");
 const deltaOf = (kinds: string): string => `[type=${deltaTypes(kinds)}].delta`;
+/** By the type of a part or an item: the member that its deltas add to, and their kind. */
+const GROWING: Readonly<Record<string, readonly [member: string, kind: string]>> = {
+  output_text: ["text", "output_text"],
+  refusal: ["refusal", "refusal"],
+  summary_text: ["text", "reasoning_summary_text"],
+  reasoning_text: ["text", "reasoning_text"],
+  function_call: ["arguments", "function_call_arguments"],
+  mcp_call: ["arguments", "mcp_call_arguments"],
+  custom_tool_call: ["input", "custom_tool_call_input"],
+  code_interpreter_call: ["code", "code_interpreter_call_code"],
+};
+
+const responsesDeltaFor: Shape["deltaFor"] = (event, keys, delta) => {
+  const { item, part, ...members } = event;
+  const { type } = keys.slice(0, -1).reduce((holder, key) => holder[key] as Members, event);
+  const [, list, index] = keys;
+  return {
+    ...members,
+    ...(item !== undefined && { item_id: (item as Members).id }),
+    ...(index !== undefined && { [`${list}_index`]: index }),
+    type: deltaTypes(GROWING[String(type).toLowerCase()][1]),
+    delta,
+  };
+};
 
 export const RESPONSES: Shape = {
   route: /\/(?:responses|conversations)(?:\/[\w-]+){0,2}$/,
@@ -140,6 +164,10 @@ export const RESPONSES: Shape = {
       "[type=response.output_text.done].text",
       "[type=*.done].refusal|arguments|input|code|name|diff|command",
     ],
+    opening: under(
+      under(["[type=*.added]"], ["part", "item[!status=completed]", "item[!status=completed].content|summary.*"]),
+      Object.entries(GROWING).map(([type, [member]]) => `[type=${type}].${member}`),
+    ),
     // Each new tool brings deltas of its own.
     text: [`[!type=${deltaTypes(`audio|${ARGUMENT_DELTAS}|${REASONING_DELTAS}`)}]${deltaOf("*")}`],
     arguments: [deltaOf(ARGUMENT_DELTAS)],
@@ -160,5 +188,6 @@ export const RESPONSES: Shape = {
     schema: under(["", "response"], [...TOOL_SCHEMAS, "text.format.schema"]),
   },
   repeated: [],
+  deltaFor: responsesDeltaFor,
   errorOf: openAiError,
 };

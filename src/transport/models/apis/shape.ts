@@ -22,6 +22,8 @@ export type ReplyRole =
   | "text"
   | "arguments"
   | "reasoning"
+  /** A text in the event that opens its block. The block's deltas go on from it. */
+  | "opening"
   /** A list of arguments' values with their paths, which are sanitized together, and a string in one, which is restored alone. */
   | "parts"
   | "textInPart"
@@ -29,6 +31,8 @@ export type ReplyRole =
   | "end"
   /** The text once more, token by token, where no rule can read it. */
   | "logprobs";
+
+export type Members = Readonly<Record<string, unknown>>;
 
 type Paths<Role extends string> = Partial<Record<Role, readonly string[]>>;
 
@@ -44,5 +48,7 @@ export interface Shape {
   readonly opaqueInReply: Paths<OpaqueRole>;
   /** The members around a delta that an event made for held-back text must repeat, besides those at its top. */
   readonly repeated: readonly string[];
+  /** The event that would have had an opening as its delta. `keys` lead to the opening, from its own event. */
+  deltaFor?(event: Members, keys: readonly (string | number)[], text: string): Members & { readonly type: string };
   errorOf(status: number, refusal: HttpRefusal): object;
 }
