@@ -25,6 +25,8 @@ export interface Prefilter {
 export interface Sought {
   readonly windows: readonly Window[];
   readonly stencil: Stencil | undefined;
+  /** Whether a window counts only where a word starts. */
+  readonly opensWord?: boolean;
 }
 
 /** Rarer than this is as good as never, and then an earlier bottleneck is better. */

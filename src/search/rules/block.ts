@@ -4,6 +4,7 @@ import { flagsOf } from "../../regex/byte-set.js";
 import type { Dfa, DfaCache } from "../../regex/dfa.js";
 import type { Matcher } from "../../regex/matcher.js";
 import type { Matches } from "../matches.js";
+import { MARK_REACH_BYTES } from "../simd/layout.js";
 import type { SuspendedRun } from "./hold-back.js";
 import type { Rule } from "./rule-set.js";
 
@@ -47,18 +48,16 @@ export function mayStart({ text, base, starts }: Block, rule: Rule, at: number):
 const AFTER_SEQUENCE = /(?<=\[[\d;]+m|(?:\\(?:u001[bB]|x1[bB]|033|[eE])|\^\[|%1[bB])(?:\[[\d;?]*[A-Za-z]|\(B))/y;
 /** Enough for a foreground and a background in full colour. */
 const MAX_SEQUENCE_BYTES = 48;
-/** No escape ends in more letters and digits than `\u0022`. */
-const MAX_LETTERS = 5;
 const ZERO = 0x30;
 /** A word starts after a letter or a digit only within MARK_REACH_BYTES of one of these. */
 export const MARKS = flagsOf("%(;?[\\");
-export const MARK_REACH_BYTES = MAX_LETTERS + 1;
+export { MARK_REACH_BYTES };
 
 /** A word starts after anything but a letter or a digit, and also after `\n`, `%20` and the like. */
 export function isWordStart(text: Uint8Array, at: number): boolean {
   if (at === 0 || !isAlphanumeric(text[at - 1])) return true;
   let mark = at - 1;
-  while (mark > 0 && at - mark <= MAX_LETTERS && isAlphanumeric(text[mark])) mark--;
+  while (mark > 0 && at - mark < MARK_REACH_BYTES && isAlphanumeric(text[mark])) mark--;
   if (text[mark] === BACKSLASH && at - mark === 2 && text[mark + 1] === ZERO) return true;
   if (text[mark] === BACKSLASH || text[mark] === PERCENT) return readEscape(text, mark, at) === at - mark;
   // Logs are full of words in brackets. A sequence ends in one letter, and has no blank in it.

@@ -103,7 +103,7 @@ export function compileRule(spec: MatchSpec, accelerate = true): CompiledRule {
     silenceBytes: spec.silenceBytes ?? 0,
     decodes: spec.decode ?? spec.reader === undefined,
   };
-  return { rule, windows, stencil };
+  return { rule, windows, stencil, opensWord: wordStart && prefilter?.maxPrefix === 0 && prefilter.lookBehind === 0 };
 }
 
 export function compileRules(specs: readonly MatchSpec[], options: CompileOptions = {}): RuleSet {

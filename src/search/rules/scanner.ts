@@ -153,7 +153,7 @@ export class Scanner {
       this.verifier(withoutPrefilter[rule]).search(from, end - 1);
     const lastWindow = last ? end - 1 : end - WINDOW_BYTES;
     if (lastWindow >= from) {
-      this.literals.load(text, from, end, last);
+      this.literals.load(text, from, end, last, !block.starts && !onCandidate);
       this.eachHit(from, lastWindow, onCandidate, true);
     }
     scan.offset = scan.postponedFrom = scan.postponedHold = base + end;

@@ -45,6 +45,8 @@ export interface Entry {
   readonly stencil: Stencil | undefined;
   readonly rules: Set<number>;
   readonly odd: boolean;
+  /** Whether all its windows count only where a word starts. */
+  opensWord: boolean;
   readonly pairs: readonly Pair[];
   readonly pairsBetween: readonly Pair[];
   costAlone: number;
@@ -92,12 +94,14 @@ function entriesOf(sought: readonly Sought[]): Entry[] {
       stencil,
       rules: new Set<number>(),
       odd,
+      opensWord: true,
       costAlone: 0,
       pairs: pairsFrom(0),
       pairsBetween: pairsFrom(1),
     }));
     entry.windows.push(window);
     entry.rules.add(rule);
+    entry.opensWord &&= sought[rule].opensWord === true;
   };
   for (const [rule, { windows, stencil }] of sought.entries()) {
     for (const window of windows) {

@@ -17,7 +17,7 @@ export const SILENCES = VERDICTS + STRETCH_BYTES * 2 + 512;
 export const ALARMS = SILENCES + STRETCH_BYTES / 16 + 64;
 
 /** Pairs start here. The text starts one byte later, so that an odd window fits at its first byte. */
-export const INPUT = ALARMS + STRETCH_BYTES * 2 + 64;
+export const INPUT = ALARMS + STRETCH_BYTES * 2 + 128;
 export const TEXT = INPUT + 1;
 
 /** Where a search that ran out of room is to go on. */
@@ -35,6 +35,11 @@ export const MAX_PAGES = 2048;
 
 /** The rule set's tables start here. Bucket `n` has the pages from entry `n` up to entry `n + 1`. */
 export const FIRST_PAGES = HITS_FULL + MAX_PAGES * HIT_BYTES;
+/** Two sets, written as a stencil's are. A place is inside a word if one of the first is before it, and none of the second is near. */
+export const WORD_BYTES = FIRST_PAGES + 160;
+export const WORD_MARKS = WORD_BYTES + 16;
+/** Near is this many bytes back. No escape ends in more letters and digits than `\u0022`. */
+export const MARK_REACH_BYTES = 6;
 /** For each pair of symbols, four lanes: the buckets that rule the pair out as their 4th, 3rd, 2nd and 1st. */
 export const PAIRS = FIRST_PAGES + 256;
 /** The same for the pairs that start a byte later. */
@@ -46,6 +51,9 @@ export const PLACE_BYTES = 256 * 4;
 /** After a page's places: a bit for each slot that has a stencil, and then where each slot's stencil is. */
 export const STENCILLED = PLACES * PLACE_BYTES;
 export const STENCILS = STENCILLED + 4;
+/** After those: the slots whose windows count only where a word starts, and 1 if the page's windows are odd. */
+export const WORD_SLOTS = STENCILS + 32 * 4;
+export const IS_ODD = WORD_SLOTS + 4;
 /** With a few cache lines to spare, so that the same letter in different pages does not compete for one cache set. */
 export const PAGE_BYTES = STENCILLED + 192;
 

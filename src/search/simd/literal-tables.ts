@@ -1,10 +1,12 @@
 // Writes the search loop's tables, as layout.ts describes them.
 import { deflateRawSync } from "node:zlib";
+import { isAlphanumeric } from "../../bytes.js";
 import { ScrubdError } from "../../errors.js";
 import { ANY_BYTE, membersOf, unionOf } from "../../regex/byte-set.js";
 import type { Sought } from "../../regex/prefilter.js";
 import { STENCIL_BYTES } from "../../regex/program.js";
 import type { Stencil } from "../../regex/stencil.js";
+import { MARKS } from "../rules/block.js";
 import type { LiteralTables } from "../rules/rule-set.js";
 import { deal, PAIRS_PER_WINDOW, type Pair, SLOTS_PER_PAGE } from "./buckets.js";
 import {
@@ -18,6 +20,7 @@ import {
   FAR_6,
   FAR_7,
   FIRST_PAGES,
+  IS_ODD,
   MAX_PAGES,
   PAGE_BYTES,
   PAGES,
@@ -31,6 +34,9 @@ import {
   STENCILLED,
   STENCILS,
   SYMBOLS,
+  WORD_BYTES,
+  WORD_MARKS,
+  WORD_SLOTS,
 } from "./layout.js";
 
 const PLACE_OFFSETS = [0, 1, 2, 3, 4, 5, 6, 7, FAR_0, FAR_1, FAR_2, FAR_3, FAR_4, FAR_5, FAR_6, FAR_7];
@@ -45,10 +51,16 @@ function writePairs(table: Int32Array, windows: readonly (readonly Pair[])[], bu
   }
 }
 
+/** For each low half of an ASCII byte, a bit for each high half that makes a member. */
+function setBytesOf(isMember: (byte: number) => boolean): number[] {
+  const bytes = new Array<number>(16).fill(0);
+  for (let byte = 0; byte < 0x80; byte++) if (isMember(byte)) bytes[byte & 15] |= 1 << (byte >> 4);
+  return bytes;
+}
+
 function bytesOf({ skip, parts }: Stencil, odd: boolean): number[] {
   const rows = parts.flatMap(({ set, least, most }, index) => {
-    const row = new Array<number>(PART_BYTES).fill(0);
-    for (const byte of membersOf(set)) if (byte < 0x80) row[byte & 15] |= 1 << (byte >> 4);
+    const row = setBytesOf((byte) => set.includes(String.fromCharCode(byte)));
     row[PART_LEAST] = Math.min(least, STENCIL_BYTES);
     row[PART_MORE] = Math.min(most - least, STENCIL_BYTES);
     row[PART_IS_LAST] = Number(index === parts.length - 1);
@@ -78,6 +90,11 @@ export function buildLiteralTables(sought: readonly Sought[]): LiteralTables {
   );
   let stencilAt = pagesEnd;
   new Int32Array(memory.buffer, 0, firstPages.length).set(firstPages);
+  memory.set(setBytesOf(isAlphanumeric), WORD_BYTES - FIRST_PAGES);
+  memory.set(
+    setBytesOf((byte) => MARKS[byte] === 1),
+    WORD_MARKS - FIRST_PAGES,
+  );
   const pairTable = new Int32Array(memory.buffer, PAIRS - FIRST_PAGES, (PAGES - PAIRS) / 4).fill(-1);
   const betweenTable = pairTable.subarray((PAIRS_BETWEEN - PAIRS) / 4);
   const pageTable = new Int32Array(memory.buffer, PAGES - FIRST_PAGES, (pagesEnd - PAGES) / 4);
@@ -101,6 +118,8 @@ export function buildLiteralTables(sought: readonly Sought[]): LiteralTables {
         for (const byte of membersOf(unionOf(windows.map((window) => window[offset] ?? ANY_BYTE))))
           pageTable[(page * PAGE_BYTES + place * PLACE_BYTES) / 4 + byte] |= 1 << slot;
       });
+      if (entry.opensWord) pageTable[(page * PAGE_BYTES + WORD_SLOTS) / 4] |= 1 << slot;
+      pageTable[(page * PAGE_BYTES + IS_ODD) / 4] = Number(entry.odd);
       const stencil = stencils.get(entry) as number[];
       if (stencil.length > 0) pageTable[(page * PAGE_BYTES + STENCILLED) / 4] |= 1 << slot;
       pageTable[(page * PAGE_BYTES + STENCILS) / 4 + slot] = stencilAt;

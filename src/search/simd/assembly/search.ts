@@ -16,6 +16,8 @@ import {
   HITS,
   HITS_FULL,
   INPUT,
+  IS_ODD,
+  MARK_REACH_BYTES,
   MAX_TRIED,
   PAGE_BYTES,
   PAGES,
@@ -30,8 +32,11 @@ import {
   SYMBOLS,
   TRIED,
   VERDICTS,
+  WORD_BYTES,
+  WORD_MARKS,
+  WORD_SLOTS,
 } from "../layout";
-import { fits } from "./stencil";
+import { fits, membersIn } from "./stencil";
 
 /** The verdict on a window comes with its fourth pair, this many bytes of text after its first. */
 const LAG_BYTES: i32 = 6;
@@ -186,6 +191,14 @@ function farSlots(table: i32, at: i32): u32 {
   );
 }
 
+/** The slots that are ruled out because their windows would start inside a word. */
+function slotsInWord(table: i32, at: i32): u32 {
+  const before = v128.load(at + load<i32>(table, PAGES + IS_ODD), INPUT - MARK_REACH_BYTES);
+  const followsLetter = inline.always(membersIn(WORD_BYTES, before)) >> (MARK_REACH_BYTES - 1);
+  const marks = inline.always(membersIn(WORD_MARKS, before)) & ((1 << MARK_REACH_BYTES) - 1);
+  return load<u32>(table, PAGES + WORD_SLOTS) & -(followsLetter & i32(marks === 0));
+}
+
 /** The slots, less those whose stencil does not fit. */
 function fittingSlots(table: i32, slots: u32, at: i32, known: i32): u32 {
   let fitting = slots;
@@ -198,11 +211,15 @@ function fittingSlots(table: i32, slots: u32, at: i32, known: i32): u32 {
 }
 
 /** Checks a bucket's windows byte by byte, and records those that match. Returns the new end of the hits. */
-function confirm(at: i32, known: i32, bucket: i32, firstHit: i32): i32 {
+function confirm(at: i32, known: i32, byWords: bool, bucket: i32, firstHit: i32): i32 {
   let hit = firstHit;
   for (let page = load<i32>(bucket << 2, FIRST_PAGES); page < load<i32>(bucket << 2, FIRST_PAGES + 4); page++) {
     let slots = inline.always(nearSlots(page * PAGE_BYTES, at));
     if (slots === 0) continue;
+    if (byWords && (slots & load<u32>(page * PAGE_BYTES, PAGES + WORD_SLOTS)) !== 0) {
+      slots &= ~inline.always(slotsInWord(page * PAGE_BYTES, at));
+      if (slots === 0) continue;
+    }
     if (at + FAR_7 < known) slots &= inline.always(farSlots(page * PAGE_BYTES, at));
     slots = inline.always(fittingSlots(page * PAGE_BYTES, slots, at, known));
     store<i32>(hit, at);
@@ -219,7 +236,7 @@ function finish(resumeAt: i32, hitsEnd: i32): i32 {
 }
 
 /** Finds the windows that start in [from, to), in order. Returns how many hits it wrote, and sets RESUME. */
-export function search(from: i32, to: i32, last: bool): i32 {
+export function search(from: i32, to: i32, last: bool, byWords: bool): i32 {
   // Line feeds stand for the end of the text, so all that follows the last block is known.
   for (let at = 0; at < PADDING_BYTES; at += 16) v128.store(to + at, i8x16.splat(LINE_FEED), INPUT);
   const known = last ? to + PADDING_BYTES : to;
@@ -233,7 +250,7 @@ export function search(from: i32, to: i32, last: bool): i32 {
       if (hitsEnd >= HITS_FULL || load<i32>(TRIED) >= MAX_TRIED) return finish(stretch + at, hitsEnd);
       let buckets = ~load<u32>(at << 1, VERDICTS + LAG_BYTES * 2);
       do {
-        hitsEnd = inline.always(confirm(stretch + at, known, ctz(buckets), hitsEnd));
+        hitsEnd = inline.always(confirm(stretch + at, known, byWords, ctz(buckets), hitsEnd));
         buckets &= buckets - 1;
       } while (buckets !== 0);
     }

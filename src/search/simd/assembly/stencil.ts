@@ -14,6 +14,11 @@ function outside(set: v128, text: v128, highBits: v128): v128 {
   return i8x16.eq(v128.and(i8x16.swizzle(set, v128.and(text, i8x16.splat(15))), highBits), i8x16.splat(0));
 }
 
+/** A bit for each byte of the text that is in the set at this address. */
+export function membersIn(set: i32, text: v128): i32 {
+  return ~i8x16.bitmask(inline.always(outside(v128.load(set), text, inline.always(highBitsOf(text)))));
+}
+
 /** False only if the text at `at` fails the stencil in its first `known` bytes, and before any byte past ASCII. */
 export function fits(stencil: i32, at: i32, known: i32): bool {
   const first = v128.load(at, INPUT);
