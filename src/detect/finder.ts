@@ -16,6 +16,7 @@ import {
   type Matches,
   sortMatches,
   startOf,
+  takeMatchesOf,
 } from "../search/matches.js";
 import type { Starts } from "../search/rules/block.js";
 import { CONTEXT_BYTES, MAX_REACH_BYTES } from "../search/rules/filters.js";
@@ -102,10 +103,22 @@ export function dropStartsAtLastByte(finder: Finder): void {
   if (finder.postponedFrom === offset - 1) finder.postponedFrom = finder.postponedHold;
 }
 
-/** Reads on to the end of the tape. Adds to `found` the matches decided and those still growing, in no order. */
-export function find(search: Search, finder: Finder, tape: Tape, last: boolean, found: Matches, starts?: Starts): void {
+/**
+ * Reads on to the end of the tape. Adds to `found` the matches decided and those still growing, in no order.
+ * If the rules found anything, it returns a borrowed list of the escapes.
+ */
+export function find(
+  search: Search,
+  finder: Finder,
+  tape: Tape,
+  last: boolean,
+  found: Matches,
+  starts?: Starts,
+): Matches | undefined {
   const first = found.length;
   search.scanner.scan(finder, tape, last, search.maxUndecided, starts, found);
+  const escapes = found.length > first ? borrowRows() : undefined;
+  if (escapes) takeMatchesOf(search.profile.escapeDetector, found, first, escapes);
   if (finder.readings.length > 0 || found.length > first) runReaders(search, finder, tape, last, found, first);
   if (search.known.length > 0) findKnown(search, finder, tape, last, found);
 
@@ -127,6 +140,7 @@ export function find(search: Search, finder: Finder, tape: Tape, last: boolean, 
   if (found.length > first || finder.deferred) dropHarmless(search, finder, tape, last, found, first, judgedTo);
   for (const run of finder.runs) finder.hold = Math.min(finder.hold, holdOfRun(run, found, first));
   finder.keepFrom = Math.min(finder.hold, keepFrom) - HISTORY_BYTES;
+  return escapes;
 }
 
 /** A candidate need not hold back what an earlier rule's growing match hides from the same start. */
@@ -215,7 +229,6 @@ function dropHarmless(
   finder.spared = NONE;
   keepMatches(found, first, (match) => {
     const [detector, start, end] = [detectorOf(found, match), startOf(found, match), endOfMatch(found, match)];
-    if (detector === profile.escapeDetector) return true;
     const growing = isGrowing(found, match);
     const isChance =
       profile.chanceRules[detector] === 1 &&

@@ -4,7 +4,7 @@
 //   GET /t?dsn=postgres://app:wren5520x@db              decoded, one does, and its match is mapped back
 //
 // The literal search finds the escapes, so text that has none pays nothing for this.
-import { findByte, LINE_FEED, lineStart, SPACE } from "../bytes.js";
+import { LINE_FEED, lineStart, SPACE } from "../bytes.js";
 import {
   borrowDecoded,
   type Decoded,
@@ -14,12 +14,13 @@ import {
   sourceStart,
 } from "../decode/decoded.js";
 import { SILENT_CONTROLS, unfinishedEscapeAt, withOuterLayers } from "../decode/escapes.js";
-import { borrowRows, ROW, returnRows } from "../decode/rows.js";
+import { addRow, borrowRows, ROW, returnRows } from "../decode/rows.js";
 import { endOf, type Tape, upTo } from "../decode/tape.js";
-import { addMoved, detectorOf, endOfMatch, isGrowing, keepMatches, type Matches, startOf } from "../search/matches.js";
+import { addMoved, endOfMatch, isGrowing, keepMatches, type Matches, startOf } from "../search/matches.js";
 import type { Starts } from "../search/rules/block.js";
 import { undoEscapes } from "../search/simd/unescapers.js";
 import type { Detection } from "./detection.js";
+import { FIRST_ESCAPE, LINE_END, LINE_START, siftLines } from "./escaped-lines.js";
 import { addUndecided, expire, type Finder, find, isIdle, openFinder, releasable, type Search } from "./finder.js";
 
 /**
@@ -43,6 +44,8 @@ export interface Scan {
   line: EscapedLine | undefined;
   /** Lines have been decoded, or looked through for their end, up to here. */
   decodedTo: number;
+  /** The latest escape before that. */
+  lastEscape: number;
 }
 
 /** A decoded text and its scan. Plain data. */
@@ -56,13 +59,12 @@ export interface View<State extends Decoded = Decoded> {
 interface EscapedLine {
   readonly view: View;
   readonly firstEscape: number;
-  lastEscape: number;
 }
 
 const NONE: readonly never[] = [];
 
 export function openScan(offset: number): Scan {
-  return { finder: openFinder(offset), line: undefined, decodedTo: offset };
+  return { finder: openFinder(offset), line: undefined, decodedTo: offset, lastEscape: offset };
 }
 
 export function openView<State extends Decoded>(decoded: State, scan = openScan(decoded.readTo)): View<State> {
@@ -119,55 +121,78 @@ function scanStep(
   const { bytes, base, length } = tape;
   // Half an escape waits, or a match in progress would end at it and be let go before the line is decoded.
   const whole = last ? tape : upTo(tape, base + unfinishedEscapeAt(bytes, finder.offset - base, length));
-  const first = found.length;
-  find(search, finder, whole, last, found, starts);
-  if (found.length === first && !scan.line) return;
-
-  const escapes = borrowRows();
-  keepMatches(found, first, (match) => detectorOf(found, match) !== search.profile.escapeDetector, escapes);
-  for (let next = 0; layer < MAX_LAYERS && (scan.line || next < escapes.length); ) {
-    scan.line ??= openLine(scan, whole, startOf(escapes, next));
-    const { line } = scan;
-    const ended = findLineEnd(scan, line, whole, escapes, next) || last;
-    while (next < escapes.length && startOf(escapes, next) < scan.decodedTo) next += ROW;
-    scanLine(search, line, upTo(whole, scan.decodedTo), ended, found, starts, layer + 1);
-    if (!ended) break;
-    returnDecoded(line.view.decoded);
-    scan.line = undefined;
-  }
+  const escapes = find(search, finder, whole, last, found, starts) ?? (scan.line && borrowRows());
+  if (!escapes) return;
+  if (layer < MAX_LAYERS && (scan.line || escapes.length > 0))
+    scanLines(search, scan, whole, last, escapes, found, starts, layer + 1);
   returnRows(escapes);
 }
 
-function openLine(scan: Scan, tape: Tape, found: number): EscapedLine {
-  const firstEscape = tape.base + withOuterLayers(tape.bytes, scan.decodedTo - tape.base, found - tape.base);
-  const earliest = Math.max(scan.decodedTo, firstEscape - BEFORE_ESCAPE_BYTES);
+/** Scans the lines that hold the escapes, and the one that the last step ended in. */
+function scanLines(
+  search: Search,
+  scan: Scan,
+  tape: Tape,
+  last: boolean,
+  escapes: Matches,
+  found: Matches,
+  starts: Starts | undefined,
+  layer: number,
+): void {
+  const [lines, suspects] = [borrowRows(), borrowRows()];
+  for (let next = 0; scan.line || next < escapes.length; ) {
+    const { decodedTo } = scan;
+    const firstEscape = scan.line?.firstEscape ?? firstEscapeOf(tape, decodedTo, startOf(escapes, next));
+    // An escape at the end of a step may be reported only in the next, when it has been decoded once already.
+    const earliest = Math.max(Math.min(decodedTo, firstEscape), firstEscape - BEFORE_ESCAPE_BYTES);
+    if (!scan.line) scan.decodedTo = scan.lastEscape = firstEscape;
+    const ended = findLineEnd(scan, tape, escapes, next) || last;
+    while (next < escapes.length && startOf(escapes, next) < scan.decodedTo) next += ROW;
+    if (ended && !scan.line) {
+      addRow(lines, earliest, firstEscape, scan.decodedTo);
+      continue;
+    }
+    const line = scan.line ?? openLine(tape, earliest, firstEscape);
+    scanLine(search, line, upTo(tape, scan.decodedTo), ended, found, starts, layer);
+    scan.line = ended ? undefined : line;
+    if (!ended) break;
+  }
+  siftLines(search, tape, lines, suspects);
+  for (let row = 0, { numbers } = suspects; row < suspects.length; row += ROW) {
+    const line = openLine(tape, numbers[row + LINE_START], numbers[row + FIRST_ESCAPE]);
+    scanLine(search, line, upTo(tape, numbers[row + LINE_END]), true, found, starts, layer);
+  }
+  returnRows(lines);
+  returnRows(suspects);
+}
+
+function firstEscapeOf({ bytes, base }: Tape, from: number, found: number): number {
+  return base + withOuterLayers(bytes, from - base, found - base);
+}
+
+function openLine(tape: Tape, earliest: number, firstEscape: number): EscapedLine {
   const start = tape.base + lineStart(tape.bytes, earliest - tape.base, firstEscape - tape.base);
-  scan.decodedTo = firstEscape;
   // Up to the first escape both texts are the same, so whatever a match needs of that part is still held back.
   // The byte before it tells the rules whether a word or a line starts.
-  return {
-    view: openView(borrowDecoded(tape, firstEscape, start - 1), openScan(start)),
-    firstEscape,
-    lastEscape: firstEscape,
-  };
+  return { view: openView(borrowDecoded(tape, firstEscape, start - 1), openScan(start)), firstEscape };
 }
 
 /** Moves `decodedTo` on to the line's end, and returns whether it came before the tape's. */
-function findLineEnd(scan: Scan, line: EscapedLine, tape: Tape, escapes: Matches, firstUnread: number): boolean {
+function findLineEnd(scan: Scan, tape: Tape, escapes: Matches, firstUnread: number): boolean {
   const { bytes, base } = tape;
   let next = firstUnread;
   for (let at = scan.decodedTo, end = endOf(tape); at < end; at++) {
     // Near an escape only a line feed ends it.
-    const near = Math.min(line.lastEscape + AFTER_ESCAPE_BYTES, end - 1);
-    if (at < near) at = base + findByte(bytes, LINE_FEED, at - base, near - base);
+    const near = Math.min(scan.lastEscape + AFTER_ESCAPE_BYTES, end - 1);
+    while (at < near && bytes[at - base] !== LINE_FEED) at++;
     const byte = bytes[at - base];
     if (byte > SPACE) continue;
-    for (; next < escapes.length && startOf(escapes, next) < at; next += ROW) line.lastEscape = startOf(escapes, next);
-    if (byte !== LINE_FEED && at - line.lastEscape < AFTER_ESCAPE_BYTES) continue;
+    for (; next < escapes.length && startOf(escapes, next) < at; next += ROW) scan.lastEscape = startOf(escapes, next);
+    if (byte !== LINE_FEED && at - scan.lastEscape < AFTER_ESCAPE_BYTES) continue;
     scan.decodedTo = at + 1;
     return true;
   }
-  if (next < escapes.length) line.lastEscape = startOf(escapes, escapes.length - ROW);
+  if (next < escapes.length) scan.lastEscape = startOf(escapes, escapes.length - ROW);
   scan.decodedTo = endOf(tape);
   return false;
 }
@@ -189,6 +214,7 @@ function scanLine(
   scanView(search, view, ended, found, mayStart, layer);
   // What lies before the first escape was found in the text as it stands, and may have been sent.
   keepMatches(found, first, (match) => endOfMatch(found, match) > firstEscape || isGrowing(found, match));
+  if (ended) returnDecoded(view.decoded);
 }
 
 /** Scans what has been decoded, and adds the matches in the offsets of the source. */

@@ -120,8 +120,8 @@ function assemble(lowering: Lowering, from: number, hides: Program["hides"], lea
   const sets = [...lowering.sets.keys()];
   const assertions = lowering.op.reduce((all, op, node) => (op === Op.Assert ? all | lowering.arg[node] : all), 0);
   return {
-    ...numbered(lowering, start),
     sets,
+    ...numbered(lowering, start),
     ...byteClasses(sets),
     assertions,
     looksBack: (assertions & LOOKS_BACK) !== 0,
@@ -156,7 +156,7 @@ export function compilePattern(pattern: string, capture: Capture = 0, strict = f
   const hides = !hasGroup && !chosen ? "match" : !chosen && mayLackGroup(program) ? "group or match" : "group";
   // A rest that can be empty would match where the whole pattern, with its lead-in, does not.
   const keepsLeadIn = leadIns.length > 0 && (hides !== "group" || strict || matchLengths(program).least === 0);
-  program = keepsLeadIn ? assemble(lowering(), parsed.start, hides) : { ...program, hides };
+  program = keepsLeadIn ? assemble(lowering(), parsed.start, hides) : Object.assign(program, { hides });
   if (matchLengths(program).most <= 0) throw patternError("the pattern matches nothing but the empty string");
   return program;
 }

@@ -237,6 +237,11 @@ export class Dfa {
     return other;
   }
 
+  /** Whether an entry of the table ends a run with a match. A deciding move with none is entered as FAILS. */
+  decidesMatch(code: number): boolean {
+    return code < FAILS && this.moves[~code - 1].decides;
+  }
+
   moveAtEnd(row: number): Move {
     const code = this.table[row + this.rowWidth - 1];
     return code === UNEXPLORED ? this.explore(row, END_OF_TEXT, false) : this.moves[~code - 1];

@@ -125,7 +125,14 @@ export class Nfa {
     if (this.follow(threads, 0, threads.firstLive) !== NO_MATCH) this.visitedIn[this.always] = ++this.visitRound;
     const firstLive = this.length;
     const matched = tagsAt(threads, this.follow(threads, threads.firstLive, threads.length));
-    const match = matched && { ...matched, list: threads.list.slice(0, threads.length), firstLive: threads.firstLive };
+    // A spread would give each match a hidden class of its own, and slow the loop that reads them.
+    const match = matched && {
+      start: matched.start,
+      open: matched.open,
+      close: matched.close,
+      list: threads.list.slice(0, threads.length),
+      firstLive: threads.firstLive,
+    };
     const firstNew = this.length;
     threads.searching &&= !match && byte !== END_OF_TEXT;
     // A match that the new thread finds now is empty, and is ignored.

@@ -48,6 +48,18 @@ export function keepMatches(matches: Matches, first: number, passes: (match: num
   matches.length = kept;
 }
 
+/** Of the matches from `first` on, moves one detector's to `target`. */
+export function takeMatchesOf(detector: number, matches: Matches, first: number, target: Matches): void {
+  const { numbers, length } = matches;
+  let kept = first;
+  spend(length - first);
+  for (let match = first; match < length; match += ROW) {
+    if (detectorOf(matches, match) === detector) copyRow(matches, match, target);
+    else for (let column = 0; column < ROW; column++) numbers[kept++] = numbers[match + column];
+  }
+  matches.length = kept;
+}
+
 /** Adds all of one list to another, and leaves it empty. */
 export function moveMatches(matches: Matches, target: Matches): void {
   spend(matches.length);

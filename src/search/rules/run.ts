@@ -20,7 +20,7 @@ const LONG_GAP_BYTES = 1024;
 /** How often a search that has outlived its candidates looks whether it can stop. */
 const LOOK_BYTES = 256;
 const NOWHERE = -1;
-const [ATTEMPT_STEPS, RUN_STEPS, MATCH_STEPS] = [20, 100, 100];
+const [ATTEMPT_STEPS, RUN_STEPS, MATCH_STEPS, PLAIN_MATCH_STEPS] = [20, 100, 100, 30];
 
 /** Scratch for one rule's runs. `attempt`, `search` and `resume` return where the next match may start. */
 export class Runner {
@@ -32,6 +32,7 @@ export class Runner {
   private readonly rule: Rule;
   private readonly block: Block;
   private readonly mayStart: MayStart;
+  private readonly isPlain: boolean;
   /** The one start that the run tries, unless it is searching. */
   private anchor = NOWHERE;
   /** A search with no thread left goes on up to this start. */
@@ -45,6 +46,7 @@ export class Runner {
     this.rule = rule;
     this.block = block;
     this.dfa = block.cache.dfaOf(rule.program);
+    this.isPlain = rule.program.hides === "match" && !rule.filters;
     this.mayStart = (at) => mayStart(block, rule, at);
   }
 
@@ -65,6 +67,13 @@ export class Runner {
     this.readTo = --at;
     spend(ATTEMPT_STEPS + 2 * (at - start));
     if (code === FAILS) return start + 1;
+    // Nor is a match that is hidden whole and unfiltered, and that can end nowhere else.
+    if (this.isPlain && at > start && dfa.decidesMatch(code)) {
+      spend(PLAIN_MATCH_STEPS);
+      block.settledTo = Math.max(block.settledTo, at);
+      addMatch(block.found, this.index, block.base + start, block.base + at);
+      return at;
+    }
     this.begin(row, at, start, start, NOWHERE);
     block.matcher.registers[0] = block.base + start;
     return this.run();

@@ -1,7 +1,8 @@
 // The decoders that undo escapes. Their loop copies the text between them, and has the commonest in tables made by `readEscape`.
-import { AMPERSAND, BACKSLASH, copyBytes, DELETE, PERCENT, QUOTE, SPACE } from "../../bytes.js";
+import { AMPERSAND, BACKSLASH, copyBytes, DELETE, LINE_FEED, PERCENT, QUOTE, SPACE, slice } from "../../bytes.js";
 import { addSeams, copyTo, type Decoded, type Decoder, prepare, replaceTo, skipTo } from "../../decode/decoded.js";
 import { meaning, NO_ESCAPE, readEscape, readSilentControl, SILENT_BYTES, UNFINISHED } from "../../decode/escapes.js";
+import { addRow, ROW, type Rows } from "../../decode/rows.js";
 import { endOf, type Tape } from "../../decode/tape.js";
 import { spend } from "../../meter.js";
 import { flagsOf } from "../../regex/byte-set.js";
@@ -13,7 +14,7 @@ import { ESCAPES_WASM } from "./wasm.generated.js";
 interface Loop {
   readonly bytes: Uint8Array;
   readonly numbers: Int32Array;
-  copyPlain(from: number, to: number, decoder: number, origin: number, plainOrigin: number): number;
+  copyPlain(from: number, to: number, decoder: number, plainFrom: number, origin: number, plainOrigin: number): number;
 }
 
 const { ESCAPED_TEXT, ESCAPES_BLOCK_BYTES, PLAIN_TEXT } = layout;
@@ -52,24 +53,31 @@ function copyPlain(loop: Loop, decoder: number, decoded: Decoded, from: number, 
   const plainFrom = endOf(tape);
   const origin = from % ERA_BYTES;
   const plainOrigin = plainFrom % ERA_BYTES;
-  decoded.readTo = from + loop.copyPlain(decoded.readTo - from, to - from, decoder, origin, plainOrigin);
+  decoded.readTo = from + loop.copyPlain(decoded.readTo - from, to - from, decoder, 0, origin, plainOrigin);
   copyBytes(bytes, PLAIN_TEXT, PLAIN_TEXT + numbers[WRITTEN], tape.bytes, tape.length);
   tape.length += numbers[WRITTEN];
   const seamsEnd = PAIR_SEAMS + (numbers[WRITTEN + 1] >> 2);
   if (seamsEnd > PAIR_SEAMS) addSeams(decoded, numbers, PAIR_SEAMS, seamsEnd, plainFrom - plainOrigin, from - origin);
 }
 
+/** As `readEscape`, for any decoder's opener. A silent control means no bytes. */
+function readOpener(text: Uint8Array, at: number, end: number, last: boolean): number {
+  const isSilent = text[at] < SPACE || text[at] === DELETE;
+  const length = isSilent ? readSilentControl(text, at, end) : readEscape(text, at, end);
+  if (length === UNFINISHED && !last) return UNFINISHED;
+  if (!isSilent || length === NO_ESCAPE) return Math.max(length, NO_ESCAPE);
+  meaning.count = 0;
+  return 1;
+}
+
 /** Reads what the opener that the decoding is at stands for. Returns false if that takes more of the source. */
 function undoEscape(decoded: Decoded, source: Tape, last: boolean): boolean {
-  const { bytes, base, length } = source;
   const { readTo } = decoded;
-  const at = readTo - base;
-  const isSilent = bytes[at] < SPACE || bytes[at] === DELETE;
-  const escapeBytes = isSilent ? readSilentControl(bytes, at, length) : readEscape(bytes, at, length);
-  if (escapeBytes === UNFINISHED && !last) return false;
-  if (isSilent && escapeBytes !== NO_ESCAPE) skipTo(decoded, readTo + 1);
-  else if (escapeBytes > 0) replaceTo(decoded, readTo + escapeBytes, meaning.bytes, meaning.count);
-  else copyTo(decoded, source, readTo + 1);
+  const length = readOpener(source.bytes, readTo - source.base, source.length, last);
+  if (length === UNFINISHED) return false;
+  if (length === NO_ESCAPE) copyTo(decoded, source, readTo + 1);
+  else if (meaning.count === 0) skipTo(decoded, readTo + length);
+  else replaceTo(decoded, readTo + length, meaning.bytes, meaning.count);
   return true;
 }
 
@@ -98,5 +106,50 @@ function unescaper(...openers: number[]): Decoder {
 
 export const undoBackslashes = unescaper(BACKSLASH);
 export const undoDoubledQuotes = unescaper(QUOTE);
+const NO_ESCAPES = openersOf.push([]) - 1;
+const ANY_ESCAPES = openersOf.length;
 /** For text that does not say how it was escaped. */
 export const undoEscapes = unescaper(BACKSLASH, PERCENT, AMPERSAND, ...SILENT_BYTES);
+
+/**
+ * Joins parts of a source, each with the byte before it and a line feed after it, and keeps no seams. A part is a row of its start, the offset
+ * from which it is read as by `undoEscapes`, and its end. `joined` gains those rows for the result, which is valid until
+ * the next decoding. With those two bytes for each, the parts from row `first` up to row `end` must lie within ESCAPES_BLOCK_BYTES.
+ */
+export function joinUnescaped(
+  { bytes: text, base }: Tape,
+  parts: Rows,
+  first: number,
+  end: number,
+  joined: Rows,
+): Uint8Array {
+  instance ??= newLoop();
+  const { bytes, numbers } = instance;
+  const origin = Math.max(parts.numbers[first] - 1, base);
+  const size = parts.numbers[end - 1] - origin;
+  copyBytes(text, origin - base, origin - base + size, bytes, ESCAPED_TEXT);
+  spend(size + (end - first) * SEAM_STEPS);
+  let written = 0;
+  for (let part = first; part < end; part += ROW) {
+    const [from, to] = [Math.max(parts.numbers[part] - origin, 0), parts.numbers[part + 2] - origin];
+    let at = parts.numbers[part + 1] - origin;
+    if (from > 0) bytes[PLAIN_TEXT + written++] = bytes[ESCAPED_TEXT + from - 1];
+    const [start, plainEnd] = [written, written + at - from];
+    instance.copyPlain(from, at, NO_ESCAPES, start, 0, 0);
+    for (written = plainEnd; at < to; ) {
+      at = instance.copyPlain(at, to, ANY_ESCAPES, written, 0, 0);
+      written = numbers[WRITTEN];
+      if (at === to) break;
+      spend(SEAM_STEPS);
+      const length = readOpener(bytes, ESCAPED_TEXT + at, ESCAPED_TEXT + to, true);
+      if (length === NO_ESCAPE) bytes[PLAIN_TEXT + written++] = bytes[ESCAPED_TEXT + at++];
+      else
+        for (let index = 0; index < meaning.count; index++)
+          bytes[PLAIN_TEXT + written++] = meaning.bytes >> (8 * index);
+      at += length;
+    }
+    addRow(joined, start, plainEnd, written);
+    bytes[PLAIN_TEXT + written++] = LINE_FEED;
+  }
+  return slice(bytes, PLAIN_TEXT, PLAIN_TEXT + written);
+}

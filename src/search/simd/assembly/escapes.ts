@@ -19,13 +19,13 @@ function lookUp(table: i32, at: i32): i32 {
 
 /**
  * Copies the text from `from` up to `to`, or up to an opener that it cannot read, and returns where it stopped.
- * In the seams, the text starts at `origin`, and what this run writes at `plainOrigin`.
+ * It writes from `plainFrom` on. In the seams, the text starts at `origin`, and the plain text at `plainOrigin`.
  */
-export function copyPlain(from: i32, to: i32, decoder: i32, origin: i32, plainOrigin: i32): i32 {
+export function copyPlain(from: i32, to: i32, decoder: i32, plainFrom: i32, origin: i32, plainOrigin: i32): i32 {
   const byLowBits = v128.load(decoder << 4, OPENERS);
   const byHighBits = i8x16(1, 2, 4, 8, 16, 32, 64, -128, 0, 0, 0, 0, 0, 0, 0, 0);
   let at = from;
-  let written = 0;
+  let written = plainFrom;
   let seam = 0;
   while (at < to) {
     const text = v128.load(at, ESCAPED_TEXT);
