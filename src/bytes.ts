@@ -22,6 +22,8 @@ export const NO_BYTES: Uint8Array = new Uint8Array(0);
 
 /** Below this, a loop is faster than a native call and the view that it needs. */
 const SHORT_BYTES = 56;
+/** A native search reads this much in less time than it takes to make a view that ends sooner. */
+const OVERRUN_BYTES = 1024;
 
 export function isDigit(byte: number): boolean {
   return byte >= 0x30 && byte <= 0x39;
@@ -59,8 +61,9 @@ export function findByte(bytes: Uint8Array, byte: number, from: number, to: numb
     while (at < to && bytes[at] !== byte) at++;
     return at;
   }
-  const found = Buffer.prototype.indexOf.call(slice(bytes, 0, to), byte, from);
-  return found < 0 ? to : found;
+  const searched = bytes.length - to <= OVERRUN_BYTES ? bytes : slice(bytes, 0, to);
+  const found = Buffer.prototype.indexOf.call(searched, byte, from);
+  return found < 0 ? to : Math.min(found, to);
 }
 
 /** Where the line starts that `at` is in, or else `earliest`. */

@@ -30,6 +30,9 @@ const DIGITS = Uint8Array.from({ length: 256 }, (_, byte) => {
 const CONTROLS = new Uint8Array(256);
 for (const [letter, byte] of Object.entries({ a: 7, b: 8, t: 9, n: 10, v: 11, f: 12, r: 13, e: 27, E: 27 }))
   CONTROLS[letter.charCodeAt(0)] = byte;
+/** By byte: whether it opens an escape that is worth waiting for. A quote is not, since it ends most values. */
+const MAY_BE_CUT = new Uint8Array(256);
+for (const opener of [BACKSLASH, PERCENT, AMPERSAND]) MAY_BE_CUT[opener] = 1;
 const ENTITIES = Object.entries({ amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" }).map(([name, character]) => ({
   spelling: Buffer.from(`&${name};`),
   byte: character.charCodeAt(0),
@@ -127,7 +130,7 @@ function meansCodePoint(codePoint: number, length: number): number {
 /** Where an escape starts that the end of the text has cut short, or else `end`. It looks no further back than `from`. */
 export function unfinishedEscapeAt(text: Uint8Array, from: number, end: number): number {
   let at = Math.max(from, end - MAX_ESCAPE_BYTES);
-  while (at < end && (text[at] === QUOTE || readEscape(text, at, end) !== UNFINISHED)) at++;
+  while (at < end && (MAY_BE_CUT[text[at]] === 0 || readEscape(text, at, end) !== UNFINISHED)) at++;
   return at < end ? withOuterLayers(text, from, at) : end;
 }
 

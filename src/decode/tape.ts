@@ -73,6 +73,11 @@ export function reserve(tape: Tape, keepFrom: number, room: number): void {
   }
 }
 
+/** Whether `shrink` could have anything to give back. */
+export function isLarge({ bytes }: Tape): boolean {
+  return bytes.length > 4 * SPARE_BYTES;
+}
+
 /** Gives back the room that a large chunk took, so that a quiet stream stays small. */
 export function shrink(tape: Tape, keepFrom: number): void {
   if (tape.bytes.length > 4 * (tape.length - droppable(tape, keepFrom) + SPARE_BYTES)) move(tape, keepFrom, 0);

@@ -1,6 +1,6 @@
 // The face of the pipeline: format, decode, find, judge, merge, replace, encode.
 import { NO_BYTES } from "../bytes.js";
-import { append, endOf, reserve, shrink, type Tape, tapeOf } from "../decode/tape.js";
+import { append, endOf, isLarge, reserve, shrink, type Tape, tapeOf } from "../decode/tape.js";
 import { scannerOf } from "../detect/finder.js";
 import { ScrubdError } from "../errors.js";
 import type { Limits } from "../limits.js";
@@ -206,7 +206,7 @@ export function advanceStream(profile: Profile, state: StreamState, step: Stream
     const call = callOf(profile, state.limits, known?.compiled, profile.trial);
     sanitized = withTrial(sanitized, READERS[state.format], call, state.trial, input, step, state.findings);
   }
-  if (!last && !reusesMemory) shrink(input, keepFrom(state));
+  if (!last && !reusesMemory && isLarge(input)) shrink(input, keepFrom(state));
   return sanitized;
 }
 
