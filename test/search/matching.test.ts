@@ -1,13 +1,15 @@
 import fc from "fast-check";
 import { RE2JS } from "re2js";
 import { describe, expect, test, vi } from "vitest";
-import { newRows } from "../../src/decode/rows.js";
+import { newRows, ROW } from "../../src/decode/rows.js";
 import { tapeOf } from "../../src/decode/tape.js";
 import { openFinder } from "../../src/detect/finder.js";
 import { metered, spend } from "../../src/meter.js";
 import { DfaCache } from "../../src/regex/dfa.js";
+import { startOf } from "../../src/search/matches.js";
 import { compileRules } from "../../src/search/rules/compile-rules.js";
 import { Scanner } from "../../src/search/rules/scanner.js";
+import { LiteralSearch } from "../../src/search/simd/literal-search.js";
 import { limitedTo, profileOf, scrub, streamed, unary } from "../support/engine.js";
 import { scanned } from "../support/pattern-properties.js";
 
@@ -252,6 +254,19 @@ test("a letter that begins many rules is held back with no run, and each rule st
     expect(Buffer.from(streamed(profile, "ssc-1 sb-2 sd=3 sa-4", [size]).output, "latin1").toString()).toBe(
       "s«2» «1» sd=«3» «0»",
     );
+});
+
+test("a short chunk is searched for windows only once one may be whole", () => {
+  const scanner = new Scanner(compileRules([{ id: "r", pattern: "token-of-the-\\d{4}" }]), {});
+  const scan = Object.assign(openFinder(0), { needsRuns: false });
+  const [bytes, found] = [Buffer.from("a line with token-of-the-1234 in it"), newRows()];
+  const load = vi.spyOn(LiteralSearch.prototype, "load");
+  const scanTo = (length) => scanner.scan(scan, { bytes, base: 0, length }, false, 1000, undefined, found);
+  scanTo(16);
+  expect([load.mock.calls.length, scan.postponedFrom]).toEqual([0, 12]);
+  scanTo(bytes.length);
+  expect([load.mock.calls.length, found.length / ROW, startOf(found, 0)]).toEqual([1, 1, 12]);
+  load.mockRestore();
 });
 
 test.each([

@@ -17,7 +17,7 @@ import { LiteralSearch } from "../simd/literal-search.js";
 import { type Block, isWordStart, mayStart, type Starts, type Validators } from "./block.js";
 import type { SuspendedRun } from "./hold-back.js";
 import type { RuleSet } from "./rule-set.js";
-import { openingBytesOf, TAIL_BYTES, TailTable } from "./tail.js";
+import { type Bounds, openingBytesOf, TAIL_BYTES, TailTable } from "./tail.js";
 import { Verifier } from "./verifier.js";
 
 /** The built-in profiles and a large imported rule set each settle far below this on ordinary text. */
@@ -42,6 +42,8 @@ export interface RuleScan {
 const [BLOCK_STEPS, CANDIDATE_STEPS] = [300, 30];
 /** A word that comes a byte at a time is read again up to this length, and then gets its runs. */
 export const MAX_POSTPONED_BYTES = 48;
+/** Up to here, walking from every byte costs less than the prefilter and a walk over the tail. */
+const SHORT_BLOCK_BYTES = 32;
 const HIT_NUMBERS = HIT_BYTES / 4;
 const NO_MATCHES = newRows();
 const NONE: readonly never[] = [];
@@ -148,6 +150,7 @@ export class Scanner {
     }
     block.suspended = undefined;
     block.settledTo = from;
+    if (this.postponeShortBlock(scan)) return;
     for (let run = 0; run < runs.length; run++) this.verifier(runs[run].rule).resume(runs[run]);
     for (let rule = 0; rule < withoutPrefilter.length; rule++)
       this.verifier(withoutPrefilter[rule]).search(from, end - 1);
@@ -210,10 +213,18 @@ export class Scanner {
     return takers === 0 ? NONE : this.longOpenings;
   }
 
+  /** A few bytes are all tail. Unless a match in them may be complete or has a whole window, the prefilter has nothing to add. */
+  private postponeShortBlock(scan: RuleScan): boolean {
+    const { from, end, last, starts, maxUndecided } = this.block;
+    if (end - from > Math.min(SHORT_BLOCK_BYTES, maxUndecided >> 1) || last || starts) return false;
+    if (scan.runs.length > 0 || scan.onCandidate || this.ruleSet.withoutPrefilter.length > 0) return false;
+    return this.postponeFrom(scan, from, { earliest: end, hold: end }, false);
+  }
+
   /** Returns false if that cannot be done. The runs that began in the tail are dropped, and begin again with it. */
   private postponeTail(scan: RuleScan): boolean {
     const { block } = this;
-    const { text, base, from, end, suspended = NONE } = block;
+    const { base, from, end, suspended = NONE } = block;
     // A view may not be able to answer for these offsets later.
     if (block.starts) return false;
     const tail = Math.max(from, end - TAIL_BYTES);
@@ -228,9 +239,15 @@ export class Scanner {
     for (const rule of this.longOpeningsInto(tail))
       first = Math.min(first, this.verifier(rule).prefixStart(end - WINDOW_BYTES + 1));
     if (end - first > Math.min(MAX_POSTPONED_BYTES, block.maxUndecided >> 1)) return false;
-    if (!this.tails.bound(bounds, text, first, end, base === 0 ? 0 : -1)) return false;
+    return this.postponeFrom(scan, first, bounds, true);
+  }
+
+  private postponeFrom(scan: RuleScan, first: number, bounds: Bounds, prefiltered: boolean): boolean {
+    const { text, base, end, settledTo } = this.block;
+    if (!this.tails.bound(bounds, text, first, end, base === 0 ? 0 : -1, prefiltered)) return false;
     const { earliest, hold } = bounds;
-    if (earliest < block.settledTo || (scan.needsRuns && hold < end)) return false;
+    if (earliest < settledTo || (scan.needsRuns && hold < end)) return false;
+    scan.offset = base + end;
     scan.postponedFrom = base + earliest;
     scan.postponedHold = base + hold;
     return true;

@@ -38,6 +38,8 @@ interface State extends Begun {
   readonly progress: readonly Progress[];
   /** The kind of `Neighbour` that was read last. */
   readonly before: number;
+  /** Whether a match has grown so long that its window is whole, and was left to the prefilter. */
+  readonly needsPrefilter: boolean;
 }
 
 const [UNKNOWN, NOTHING] = [0, 1];
@@ -83,19 +85,20 @@ export class TailTable {
 
   /**
    * Lowers the bounds for what begins from `from` on, and is still in progress at `to`. Returns false if a match may be
-   * complete. This is most of what a short chunk costs.
+   * complete, or if one needs the prefilter and the text was not `prefiltered`. This is most of what a short chunk costs.
    */
-  bound(bounds: Bounds, text: Uint8Array, from: number, to: number, textStart: number): boolean {
+  bound(bounds: Bounds, text: Uint8Array, from: number, to: number, textStart: number, prefiltered: boolean): boolean {
     let marks = 0;
     for (let at = Math.max(from - MARK_REACH_BYTES, 0); at < from; at++) marks = (marks << 1) | MARKS[text[at]];
-    for (let start = from; start < bounds.hold; marks = (marks << 1) | MARKS[text[start++]]) {
+    for (let start = from; start < (prefiltered ? bounds.hold : to); marks = (marks << 1) | MARKS[text[start++]]) {
       if (isContinuation(text[start])) continue;
       const isSpecial = start === 0 || ((marks & NEAR_MARKS) !== 0 && isWordStart(text, start));
       const root = isSpecial ? wordRoot(text, start, textStart) : PLAIN_ROOTS[text[start - 1]];
-      const state = this.walk(root, text, start, to);
+      const state = knownWalk(this.next, root, text, start, to) || this.walk(root, text, start, to);
       if (state === NOTHING) continue;
-      const { freeBytes, mayMatch } = this.states[state];
-      if (mayMatch) return false;
+      const { rules, freeBytes, mayMatch, needsPrefilter } = this.states[state];
+      if (mayMatch || (needsPrefilter && !prefiltered)) return false;
+      if (rules.length === 0) continue;
       bounds.earliest = Math.min(bounds.earliest, start);
       bounds.hold = Math.min(bounds.hold, start + freeBytes);
     }
@@ -104,21 +107,18 @@ export class TailTable {
 
   private walk(root: number, text: Uint8Array, from: number, to: number): number {
     if (this.states.length + to - from > MAX_STATES) this.clear();
-    let state = this.next[(root << 8) + text[from]] || this.explore(root, 0, text[from]);
-    // Whether one byte is enough is hard to predict, so the second is read in any case.
-    for (let at = from + 1; at < to; at++) {
+    let state = root;
+    for (let at = from; at < to && state !== NOTHING; at++)
       state = this.next[(state << 8) + text[at]] || this.explore(state, at - from, text[at]);
-      if (state === NOTHING) break;
-    }
     return state;
   }
 
   private clear(): void {
     this.next = new Uint16Array(64 << 8).fill(UNKNOWN).fill(NOTHING, NOTHING << 8, FIRST_ROOT << 8);
     this.numbers = new Map([["", NOTHING]]);
-    const nothing = stateOf([], Neighbour.Other, false);
-    const roots = Array.from({ length: IN_WORD }, (_, before) => stateOf([], before, false));
-    this.states = [nothing, nothing, ...roots, stateOf([], Neighbour.Word, false)];
+    const nothing = stateOf([], Neighbour.Other);
+    const roots = Array.from({ length: IN_WORD }, (_, before) => stateOf([], before));
+    this.states = [nothing, nothing, ...roots, stateOf([], Neighbour.Word)];
   }
 
   /** The matches that may begin with the byte, before they have read it. */
@@ -138,13 +138,13 @@ export class TailTable {
     const { progress, before } = this.states[from];
     const neighbour = neighbourOf(byte);
     const holds = assertionsBetween(before, neighbour);
-    const next = (place === 0 ? this.beginnings(byte, from !== FIRST_ROOT + IN_WORD) : progress)
-      .filter(({ rule }) => place < openingBytesOf(this.rules[rule]))
-      .flatMap((each) => this.step(each, place, byte, holds));
-    const key = next
-      .map(({ rule, nodes, freeBytes }) => `${place} ${neighbour} ${rule} ${freeBytes} ${nodes}`)
-      .join(";");
-    const state = this.numbers.get(key) ?? this.add(key, next, neighbour);
+    const begun = place === 0 ? this.beginnings(byte, from !== FIRST_ROOT + IN_WORD) : progress;
+    const young = begun.filter(({ rule }) => place < openingBytesOf(this.rules[rule]));
+    const needsPrefilter = this.states[from].needsPrefilter || young.length < begun.length;
+    const next = young.flatMap((each) => this.step(each, place, byte, holds));
+    const parts = next.map(({ rule, nodes, freeBytes }) => `${place} ${neighbour} ${rule} ${freeBytes} ${nodes}`);
+    const key = (needsPrefilter ? "+" : "") + parts.join(";");
+    const state = this.numbers.get(key) ?? this.add(key, next, neighbour, needsPrefilter);
     this.next[(from << 8) + byte] = state;
     return state;
   }
@@ -171,14 +171,14 @@ export class TailTable {
     ];
   }
 
-  private add(key: string, progress: Progress[], before: number): number {
+  private add(key: string, progress: Progress[], before: number, needsPrefilter: boolean): number {
     const mayMatch = progress.some(({ rule, nodes }) => {
       const { program } = this.rules[rule];
       const met = reachable(program, nodes, (node) => program.op[node] === Op.Byte);
       spend(met.length * NODE_STEPS);
       return met.some((node) => program.op[node] === Op.Match);
     });
-    const state = this.states.push(stateOf(progress, before, mayMatch)) - 1;
+    const state = this.states.push(stateOf(progress, before, mayMatch, needsPrefilter)) - 1;
     this.numbers.set(key, state);
     if (state << 8 === this.next.length) {
       const grown = new Uint16Array(this.next.length * 2);
@@ -189,17 +189,25 @@ export class TailTable {
   }
 }
 
+/** As `walk`, but it gives up with UNKNOWN at a step that has not been explored. With no call in it, it is faster. */
+function knownWalk(next: Uint16Array, root: number, text: Uint8Array, from: number, to: number): number {
+  let state = next[(root << 8) | text[from]];
+  for (let at = from + 1; at < to && state > NOTHING; at++) state = next[(state << 8) | text[at]];
+  return state;
+}
+
 function wordRoot(text: Uint8Array, at: number, textStart: number): number {
   if (at > 0) return ROOTS[text[at - 1]];
   return FIRST_ROOT + (at === textStart ? Neighbour.Edge : Neighbour.Other);
 }
 
-function stateOf(progress: readonly Progress[], before: number, mayMatch: boolean): State {
+function stateOf(progress: readonly Progress[], before: number, mayMatch = false, needsPrefilter = false): State {
   return {
     rules: [...new Set(progress.map(({ rule }) => rule))],
     freeBytes: progress.reduce((least, { freeBytes }) => Math.min(least, freeBytes), NOT_YET),
     mayMatch,
     progress,
     before,
+    needsPrefilter,
   };
 }
