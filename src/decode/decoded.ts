@@ -5,7 +5,7 @@
 //   source    a ESC [ m b % 2 F c      seam (1, 1, 4): byte 0 ends at 1 in the source, and byte 1 starts at 4
 //   decoded   a b / c                  seam (3, 8, 8): byte 2 ends at 8, and byte 3 starts there
 import { copyBytes } from "../bytes.js";
-import { addRow, addRows, firstOver, forgetRows, newRows, ROW, type Rows, shrinkRows } from "./rows.js";
+import { addRow, addRows, firstOverNear, forgetRows, newRows, ROW, type Rows, shrinkRows } from "./rows.js";
 import { borrowBuffer, returnBuffer, SPARE_BUFFER_BYTES } from "./spares.js";
 import { endOf, reserve, shrink, type Tape, tapeOf } from "./tape.js";
 
@@ -18,6 +18,8 @@ export interface Decoded {
   readTo: number;
   /** The decoded text before this offset is no longer needed. Its reader moves it on. */
   keepFrom: number;
+  /** The seam after the one that was looked up last. The next is mostly near it. */
+  nearSeam: number;
 }
 
 /** Reads on to the end of the source. Unless that is the `last` of it, it may leave an unfinished unit for later. */
@@ -27,7 +29,7 @@ const PREVIOUS_END = 1;
 const NEXT_START = 2;
 
 export function newDecoded(): Decoded {
-  return { tape: tapeOf(), seams: newRows(), readTo: 0, keepFrom: 0 };
+  return { tape: tapeOf(), seams: newRows(), readTo: 0, keepFrom: 0, nearSeam: 0 };
 }
 
 /** Begins to decode at `offset`. The source from `contextFrom` up to there is taken over as it is. */
@@ -126,8 +128,9 @@ export function addSeams(
 }
 
 /** The last seam at or before the offset. */
-function seamAt({ seams }: Decoded, offset: number, column = 0): number {
-  return Math.max(firstOver(seams, column, offset) - ROW, 0);
+function seamAt(decoded: Decoded, offset: number, column = 0): number {
+  decoded.nearSeam = firstOverNear(decoded.seams, column, offset, decoded.nearSeam);
+  return Math.max(decoded.nearSeam - ROW, 0);
 }
 
 /** Where the decoded byte at the offset starts in the source. */

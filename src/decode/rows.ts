@@ -20,6 +20,8 @@ const FIRST_CAPACITY = 5 * ROW;
 const MAX_NARROW_NUMBER = 0x7fff0000;
 /** Below this, a loop is faster than a native copy and the view that it needs. */
 const FEW_NUMBERS = 8 * ROW;
+/** Walking this far costs no more than a binary search, each of whose steps waits for the last. */
+const NEAR_NUMBERS = 64 * ROW;
 /** Room that a list may keep while it is not in use. */
 const SPARE_NUMBERS = 256;
 const ENLARGED_NUMBERS = Math.floor(SPARE_BUFFER_BYTES / Int32Array.BYTES_PER_ELEMENT / ROW) * ROW;
@@ -84,6 +86,19 @@ export function firstOver({ numbers, length }: Rows, column: number, value: numb
   for (let count = (length / ROW) | 0; count > 0; count >>= 1)
     low += (((count + 1) >> 1) * ROW) & -Number(numbers[low + (count >> 1) * ROW + column] <= value);
   return low;
+}
+
+/** As `firstOver`, for a caller whose values mostly rise a little at a time. `guess` is any row, such as its last answer. */
+export function firstOverNear(rows: Rows, column: number, value: number, guess: number): number {
+  const { numbers, length } = rows;
+  // V8 loads an exported constant at each use.
+  const step = ROW;
+  if (guess > length || (guess > 0 && numbers[guess - step + column] > value)) return firstOver(rows, column, value);
+  const far = guess + NEAR_NUMBERS;
+  if (far < length && numbers[far + column] <= value) return firstOver(rows, column, value);
+  let row = guess;
+  while (row < length && numbers[row + column] <= value) row += step;
+  return row;
 }
 
 /** May drop the rows before this one. It waits until they outnumber those that would have to move. */

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { beginAt, newDecoded, sourceEnd, sourceStart } from "../../src/decode/decoded.js";
 import { meaning, readEscape } from "../../src/decode/escapes.js";
-import { addRow, newRows } from "../../src/decode/rows.js";
+import { addRow, firstOver, firstOverNear, newRows, ROW } from "../../src/decode/rows.js";
 import { tapeOf, upTo } from "../../src/decode/tape.js";
 import { ESCAPES_BLOCK_BYTES } from "../../src/search/simd/escapes-layout.js";
 import { undoBackslashes, undoEscapes } from "../../src/search/simd/unescapers.js";
@@ -41,6 +41,15 @@ test.each([
     }
   });
   fc.assert(property, { seed: 12, numRuns: 200 });
+});
+
+test("a search from any guess finds the row that a binary search does", () => {
+  const rows = newRows();
+  for (let row = 0; row < 150; row++) addRow(rows, 0, 2 * (row >> 1), 0);
+  const values = Array.from({ length: 152 }, (_, index) => index - 1);
+  const wanted = values.map((value) => firstOver(rows, 1, value));
+  for (let guess = 0; guess <= rows.length + 2 * ROW; guess += ROW)
+    expect(values.map((value) => firstOverNear(rows, 1, value, guess))).toEqual(wanted);
 });
 
 test("rows hold the offsets of a stream of many gigabytes", () => {

@@ -10,7 +10,7 @@ import { copyTo, type Decoded, prepare, skipTo, sourceStart } from "../decoded.j
 import { ROW } from "../rows.js";
 import { endOf, type Tape } from "../tape.js";
 import { Kind } from "./codes.js";
-import { kindOf, type Pieces, pieceAfter, pieceAt, pieceEnd, pieceStart, skipStyles } from "./pieces.js";
+import { kindOf, type Pieces, pieceAfter, pieceAfterNear, pieceEnd, pieceStart, skipStyles } from "./pieces.js";
 
 /** Plain data. */
 export interface Exposed extends Decoded {
@@ -18,6 +18,8 @@ export interface Exposed extends Decoded {
   readonly pieces: Pieces;
   /** Where the sequence ended that the current word runs on from. */
   wordFrom: number;
+  /** The piece that was looked up last. */
+  nearPiece: number;
 }
 
 export const NO_WORD = -1;
@@ -70,8 +72,9 @@ export function decodeExposed(exposed: Exposed, input: Tape, last: boolean): voi
 export function mayStartExposed(exposed: Exposed, offset: number, byText: boolean): boolean {
   const { pieces, tape } = exposed;
   const at = sourceStart(exposed, offset);
-  const piece = pieceAt(pieces, at);
-  if (piece === undefined) return false;
+  const piece = pieceAfterNear(pieces, at, exposed.nearPiece);
+  exposed.nearPiece = piece;
+  if (piece === pieces.length || at < pieceStart(pieces, piece)) return false;
   if (kindOf(pieces, piece) === Kind.Payload) return byText || at === pieceStart(pieces, piece);
   return tape.bytes[offset - tape.base] >= SPACE;
 }

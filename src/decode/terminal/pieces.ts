@@ -1,5 +1,5 @@
 // A *piece* is an escape sequence, or a part of one: a string has an introducer, a payload and a terminator.
-import { firstOver, ROW, type Rows } from "../rows.js";
+import { firstOver, firstOverNear, ROW, type Rows } from "../rows.js";
 import { Kind } from "./codes.js";
 
 /** Each is a kind, and a range of the input. */
@@ -20,6 +20,11 @@ export function pieceEnd({ numbers }: Pieces, piece: number): number {
 /** The first piece that ends after the offset. */
 export function pieceAfter(pieces: Pieces, offset: number): number {
   return firstOver(pieces, 2, offset);
+}
+
+/** The same, for offsets that mostly rise. `guess` is any piece, such as the last answer. */
+export function pieceAfterNear(pieces: Pieces, offset: number, guess: number): number {
+  return firstOverNear(pieces, 2, offset, guess);
 }
 
 /** The first piece from this one on that is no style. Nearly all are. */

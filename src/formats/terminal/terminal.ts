@@ -87,7 +87,7 @@ export function openTerminal(input: Tape, offset: number, scan: Scan, maxInvisib
   const parser = { state: State.Ground, pieces, shownTo: offset, maxInvisible, savedAt: undefined };
   return {
     visible: openView(decodedFrom(input, offset, parser, keepFromOf(scan)), scan),
-    exposed: openView(decodedFrom(input, offset, { pieces, wordFrom: NO_WORD })),
+    exposed: openView(decodedFrom(input, offset, { pieces, wordFrom: NO_WORD, nearPiece: 0 })),
     unwrapped: undefined,
     sequenceMatches: openSequenceMatches(),
     heldAfterGrowing: undefined,
