@@ -165,7 +165,7 @@ function scoreShape(name: Name, signs: number, value: Value, reasons?: string[])
       digits > (kinds & Symbolic ? 0 : 1) && !(kinds & (isLong ? Hyphen | Markup | Joiner : Hyphen | Markup));
     if (isOdd && !vague && strength >= Strength.Weak && !(strength === Strength.Ambiguous && signs & Prose))
       sum += part(reasons, "unlike any name", 6);
-  }
+  } else if (!(kinds & ~Letter) && value.rarity >= NOISE_BITS) sum += part(reasons, "letters that spell nothing", 4);
   if (kinds === Digit && (signs & Prose || lists & pin || (signs & WordsFollow && strength >= Strength.Secret)))
     sum += part(reasons, "a number", 6);
   else if (kinds === Digit && strength === Strength.Weak && digits >= LEAST_TOKEN_DIGITS && !isContainer(name))

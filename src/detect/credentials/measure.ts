@@ -7,6 +7,10 @@ import { listsOf, type Vocabulary, WORD_LISTS } from "./vocabulary.js";
 /** A longer value is judged by its opening. */
 export const JUDGED_BYTES = 256;
 
+/** Noise in small letters alone costs about this much less a letter than other noise. Only a long run can show it. */
+const SMALL_LETTER_BITS = 1;
+const LEAST_RUN_BYTES = 12;
+
 const PATTERNS = [/[a-z]/, /[A-Z]/, /\d/, /[ \t]/, /[._]/, /[-/]/, /[!@#$%^&*+=~?]/, /[()[\]{}<>|\\:;,"'`]/, /./s];
 const [Lower, Upper, Digit, Blank, Joiner, Hyphen, Symbolic, Markup, Foreign] = PATTERNS.map((_, bit) => 1 << bit);
 const Letter = Lower | Upper;
@@ -46,7 +50,9 @@ export function measure(text: Uint8Array, start: number, end: number): Value {
     kinds |= kind;
     if (kind === Digit) digits++;
   }
-  return { text, start, end, kinds, digits, rarity: rarityOf(text, start, ownEnd) };
+  const length = Math.min(end - start, MEASURED_BYTES);
+  const allowance = kinds === Lower && length >= LEAST_RUN_BYTES ? length * SMALL_LETTER_BITS : 0;
+  return { text, start, end, kinds, digits, rarity: rarityOf(text, start, ownEnd) + allowance };
 }
 
 /** Letters that read as a word, or as several joined. */

@@ -227,7 +227,13 @@ export function skip(cursor: Cursor, table: Phrases): boolean {
 
 /** Skips to a phrase, and returns whether one came before the limit and the line's end. */
 export function skipTo(cursor: Cursor, table: Phrases, limit: number): boolean {
+  const { text } = cursor;
+  const start = startOf(table);
+  const stop = Math.min(limit - 1, cursor.end);
+  const opensNone = (byte: number): boolean =>
+    IN_LINE[byte] > SPECIAL[byte] && !(after(start, byte) & (IS_MATCH | GOES_ON));
   for (; cursor.at < limit; cursor.next()) {
+    while (cursor.at < stop && opensNone(text[cursor.at])) cursor.at++;
     if (sees(cursor, table)) return true;
     if (LINE_ENDS[cursor.peek()]) break;
   }

@@ -46,7 +46,7 @@ const NO_VALUE =
 /** `your-key-here`, `DB_PASSWORD`. */
 const HINT = anyOf(
   /^(?:(?:[Yy]our|YOUR|[Ii]nsert|INSERT|[Rr]eplace|REPLACE|[Ee]nter|[Pp]aste)[ _-]|your|YOUR)[A-Za-z _.-]+$|^[A-Za-z _-]+[ _-](?:here|HERE)$|[Pp]laceholder|PLACEHOLDER/,
-  /^(?=.*(?:PASS|PW|TOKEN|SECRET|KEY|AUTH|CRED|VALUE|CHANGE|NONE))[A-Z]+\d?(?:_[A-Z]+\d{0,2})+$|^(?:PASS(?:WORD|WD|PHRASE)?|PWD|CV[CV]|(?:MY)?(?:TOKEN|SECRET|(?:API)?KEY)|VALUE|STRING|FILE|PATH)$/,
+  /^(?=.*(?:PASS|PW|TOKEN|SECRET|KEY|AUTH|CRED|VALUE|CHANGE|NONE|_LEN|_SIZE))[A-Z]+\d?(?:_[A-Z]+\d{0,2})+$|^(?:PASS(?:WORD|WD|PHRASE)?|PWD|CV[CV]|(?:MY)?(?:TOKEN|SECRET|(?:API)?KEY)|VALUE|STRING|FILE|PATH)$/,
 );
 
 /** A reference, or what is likely to be one. Without `allowsWords`, words in a slot or a hint count as a password's. */
@@ -65,10 +65,14 @@ export const SHAPES = {
   member: /^[A-Za-z_]+\d?(?:(?:[?!]?\.|->|::)[A-Za-z_]\w*)+[!),:]*$/,
   /** A short name or a literal, and then more code. Base64 is none, nor what has signs that are rare in code. */
   minified:
-    /^(?!.{0,16}[@#^~%]|[\w+/]{12,}=*$)(?:[!-]?(?:[\w$]{1,2}|null|true|false|void|this)[.,;)}\]?(&|+[=]|\(\w?\)=>|=|\[\w=)/,
+    /^(?!.{0,16}[@#^%]|[\w+/]{12,}=*$)(?:[!-]?(?:[\w$]{1,2}|null|true|false|void|this)[.,;)}\]?(&|+[=]|\(\w?\)=>|=|\[\w=)/,
   constant: /^(?:[A-Z]{3,}|_[a-z]{3,})_[\w#,]+$/,
-  typeOrPattern:
-    /^_(?:[A-Z]+[a-z]{2,})+$|^[a-z]\w+\.[A-Z]\w+Key$|\[\^?[aA0]-[zZ9fF]|\(\?[:i]|\(\\[sdw][*+]\)|^\/[\^([\\].*\/[a-z]*$|^\.[*+](?:$|[/$])|^[(^]*\\[dwsbS][*+]|^\w+\|\w+\|[\w|:]*$|(?:\|[A-Z]{2}){2}\||\[\^?\\[wWdDsS]\\/,
+  /** `_RSAKey`, `rsa.PrivateKey`, a regular expression, a list of choices, and the format of a date. */
+  typeOrPattern: anyOf(
+    /^_(?:[A-Z]+[a-z]{2,})+$|^[a-z]\w+\.[A-Z]\w+Key$/,
+    /\[\^?[aA0]-[zZ9fF]|\(\?[:i]|\(\\[sdw][*+]\)|^\/[\^([\\].*\/[a-z]*$|^\.[*+](?:$|[/$])|^[(^]*\\[dwsbS][*+]|\[\^?\\[wWdDsS]\\/,
+    /^\w+\|\w+\|[\w|:]*$|(?:\|[A-Z]{2}){2}\||^(?:%[A-Za-z][/:.-]){2}/,
+  ),
   version: anyOf(
     /^(?:[\^~<>=v]+ ?\d+\.|\d+\.\d+\.[\dx])[\w.*+-]*(?: [\d.x~^<>=| ]+)?$/,
     /^(?:(?:workspace:|npm:[@a-z/-]+@)[\^~]?[\d.*]*|[\^~]\d{1,2}|catalog:[a-z]*)$/,

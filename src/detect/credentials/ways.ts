@@ -140,7 +140,7 @@ const ROWS: readonly Row[] = [
 const CONTEXTS: readonly (readonly [sign: number, lead: string, gap: string])[] = [
   [Member, "'", "S| |E"],
   [Statement, "W['N'", "] "],
-  [Statement, "B‹const|let|var|val|final|return|if|while|def|define|type|pub|class|struct› N", "S| "],
+  [Statement, "‹B|\\n›‹const|let|var|val|final|return|if|while|def|define|type|pub|class|struct› N", "S| "],
   [Statement, "‹$|@| *|(*|W*|->|W ? |Bself.|Bthis.|Bcls.›N", "S| "],
   [Dense, "‹(|{|,|, |!|;|}|&&|¦¦|\n ›‹L|LN›|BA.N", "‹=|:›S"],
   [Dense, "‹,|{›N", ":S"],
