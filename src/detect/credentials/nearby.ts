@@ -20,8 +20,6 @@ const { ambiguous, neutral, owner, copula, prose, harmless } = WORD_LISTS;
 const MAX_WORDS = 10;
 const MAX_LONE_WORDS = 3;
 const MAX_PREFIX_WORDS = 8;
-/** A line that goes on for longer after a name announces nothing. */
-const MAX_LINE_BYTES = 200;
 const MAX_BLANK_LINES = 2;
 const LEAST_BYTES = 4;
 const LEAST_CHOSEN_BYTES = 6;
@@ -193,7 +191,7 @@ function readWords(entry: Entry, isCall: boolean): Task | undefined {
   }
   entry.hold = entry.end;
   if (isCall || name.strength < Strength.Weak) return undefined;
-  entry.skipAll(IN_LINE, from + MAX_LINE_BYTES);
+  entry.skipAll(IN_LINE);
   return readAfterLine(entry, from, lineKinds);
 }
 

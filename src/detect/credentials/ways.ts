@@ -40,6 +40,7 @@ const ROWS: readonly Row[] = [
   ["none", "W::N'", " |,|:|="],
   ["none", "‹?|=›‹| ›'N'", " :"],
   ["none", "redacted:N", "]"],
+  ["none", ANY, " [redacted:"],
   ["none", "‹{{|{%›‹|-›‹| ›‹|$›N", " ¦"],
   ["none", "://N|W-W-0:0:N", ":^S"],
   // {{resolve:…:SecretString:password}}   set /p PASSWORD=Enter it:
