@@ -80,7 +80,7 @@ test("explain says why each value is hidden, and prints no hidden text", () => {
 
 test.each([
   [undefined, "load sk-learn-model", "it matches the rule of pack secrets", "load sk-learn-model"],
-  [undefined, "door_code=Zx9q4410", "No rule matches", "door_code=[REDACTED:credential]"],
+  [undefined, "van_code=Zx9q4410", "No rule matches", "van_code=[REDACTED:credential]"],
   [undefined, "token=pending", "is not taken for a secret (", "token=[REDACTED:credential]"],
   [undefined, "ann@fernhill.org", "the profile does not use pack personal", "[REDACTED:email]"],
   [{ allow: { values: ["sk-a-b-c-d", "other"] } }, "sk-a-b-c-d", "the profile allows it, at p.yaml:1", "sk-***"],
