@@ -53,6 +53,7 @@ describe("a Kubernetes Secret as text", () => {
       "metadata:\r\n  name: a\r\ndata:\r\n  a: ‹AAEC›\r\napiVersion: v1\r\nkind: Secret\r\n",
     ],
     ["data that no kind follows", "data:\n  a: AAECAwQF\nnext: 1\n---\ndata:\n  a: AAECAwQF\n"],
+    ["line ends shown", "apiVersion: v1$\ndata:$\n  a: ‹AAECAwQF$›\nkind: Secret$\n"],
     ["cut short", "apiVersion: v1\ndata:\n  a: ‹AAECAwQF›\n"],
     ["an owner's reference", "owners:\n  - kind: Secret\n    name: a\ndata:\n  a: AAECAwQF\n"],
     ["JSON", JSON.stringify({ apiVersion: "v1", data: { a: "‹AAECAwQF›" }, kind: "Secret", type: "Opaque" }, null, 4)],

@@ -186,6 +186,16 @@ describe.each([
   );
 });
 
+test.each(["|", "│"])("a token that wraps in a pane beside %s is hidden, and its neighbour stays", async (bar) => {
+  const stream = open({ columns: 41 });
+  const left = (token) => ["a", `one two ${token.slice(0, 12)}`, token.slice(12, 32), `${token.slice(32)} b`, "c"];
+  const rowsWith = (token) =>
+    left(token).map((row, at) => `${row.padEnd(20)}${bar}${["d", "e", "f", "g", "h"][at].repeat(19)}`);
+  const frame = rowsWith(TOKEN).map((row, at) => `\x1b[${at + 1}H${row}`);
+  stream.say(`${ALTERNATE}${frame.join("")}\x1b[H`);
+  expect((await stream.rows()).slice(0, 5)).toEqual(rowsWith(MASKED));
+});
+
 describe("a program that sets no mode", () => {
   test.each([
     "Press any key to continue",
@@ -237,6 +247,12 @@ describe("a program that sets no mode", () => {
     stream.answer(UP, `${"\b".repeat(19)}import collections2`);
     expect((await stream.rows())[0]).toBe(">>> import collections2");
     expect(stream.answer("\r", `\r\n${TOKEN}\r\n`)).toBe("\r\nghp_***\r\n");
+  });
+
+  test("has the echo of a paste hidden cell for cell", () => {
+    const stream = open();
+    stream.say("> ");
+    expect(stream.answer(`f("${TOKEN}")`, `f("${TOKEN}")`)).toBe(`f("${MASKED}")`);
   });
 
   test("has a wrapped token hidden after a long typed line, and its state stays small", () => {

@@ -85,11 +85,12 @@ const FIRST_KEY = /^(?:apiVersion|kind|metadata)$/;
 /** A ConfigMap's words, numbers and paths may be base64 by chance. */
 const SETTING = /^(?:[A-Z_]+|[a-z]*(?:[A-Z_/][a-z]{2,})*\d*)$/;
 const FLOW_MEMBER = /[{,]\s*["']?[\w./-]+["']?:\s+(?:"([^"]*)"|'([^']*)'|([^,{}]*[^,{}\s]))/dg;
-const BASE64 = /^(?:[\w+/]{4})*(?:[\w+/]{2}==|[\w+/]{3}=)?$/;
+/** vim's `list` and `cat -e` show a line's end as `$`. */
+const BASE64 = /^(?:[\w+/]{4})*(?:[\w+/]{2}==|[\w+/]{3}=)?\$?$/;
 /** A line of it, wrapped at any width. */
 const WRAPPED_BASE64 = /^[\w+/]*={0,2}$/;
 const TEMPLATE = /^(?:\{\{.*\}\}|\$\{.*\}|\$\(.*\)|\$[A-Z_]+|<[\w -]+>|[|>][+-]?\d?)$/;
-const YAML_KEY = /^["']?([\w./-]+)["']?:(?:[ \t]+["']?|\r?$)/;
+const YAML_KEY = /^["']?([\w./-]+)["']?:(?:[ \t]+["']?|\$?\r?$)/;
 const YAML_COMMENT = /^(?:"[^"]*"|'[^']*'|[^"'].*?)([ \t]#.*)/s;
 const YAML_VALUE_END = /["']?[ \t\r]*$/;
 

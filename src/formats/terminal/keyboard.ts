@@ -16,6 +16,8 @@ export interface Keyboard {
   echoed: boolean;
   /** The last bytes of a paste, if that was the last input. Its echo is not whole before they have come. */
   pasteEnd: string;
+  /** Its first bytes, by which its echo is known. */
+  pasteStart: string;
   /** Where the latest answer starts in the input. */
   answerFrom: number;
   /** The last key is one that a line editor acts on: an arrow, Tab, Backspace, or a chord that sends no signal. */
@@ -36,9 +38,11 @@ const CARET = 0x5e;
 const PASTE_BRACKETS = /\x1b\[200~|\s*\x1b\[201~/g;
 const PASTE_END = /[^\0-\x1f\x7f]{0,32}$/;
 const MAX_PASTE_END_BYTES = 256;
+const PASTE_START_BYTES = 8;
 const ENTER = /[\r\n]$/;
 
 const decoder = new TextDecoder();
+const headOf = (bytes: Uint8Array): string => latin1(bytes, 0, Math.min(bytes.length, MAX_ECHO_BYTES));
 
 export function openKeyboard(): Keyboard {
   return {
@@ -48,6 +52,7 @@ export function openKeyboard(): Keyboard {
     answered: false,
     echoed: false,
     pasteEnd: "",
+    pasteStart: "",
     answerFrom: 0,
     edits: false,
     editing: false,
@@ -59,25 +64,30 @@ function pasteEndOf(typed: Uint8Array): string {
   return end.includes("\x1b") ? "" : (PASTE_END.exec(end)?.[0].trimEnd() ?? "");
 }
 
-/** A paste is many characters, and its echo is output like any other. */
+/** A paste is many characters, and its echo is hidden like any output. */
 export function noteKeys(keyboard: Keyboard, { typed, forgetTyped }: Events): void {
   if (forgetTyped) Object.assign(keyboard, { pending: "", recent: false });
   if (!typed?.length) return;
   const text = decoder.decode(typed);
   keyboard.pending = ONE_CHARACTER.test(text) ? (keyboard.pending + text).slice(-MAX_PENDING) : "";
   keyboard.pasteEnd = keyboard.pending === "" ? pasteEndOf(typed) : "";
+  keyboard.pasteStart = keyboard.pasteEnd && headOf(typed).replace(PASTE_BRACKETS, "").slice(0, PASTE_START_BYTES);
   keyboard.echoed = false;
   keyboard.asked = keyboard.recent = !ENTER.test(text);
   keyboard.edits = EDITING_KEY.test(text);
   keyboard.editing &&= keyboard.asked;
 }
 
-/** Whether the chunk comes from a line editor that sets no mode. With no such editor, the terminal echoes Up as `^[[A`. */
+/**
+ * Whether the chunk comes from a line editor that sets no mode. With no such editor, the terminal echoes Up as `^[[A`.
+ * Whatever echoes a paste lets it be edited too.
+ */
 export function isEditing(keyboard: Keyboard, chunk: Uint8Array): boolean {
-  if (!keyboard.asked && !keyboard.recent) return false;
-  keyboard.editing ||=
-    (keyboard.asked && keyboard.edits && chunk[0] !== CARET) ||
-    MOVES_BACK.test(latin1(chunk, 0, Math.min(chunk.length, MAX_ECHO_BYTES)));
+  const { asked, recent, edits, pasteStart } = keyboard;
+  if (!asked && !recent) return false;
+  const head = headOf(chunk);
+  const echoesPaste = pasteStart !== "" && pasteStart.startsWith(head.slice(0, pasteStart.length));
+  keyboard.editing ||= (asked && (edits ? chunk[0] !== CARET : echoesPaste)) || MOVES_BACK.test(head);
   return keyboard.editing;
 }
 

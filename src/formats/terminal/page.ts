@@ -2,6 +2,7 @@
 import { isAlphanumeric, LINE_FEED, SPACE } from "../../bytes.js";
 import { CHARACTER, MAX_COLUMNS, NO_SOURCE, type Row, type Screen, STYLE_SHIFT } from "../../decode/terminal/screen.js";
 import { spend } from "../../meter.js";
+import { characterIn, type Strip, stripsOfPanes, wholeRows } from "./panes.js";
 
 export interface Page {
   readonly rows: readonly Row[];
@@ -34,16 +35,14 @@ export function sourceAt({ rows }: Page, place: number): number {
   return rows[Math.floor(place / MAX_COLUMNS)].sources[place % MAX_COLUMNS];
 }
 
-const characterIn = ({ cells }: Row, column: number): number => (cells[column] ?? SPACE) & CHARACTER;
-
-function headOf(row: Row): string {
-  return String.fromCodePoint(...row.cells.slice(0, MAX_GUTTER_COLUMNS).map((cell) => cell & CHARACTER));
+function headOf(row: Row, from: number): string {
+  return String.fromCodePoint(...row.cells.slice(from, from + MAX_GUTTER_COLUMNS).map((cell) => cell & CHARACTER));
 }
 
 /** One space may be that between two words. */
-function isFull(row: Row, columns: number): boolean {
+function isFull(row: Row, margin: number): boolean {
   return (
-    row.cells.length >= columns && (characterIn(row, columns - 1) !== SPACE || characterIn(row, columns - 2) !== SPACE)
+    row.cells.length >= margin && (characterIn(row, margin - 1) !== SPACE || characterIn(row, margin - 2) !== SPACE)
   );
 }
 
@@ -58,28 +57,30 @@ function isPrompt({ styles, columns, height, rows }: Screen, above: Row, row: Ro
  * Rows that the terminal wrapped are always one line. A program that wraps by itself leaves no sign of it but a full
  * row, which may be chance: `joinsFullRows` says how to read those.
  */
-export function pageOf(screen: Screen, joinsFullRows: boolean): Page {
+function pageOf(screen: Screen, rows: readonly Row[], strips: readonly Strip[], joinsFullRows: boolean): Page {
   const { columns } = screen;
-  const rows = [...screen.above, ...screen.rows];
-  while (rows.length <= screen.above.length + screen.row) rows.push({ cells: [], sources: [] });
   const [bytes, places, cuts]: number[][] = [[], [], []];
-  let [first, gutter, goesOn] = [0, "", false];
+  let [indent, gutter, goesOn] = [0, "", false];
   let pen: number | undefined;
-  for (const [index, row] of rows.entries()) {
-    const next = rows[index + 1];
-    const full = isFull(row, columns);
+  for (const [at, { index, from, to }] of strips.entries()) {
+    const row = rows[index];
+    const below = strips[at + 1];
+    const next = below?.index === index + 1 ? rows[index + 1] : undefined;
+    const full = to > from && isFull(row, to);
     const source = row.sources[columns - 1] ?? NO_SOURCE;
-    const wrapped = source !== NO_SOURCE && next?.sources[0] === source + 1;
+    const wrapped = to - from === columns && source !== NO_SOURCE && next?.sources[0] === source + 1;
     const joins =
-      wrapped ||
-      (joinsFullRows && full && next !== undefined && !(index + 2 === rows.length && isPrompt(screen, row, next)));
-    const cursor = index === screen.above.length + screen.row ? screen.column : -1;
-    let end = row.cells.length;
+      next !== undefined &&
+      (wrapped || (joinsFullRows && full && !(index + 2 === rows.length && isPrompt(screen, row, next))));
+    const hasCursor = index === screen.above.length + screen.row && screen.column >= from && screen.column <= to;
+    const cursor = hasCursor ? screen.column : -1;
+    const first = from + indent;
+    let end = Math.min(row.cells.length, to);
     while (!joins && end > Math.max(first, cursor) && characterIn(row, end - 1) === SPACE) end--;
     // Blanks at the start of a row that goes on from another only force the wrap.
     if (cursor >= 0 && goesOn && row.cells.slice(first, cursor).every((cell) => (cell & CHARACTER) === SPACE))
       pen = bytes.length;
-    spend(end * STEPS_PER_CELL);
+    spend(Math.max(end - from, 0) * STEPS_PER_CELL);
     for (let column = first; column < end; column++) {
       const character = characterIn(row, column);
       if (character === 0) continue;
@@ -88,15 +89,25 @@ export function pageOf(screen: Screen, joinsFullRows: boolean): Page {
       while (places.length < bytes.length) places.push(placeOf(index, column));
       if (column + 1 === cursor && !(screen.parked && isAlphanumeric(characterIn(row, cursor)))) pen ??= bytes.length;
     }
-    if (full && !wrapped) cuts.push(bytes.length - (characterIn(row, columns - 1) === CHOP_MARK ? 1 : 0));
+    if (full && !wrapped) cuts.push(bytes.length - (characterIn(row, to - 1) === CHOP_MARK ? 1 : 0));
 
-    if (joins && first === 0) gutter = LINE_NUMBER.exec(headOf(row))?.[0] ?? "";
-    const head = joins ? headOf(next).slice(0, gutter.length) : "";
-    first = head === gutter || head.trim() === "" ? head.length : 0;
+    if (joins && indent === 0) gutter = LINE_NUMBER.exec(headOf(row, from))?.[0] ?? "";
+    const head = joins ? headOf(next, below.from).slice(0, gutter.length) : "";
+    indent = head === gutter || head.trim() === "" ? head.length : 0;
     goesOn = joins;
     if (joins) continue;
     bytes.push(LINE_FEED);
     places.push(NOWHERE);
   }
   return { rows, bytes: Buffer.from(bytes), places, cuts, pen };
+}
+
+/** The different ways to read a screen. The last is the one that joins most. */
+export function pagesOf(screen: Screen): Page[] {
+  const rows = [...screen.above, ...screen.rows];
+  while (rows.length <= screen.above.length + screen.row) rows.push({ cells: [], sources: [] });
+  const whole = wholeRows(rows, screen.columns);
+  const panes = stripsOfPanes(rows, screen.columns);
+  const [apart, joined] = [false, true].map((joins) => pageOf(screen, rows, panes ?? whole, joins));
+  return apart.bytes.length === joined.bytes.length ? [joined] : [apart, joined];
 }

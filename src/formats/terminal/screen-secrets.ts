@@ -3,13 +3,13 @@
 import { isAlphanumeric, LINE_FEED, latin1, lineStart } from "../../bytes.js";
 import { newRows, ROW } from "../../decode/rows.js";
 import { type Tape, tapeOf } from "../../decode/tape.js";
-import { MASKED, MAX_COLUMNS, type Screen, SECRET, TYPED } from "../../decode/terminal/screen.js";
+import { MASKED, type Screen, SECRET, TYPED } from "../../decode/terminal/screen.js";
 import type { Detector } from "../../detect/detection.js";
 import { HISTORY_BYTES, type Search } from "../../detect/finder.js";
 import { openScan, releasableIn, type Scan, scanTape } from "../../detect/scan.js";
 import { detectorOf, endOfMatch, isGrowing, keepMatches, type Matches, startOf } from "../../search/matches.js";
 import { findPieces, isDistinctive, isRemembered, type Memory, PIECE_BYTES, remember } from "./memory.js";
-import { cellAt, NOWHERE, type Page, pageOf, placeOf, sourceAt } from "./page.js";
+import { cellAt, NOWHERE, type Page, pagesOf, placeOf, sourceAt } from "./page.js";
 import { MIN_SUSPECT_BYTES, suspectFrom } from "./suspects.js";
 
 /** What a live terminal knows from earlier output. Plain data. */
@@ -194,8 +194,8 @@ function hideAtPen({ search, suspect }: Judging, past: Past, page: Page, pen: nu
   addPlaces(suspect, page, Math.min(...starts), pen);
 }
 
-function endsAtMargin({ secret }: Judging, { places }: Page, cut: number, columns: number): boolean {
-  return secret.has(places[cut - 1]) && !secret.has(places[cut]) && places[cut - 1] % MAX_COLUMNS >= columns - 2;
+function endsAtMargin({ secret }: Judging, { places }: Page, cut: number): boolean {
+  return secret.has(places[cut - 1]) && !secret.has(places[cut]);
 }
 
 function hideRandomRowStarts(judging: Judging, page: Page): void {
@@ -243,14 +243,14 @@ export function judgeScreen(search: Search, screen: Screen, past: Past, step: St
   const { sent, sendTo, last } = step;
   const [secret, suspect, kept] = [new Set<number>(), new Set<number>(), new Set<number>()];
   const judging = { memory: past.memory, search, sendTo, overwritten: overwrittenIn(screen), secret, suspect, kept };
-  const [apart, joined] = [false, true].map((joins) => ({ ...pageOf(screen, joins), ...(last && { pen: undefined }) }));
-  const pages = apart.bytes.length === joined.bytes.length ? [joined] : [apart, joined];
+  const pages = pagesOf(screen).map((page) => (last ? { ...page, pen: undefined } : page));
+  const joined = pages[pages.length - 1];
   for (const page of pages) past.lead = hideMatches(judging, page) ?? past.lead;
   if (past.lead) hideAfterLead(judging, joined, past.lead, sent);
   hideRemnants(judging, joined);
   for (const cut of joined.cuts) {
     if (cut !== joined.pen) hideAtMargin(judging, joined, cut);
-    past.cutShort ||= endsAtMargin(judging, joined, cut, screen.columns);
+    past.cutShort ||= endsAtMargin(judging, joined, cut);
   }
   if (joined.pen) hideAtPen(judging, past, joined, joined.pen, step);
   if (past.cutShort) hideRandomRowStarts(judging, joined);
