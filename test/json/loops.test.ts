@@ -2,7 +2,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { endLexer, lex, lexDocument, openLexer } from "../../src/formats/json/lexer.js";
+import { markSuspects } from "../../src/formats/json/suspects.js";
 import { Tokens } from "../../src/formats/json/tokens.js";
+import { callOf } from "../../src/formats/sanitize.js";
+import { DEFAULT_LIMITS } from "../../src/limits.js";
 import { loadProfile } from "../../src/policy/load.js";
 import { expandSamples } from "../../src/policy/samples.js";
 import { ESCAPES_BLOCK_BYTES } from "../../src/search/simd/escapes-layout.js";
@@ -79,4 +82,27 @@ test("a match that only shows once decoded is found in its own string among many
   const strings = Array.from({ length: 3000 }, (_, index) => (index % 701 === 700 ? 'left\t"right' : `"${index}"\n`));
   const output = JSON.parse(json(JSON.stringify(strings), profile));
   expect(output).toEqual(strings.map((text) => (text.startsWith("left") ? "«0»" : text)));
+});
+
+test("a candidate that fails is no reason to scan its string", () => {
+  const suspectsOf = (strings: string[], profile: typeof standard): string[] => {
+    const document = { bytes: Buffer.from(JSON.stringify(strings)), tokens: new Tokens() };
+    lexDocument(document.bytes, document.tokens);
+    markSuspects(callOf(profile, DEFAULT_LIMITS), document);
+    return strings.filter((_, index) => document.tokens.isSuspect(index + 1));
+  };
+  const profile = profileWith([String.raw`shipment-(?:\d+x)+\d+!`]);
+  const [whole, cut] = [`a shipment-${"1x".repeat(25)}1!`, `a shipment-${"1x".repeat(25)}1?`];
+  expect(suspectsOf([whole, cut, `\t${whole}`, `\t${cut}`], profile)).toEqual([whole, `\t${whole}`]);
+});
+
+test.each([
+  ["its string's end", String.raw`shipment-\d+$`, "a shipment-123456"],
+  ["its end once decoded", String.raw`shipment\t\d+$`, "a shipment\t123456"],
+  ["its string's start", String.raw`^shipment-\d+`, "shipment-123456 b"],
+  ["more text than is tried", String.raw`shipment-\d+!`, `a shipment-${"1".repeat(200)}! b`],
+])("a candidate that needs %s is no false alarm", (_, pattern, text) => {
+  const record = JSON.stringify({ a: "b", text, c: "d" });
+  for (const format of ["json", "jsonl"] as const)
+    expect(call(profileWith([pattern]), format, record).output).not.toContain("shipment");
 });

@@ -9,6 +9,7 @@ import { tapeOf } from "../../decode/tape.js";
 import { NAME_CUE, PROGRAM_CUE } from "../../detect/credentials/compile.js";
 import { bytesOf } from "../../detect/credentials/cursor.js";
 import { rateName } from "../../detect/credentials/names.js";
+import type { Finder } from "../../detect/finder.js";
 import { openScan, scanTape } from "../../detect/scan.js";
 import { VALUE_FIRST } from "../../detect/structure/value-first.js";
 import { openKnownScan } from "../../search/known/known-scan.js";
@@ -144,13 +145,11 @@ export function isValueCue({ profile }: Call, rule: number): boolean {
 }
 
 /** Scans a whole document's raw text. The names inside a long string are left to that string's own scan. */
-export function findInRaw(call: Call, document: Document, matches: Matches, onCandidate: (at: number) => void): void {
+export function findInRaw(call: Call, document: Document, matches: Matches, onCandidate: Finder["onCandidate"]): void {
   const { bytes, tokens } = document;
   const tape = tapeOf(bytes);
   const scan = openScan(0);
-  scan.finder.onCandidate = (at, rule) => {
-    if (rule === undefined || !isValueCue(call, rule)) onCandidate(at);
-  };
+  scan.finder.onCandidate = onCandidate;
   // A simple value lies within one string, and one with escapes is searched for it decoded.
   const skipEscapes = (offset: number): number => {
     const token = tokens.scalarAt(offset);

@@ -40,27 +40,32 @@ export function findInBase64(call: Call, document: Document, token: number, foun
   returnRows(matches);
 }
 
+/** Whether it is an object whose only member is a string. */
+export function isWrapper({ tokens }: Document, token: number): boolean {
+  return (
+    token >= 0 &&
+    token + 2 < tokens.count &&
+    tokens.kind(token) === Kind.Object &&
+    tokens.kind(token + 2) === Kind.String &&
+    tokens.after(token) === token + 3
+  );
+}
+
 /**
  * OTLP wraps each item of a list: `[{"stringValue":"-p"},{"stringValue":"x"}]`. Without the wrappers it
  * reads as any other list of arguments. `seen` has the items that have been read.
  */
 export function findInTypedList(call: Call, document: Document, item: number, seen: Set<number>, found: Matches): void {
   const { bytes, tokens } = document;
-  const isWrapper = (token: number): boolean =>
-    token >= 0 &&
-    token + 2 < tokens.count &&
-    tokens.kind(token) === Kind.Object &&
-    tokens.kind(token + 2) === Kind.String &&
-    tokens.after(token) === token + 3;
-  if (seen.has(item) || !isWrapper(item) || tokens.kind(item - 1) === Kind.Key) return;
+  if (seen.has(item) || !isWrapper(document, item) || tokens.kind(item - 1) === Kind.Key) return;
   seen.add(item);
   let list = item;
-  while (isWrapper(list - 3) && !seen.has(list - 3)) list -= 3;
+  while (isWrapper(document, list - 3) && !seen.has(list - 3)) list -= 3;
   if (--list < 0 || tokens.kind(list) !== Kind.Array) return;
   const origin = tokens.start(list);
   const items = [...valuesIn(document, list)];
   for (const each of items) seen.add(each);
-  if (items.length < 2 || !items.every(isWrapper)) return;
+  if (items.length < 2 || !items.every((each) => isWrapper(document, each))) return;
 
   willAllocate(tokens.end(list) - origin);
   const plain = Buffer.allocUnsafe(tokens.end(list) - origin);

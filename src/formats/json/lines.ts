@@ -74,7 +74,7 @@ export const JSON_LINES: FormatReader<Lines> = {
 
   read(call, lines, input, { last = false }, sink) {
     const end = endOf(input);
-    const quiet = new QuietRecords(call, input);
+    const quiet = new QuietRecords(call, input, last);
     withTokens((tokens) => {
       while (lines.readTo < end || (last && lines.lineStart < end)) {
         if (lines.readTo === lines.recordEnd && !lines.text && lines.inParts.length === 0 && isLogIdle(lines.log)) {

@@ -7,9 +7,9 @@ import { CONTAINER_LINES } from "../../detect/readers.js";
 import { type Sink, shiftedSink } from "../../redact/writer.js";
 import type { Call } from "../format.js";
 import { hasCaps } from "./caps.js";
-import { isOwnName, isValueCue } from "./context.js";
+import { isOwnName } from "./context.js";
 import { hideFields } from "./fields.js";
-import { ANY_DEPTH, lex, openLexer } from "./lexer.js";
+import { ANY_DEPTH, endLexer, lex, openLexer } from "./lexer.js";
 import { markSuspects } from "./suspects.js";
 import { Kind, Tokens, withTokens } from "./tokens.js";
 import type { Document } from "./values.js";
@@ -39,6 +39,7 @@ export class QuietRecords {
   constructor(
     private readonly call: Call,
     private readonly input: Tape,
+    private readonly last: boolean,
   ) {}
 
   /** Sanitizes the quiet records that start at the offset, and returns where they end. */
@@ -61,19 +62,21 @@ export class QuietRecords {
     const { detectors, hasLineRules, rules } = call.profile;
     const unread = sliceOf(input, from, Math.min(from + this.#reach, from + call.limits.maxMessageBytes, endOf(input)));
     tokens.clear();
-    const validBytes = lex(openLexer(true), unread, 0, unread.length, ANY_DEPTH, tokens)?.offset ?? unread.length;
-    const lines = { bytes: slice(unread, 0, lineStart(unread, 0, validBytes)), tokens };
+    const lexer = openLexer(true);
+    const validBytes = lex(lexer, unread, 0, unread.length, ANY_DEPTH, tokens)?.offset ?? unread.length;
+    // The input's last record needs no line feed.
+    const isWhole = this.last && from + validBytes === endOf(input) && !endLexer(lexer, validBytes, tokens);
+    const lines = { bytes: isWhole ? unread : slice(unread, 0, lineStart(unread, 0, validBytes)), tokens };
     tokens.count = tokens.at(lines.bytes.length - 1) + 1;
     const stops: number[] = [];
     let isDockerLog = false;
+    let record = 0;
     const mayMatch = markSuspects(call, lines, (suspect) =>
       call.scanner.eachCandidate(lines.bytes, (at, rule) => {
-        const { reader } = detectors[rule];
-        if (reader === CONTAINER_LINES && !hasLineRules && endsLine(lines, tokens.at(at))) isDockerLog = true;
-        else if (!isValueCue(call, rule)) {
-          if (!isOwnName(call, lines, at, rules.rules[rule])) stops.push(at);
-          suspect(at);
-        }
+        const mayOpenRecord = detectors[rule].reader === CONTAINER_LINES && !hasLineRules;
+        if (mayOpenRecord) record = tokens.at(at, record);
+        if (mayOpenRecord && endsLine(lines, record)) isDockerLog = true;
+        else if (suspect(at, rule) && !isOwnName(call, lines, at, rules.rules[rule])) stops.push(at);
       }),
     );
     if (mayMatch || isDockerLog) {

@@ -1,13 +1,14 @@
 // A scan has a fixed cost, and most fields are tiny. So the literal search runs once over the whole document, and only
 // the *suspects* get a closer look: scalars in which it finds a candidate, and those that the sieve catches.
 import { CLOSE_BRACE, CLOSE_BRACKET, isBlank, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../../bytes.js";
-import { borrowDecoded, returnDecoded, sourceStart } from "../../decode/decoded.js";
+import { borrowDecoded, decodedOffset, returnDecoded, sourceStart } from "../../decode/decoded.js";
 import { endOf, sliceOf, tapeOf, upTo } from "../../decode/tape.js";
 import { willAllocate } from "../../meter.js";
 import { flagsOf } from "../../regex/byte-set.js";
 import { undoBackslashes } from "../../search/simd/unescapers.js";
 import type { Call } from "../format.js";
 import { isOwnName, isValueCue } from "./context.js";
+import { failsInField, isFalseAlarm } from "./false-alarms.js";
 import { sift } from "./sieve.js";
 import { Kind } from "./tokens.js";
 import { type Document, withText } from "./values.js";
@@ -19,26 +20,27 @@ const NEAR_BYTES = 384;
 const MAX_DECODED_BYTES = 32 * 1024;
 const MAY_OPEN_DOCUMENT = flagsOf("{[ \\");
 
+/** Marks the scalar that a candidate is in. Returns false if the candidate is of no account. */
+export type Suspect = (at: number, rule?: number) => boolean;
+
 /**
  * Marks the suspects. Returns false if that shows that the document's raw text need not be scanned.
  * A caller that has to search that text anyway gives `search`, which reports each candidate. Those it judges itself.
  */
-export function markSuspects(
-  call: Call,
-  document: Document,
-  search?: (onCandidate: (at: number) => void) => void,
-): boolean {
+export function markSuspects(call: Call, document: Document, search?: (suspect: Suspect) => void): boolean {
   const { profile, scanner, known } = call;
   const { tokens } = document;
   let mayMatch = known.length > 0;
-  const suspect = (at: number): void => {
+  const suspect: Suspect = (at, rule) => {
+    if (rule !== undefined && isValueCue(call, rule)) return false;
     const token = tokens.scalarAt(at);
-    if (token >= 0) tokens.suspect(token);
+    if (token < 0 || tokens.isSuspect(token)) return true;
+    if (rule !== undefined && isFalseAlarm(call, document, token, at, rule)) return false;
+    tokens.suspect(token);
+    return true;
   };
   const onCandidate = (at: number, rule: number): void => {
-    if (isValueCue(call, rule)) return;
-    suspect(at);
-    mayMatch ||= !isOwnName(call, document, at, profile.rules.rules[rule]);
+    if (suspect(at, rule)) mayMatch ||= !isOwnName(call, document, at, profile.rules.rules[rule]);
   };
   if (search) search(suspect);
   else scanner.eachCandidate(document.bytes, onCandidate);
@@ -74,14 +76,18 @@ function markByContent(call: Call, document: Document): boolean {
 }
 
 /** Marks the strings in a range that have a candidate once their escapes are undone. */
-function markDecoded({ scanner }: Call, { bytes, tokens }: Document, from: number, to: number): void {
+function markDecoded(call: Call, { bytes, tokens }: Document, from: number, to: number): void {
   if (from === to) return;
   const source = upTo(tapeOf(bytes), to);
   const decoded = borrowDecoded(source, from);
   undoBackslashes(decoded, source, true);
-  scanner.eachCandidate(sliceOf(decoded.tape, from, endOf(decoded.tape)), (at) => {
-    const token = tokens.scalarAt(sourceStart(decoded, from + at));
-    if (token >= 0 && tokens.isEscaped(token)) tokens.suspect(token);
+  const text = sliceOf(decoded.tape, from, endOf(decoded.tape));
+  call.scanner.eachCandidate(text, (at, rule) => {
+    const offset = sourceStart(decoded, from + at);
+    const token = tokens.scalarAt(offset);
+    if (token < 0 || !tokens.isEscaped(token) || tokens.isSuspect(token)) return;
+    const end = decodedOffset(decoded, tokens.contentEnd(token)) - from;
+    if (offset === tokens.contentStart(token) || !failsInField(call, rule, text, at, end)) tokens.suspect(token);
   });
   returnDecoded(decoded);
 }

@@ -18,6 +18,8 @@ export interface Document {
 
 /** Longer than any keyword of a format that is known by its keys. */
 const MAX_WORD_BYTES = 32;
+/** By a hash. Keys repeat, and to make a string costs several times as much as to compare one. */
+const recentKeys: string[] = new Array(256).fill("");
 
 /** Call `close` when done with it. */
 export function fieldOf({ bytes, tokens }: Document, token: number): Field {
@@ -33,10 +35,21 @@ export function withText<Result>(document: Document, token: number, use: (text: 
   return result;
 }
 
+function isSpelled(word: string, bytes: Uint8Array, start: number, end: number): boolean {
+  let at = 0;
+  while (at < word.length && word.charCodeAt(at) === bytes[start + at]) at++;
+  return at === word.length && at === end - start;
+}
+
 /** The text of a short string, as it is written. Anything else gives "". */
 export function wordAt({ bytes, tokens }: Document, token: number): string {
-  const [start, end] = [tokens.contentStart(token), tokens.contentEnd(token)];
-  return tokens.isString(token) && end - start <= MAX_WORD_BYTES ? latin1(bytes, start, end) : "";
+  const start = tokens.contentStart(token);
+  const end = tokens.contentEnd(token);
+  if (!tokens.isString(token) || end - start > MAX_WORD_BYTES) return "";
+  if (tokens.kind(token) !== Kind.Key) return latin1(bytes, start, end);
+  const slot = ((end - start) * 31 + bytes[start] * 7 + bytes[end - 1]) % recentKeys.length;
+  if (!isSpelled(recentKeys[slot], bytes, start, end)) recentKeys[slot] = latin1(bytes, start, end);
+  return recentKeys[slot];
 }
 
 /** The rating of a string that is the name of a pair, if it is sensitive. */
