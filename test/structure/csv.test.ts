@@ -169,3 +169,15 @@ test("every row keeps its cells, and only secrets change", () => {
   );
   fc.assert(property, { seed: 14, numRuns: 300 });
 });
+
+test.each([
+  ["comments as wide as the table", "# exported 2027-01-02, by bob\n# rows: 2\nuser,password\nbob,‹wren›\n"],
+  ["a date above it", "Exported,02.01.2027\nuser,password\nbob,‹wren›\n"],
+  ["two notes above tabs", "# Source: a\n# Owner: b\nSetting\tValue\nsmtp.password\t‹fern gully›\nhost\tmail\n"],
+  ["a second table as wide", "id,user,password\n1,bob,‹wren›\n\nhost,secret,port\ndb,‹plum›,5432\n"],
+  ["bars", "user|password|city\nbob|‹wren›|Oslo\n"],
+  [
+    "backslashes before quotes",
+    'id,note,password\n1,"say \\"hi\\", ok",‹wren›\n2,"{\\"a\\":\\"b\\",\\"secret\\":\\"‹fig7tree›\\"}",‹plum›\n3,"C:\\",‹oak›\n',
+  ],
+])("a table with %s", (_name, marked) => expectHidden("csv", marked));

@@ -80,7 +80,7 @@ export const CSV: FormatReader<Table> = {
       if (cellEnd < end && (bytes[cellEnd - base] === LINE_FEED || bytes[cellEnd - base] === CARRIAGE_RETURN))
         readRow(call, table, input, cellEnd, sink);
     }
-    if (last && table.place === Place.Quoted)
+    if (last && (table.place === Place.Quoted || table.place >= Place.Escaping))
       throw new ScrubdError(
         "INVALID_ARGUMENT",
         `invalid CSV in row ${table.rowNumber}: a quoted cell is never closed; add the closing quote, or double a quote that is meant as text`,
@@ -220,7 +220,8 @@ function hideCell(
     edit: (from, to, bytes) => writer.edit(from, to, bytes),
   });
   const { output } = writer.finish(text.length);
-  if (output !== text) sink.edit(cell.start, cell.end, encodedCell(output, cell.isQuoted, delimiter));
+  if (output !== text)
+    sink.edit(cell.start, cell.end, cell.hasBackslashes ? output : encodedCell(output, cell.isQuoted, delimiter));
   returnRows(outside);
   field.close();
 }

@@ -14,7 +14,7 @@ import { Field } from "../field.js";
 import { placesUnder, rootPlaces, Verdict, verdictAt } from "../field-paths.js";
 import type { Profile } from "../profile.js";
 import { type Cell, cellsOf, DELIMITERS } from "./cells.js";
-import { type Column, isPairHeader } from "./pairs.js";
+import { type Column, isFieldName, isPairHeader } from "./pairs.js";
 
 /** Plain data. */
 export interface Header {
@@ -36,6 +36,8 @@ const CELL_STEPS = 500;
 /** A title or a note may take this many rows. */
 const MAX_ROWS_ABOVE = 32;
 const NO_NAME = /^[\d\s.,:/+TZ-]+$|["@]|.{80}/;
+/** A comment, or a line that says when the table was made. */
+const NOTE = /^#\s|\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}/;
 const decoder = new TextDecoder();
 
 function titlesOf(row: Uint8Array, delimiter: number): string[] {
@@ -76,6 +78,10 @@ function isSensitive({ columns, titles }: Header): boolean {
   );
 }
 
+function hasUsualTitles({ titles, columns }: Header): boolean {
+  return new Set(titles).size === titles.length && titles.every((title, at) => columns[at].name || isFieldName(title));
+}
+
 /** The row as the new header, or undefined if it is data. */
 export function nextHeader(
   profile: Profile,
@@ -93,18 +99,24 @@ export function nextHeader(
   )
     return next;
   if (filled(next) < 2 || next.titles.some((title) => NO_NAME.test(title))) return undefined;
-  if (filled(header) < 2 && since.rows === 0) return next;
+  if (filled(header) < 2 && (since.rows === 0 || isSensitive(next))) return next;
+  if (isSensitive(next) && since.blankRow && hasUsualTitles(next)) return next;
   const fits = titlesOf(row, header.delimiter).length === header.titles.length;
   const isFuller = filled(next) > filled(header);
   if (!isSensitive(header))
     return (isFuller && (!fits || next.delimiter === header.delimiter)) ||
-      (isSensitive(next) && (!fits || since.blankRow))
+      (isSensitive(next) && (!fits || since.blankRow || header.titles.some((title) => NOTE.test(title))))
       ? next
       : undefined;
   return isSensitive(next) && (since.blankRow ? !fits || isFuller : since.rows === 0 && isFuller) ? next : undefined;
 }
 
 /** Call `close` when done with it. */
-export function fieldOfCell(row: Uint8Array, { start, end, isQuoted }: Cell): Field {
-  return new Field(row, start, end, isQuoted && row.indexOf(QUOTE, start) < end ? undoDoubledQuotes : undefined);
+export function fieldOfCell(row: Uint8Array, { start, end, isQuoted, hasBackslashes }: Cell): Field {
+  return new Field(
+    row,
+    start,
+    end,
+    isQuoted && !hasBackslashes && row.indexOf(QUOTE, start) < end ? undoDoubledQuotes : undefined,
+  );
 }

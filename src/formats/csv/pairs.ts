@@ -67,7 +67,7 @@ function isWords(text: string): boolean {
   return text !== "" && text.split(/\d?[_./: -]/).every((word) => WORD.test(word));
 }
 
-function isFieldName(text: string): boolean {
+export function isFieldName(text: string): boolean {
   const words = text.toLowerCase().split(/[_./: -]/);
   const parts = text.match(/[A-Z][a-z]+|[a-z]+/g)?.map((part) => part.toLowerCase()) ?? [];
   return ABOUT_TITLE.test(text) || [...words, ...parts].some((word) => FIELD_WORDS.has(word.replace(/(?<!s)s$/, "")));

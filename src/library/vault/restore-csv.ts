@@ -54,11 +54,12 @@ export class CsvRestorer {
     const delimiter = likeliest.rows > 0 ? likeliest.byte : COMMA;
     let output = "";
     let done = 0;
-    for (const { start, end, isQuoted } of cellsOf(Buffer.from(row, "latin1"), delimiter)) {
-      const text = isQuoted ? row.slice(start, end).replaceAll('""', '"') : row.slice(start, end);
+    for (const { start, end, isQuoted, hasBackslashes } of cellsOf(Buffer.from(row, "latin1"), delimiter)) {
+      const text = isQuoted && !hasBackslashes ? row.slice(start, end).replaceAll('""', '"') : row.slice(start, end);
       const restored = this.#text.restore(text, true);
       if (restored === text) continue;
-      const cell = encodedCell(Buffer.from(restored, "latin1"), isQuoted, delimiter);
+      const bytes = Buffer.from(restored, "latin1");
+      const cell = hasBackslashes ? bytes : encodedCell(bytes, isQuoted, delimiter);
       output += row.slice(done, start) + latin1(cell, 0, cell.length);
       done = end;
     }
