@@ -11,6 +11,7 @@ import { readValue } from "./values.js";
 
 const PATIENCE = 24;
 const BETWEEN_ITEMS = bytesOf(/[ \t,]/);
+const OPENS_NAME = bytesOf(/["'`\\]/);
 const LINE_END = "‹| ›‹|# …›\n";
 const NEXT_LINE = phrases(LINE_END);
 const ANCHOR = phrases("&A‹|N› ^S|!!W ^S|&‹L|L-L|L-L-L›‹|0›^\n");
@@ -31,7 +32,8 @@ const ITEM = phrases("‹|A›'|I‹,|]|}|E| ]| }›");
 
 /** The task that reads a collection from the cursor on. The text of its name's line starts at `textStart`. */
 export function collect(entry: Entry, textStart: number, depth: number, block?: string): Collection {
-  const start = Math.max(textStart - QUOTES[entry.before(textStart)], entry.floor);
+  // The quote before a name is no prefix of its line, and nor are the backslashes that escape it.
+  const start = entry.runStart(Math.max(textStart, entry.floor), OPENS_NAME);
   const model = modelOf(entry.text, Math.min(entry.lineStart(Math.max(textStart, start)), start), start);
   const kind = depth > 0 ? "item" : "line";
   return { kind, escaping: entry.escaping(), name: entry.name, model, depth, left: PATIENCE, block };
