@@ -152,3 +152,8 @@ test("a record that mentions a key's header goes out at once", () => {
   const record = expandSamples('{"id":1,"result":"the file starts with {{BEGIN}}"}\n');
   expect(sentOf("jsonl", record)).toBe(record);
 });
+
+test("a list in JSON that is far into a string leaves the rest of that string", () => {
+  const inner = JSON.stringify({ note: "ab ".repeat(120), password: ["‹plum-9-b›"], next: "stays" }, null, 2);
+  expectHidden("text", JSON.stringify({ file: inner }));
+});

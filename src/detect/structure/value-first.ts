@@ -20,7 +20,7 @@ const CUES = [
   String.raw`\b(?:value|Value|ParameterValue)(?:\\*["'] ?(?::|=>) ?|: | ?= ?)\\*["']`,
   String.raw`\b[Vv]alue(?:: | : |:\r?\n)`,
   // A wrapper, a list or a number counts only as an object's first member. Elsewhere they are too common.
-  String.raw`\{(?:"values?":|\r?\n[ \t]+"values?": |'values?':)`,
+  String.raw`\{(?:"values?": ?|\r?\n[ \t]+"values?": |'values?': ?)`,
   "<value>|--value[ =]|ParameterValue=",
 ];
 /** The empty capture holds nothing back. */
@@ -51,7 +51,9 @@ const AHEAD_BYTES = 2048;
 /** How many members may come after the value, up to the name. */
 const MAX_MEMBERS = 6;
 const [SLASH, LESS_THAN, GREATER_THAN] = Buffer.from("/<>");
-const PAIR_STEPS = 1000;
+const MAX_DEPTH = 8;
+const PAIR_STEPS = 2000;
+const KEY_STEPS = 300;
 /** If the name cannot be waited for, what looks like a secret is one. */
 const UNKNOWN_NAME: Name = { strength: Strength.Weak, lists: 0, vague: false, detector: undefined };
 
@@ -104,6 +106,7 @@ function landmarkBefore(cursor: Cursor, keyStart: number): "dash" | "bracket" | 
 
 /** Reads a member's key and what links it to its value. */
 function readKey(cursor: Cursor, syntax: Syntax): string | undefined {
+  spend(KEY_STEPS);
   cursor.skipAll(BLANKS);
   if (syntax === "element" && cursor.next() !== LESS_THAN) return undefined;
   const quote = cursor.skipQuote();
@@ -149,7 +152,7 @@ function readValue(cursor: Cursor, syntax: Syntax): Value[] {
       const char = cursor.next();
       depth = char === END ? 0 : depth + OPENING[char] - CLOSING[char];
     }
-  } while (depth > 0);
+  } while (depth > 0 && depth <= MAX_DEPTH);
   return isWrapped ? values : [];
 }
 
@@ -223,7 +226,8 @@ function readPair({ detection }: ReadStep, cursor: Cursor): Pair | undefined {
       }
     }
     const key = readKey(cursor, syntax);
-    if (key === undefined) break;
+    // Another value is the next record's.
+    if (key === undefined || /^value$/i.test(key)) break;
     const [name] = readValue(cursor, syntax);
     members++;
     if (!name) continue;
