@@ -20,7 +20,7 @@ test.each([
 });
 
 describe("passes through", () => {
-  test.each(["password=$ecret", "password=@Welcome@", "the password is swordfish"])("%s", (text) => {
+  test.each(["password=$ecret", "password=@Welcome@", "the password is golden"])("%s", (text) => {
     expect(sanitizer.sanitize(text)).toBe(text);
   });
 
