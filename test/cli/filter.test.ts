@@ -48,6 +48,17 @@ describeBothBackends("filter", (flags) => {
     expect(stdout === text("ghp_***")).toBe(true);
   });
 
+  test("a long file that is refused at its start leaves the next ones whole", async () => {
+    const lines = (secret: string) => Array.from({ length: 40_000 }, (_, line) => `${line} ${secret}\n`).join("");
+    const cwd = folderWith({
+      "a.pdf": `%PDF-1${"x".repeat(3e6)}`,
+      "b.gz": Buffer.concat([gzipSync("").subarray(0, 10), Buffer.alloc(3e6, 0xff)]),
+      "c.log": lines(TOKEN),
+    });
+    const { status, stdout } = await filter(["a.pdf", "c.log", "b.gz", "c.log"], { cwd });
+    expect([status, stdout === lines("ghp_***").repeat(2)]).toEqual([2, true]);
+  });
+
   test.each(["text", "jsonl"])("a live pipe of %s is passed on as it comes", async (format) => {
     const { child, stdout, finished } = start(process.execPath, [MAIN, "filter", ...flags(), "--format", format]);
     child.stdin.write("#");

@@ -1,5 +1,5 @@
 // Reads one input as text: decompressed if it is gzip, and refused if no rule could see into it.
-import { closeSync, constants, createReadStream, fstatSync, openSync, readSync, type Stats } from "node:fs";
+import { closeSync, constants, createReadStream, fstatSync, openSync, read, readSync, type Stats } from "node:fs";
 import { setImmediate } from "node:timers/promises";
 import { ScrubdError } from "../../errors.js";
 import { HEAD_BYTES, isBinaryFile, sampleOf, unreadableOf } from "../../formats/unreadable.js";
@@ -9,12 +9,16 @@ import { type Input, STDIN } from "./inputs.js";
 
 // Large enough to make the system calls cheap, small enough to be scanned while still in the processor's cache.
 const CHUNK_BYTES = 256 * 1024;
+/** Large enough to make the trips to another thread cheap. */
+const AHEAD_BYTES = 4 * CHUNK_BYTES;
 /** How long blocking reads may keep signals, timers and other threads' messages waiting. */
-const TURN_MS = 10;
+const TURN_SECONDS = 0.01;
 
 /** A thread reads one file at a time. A file never makes it wait, so this beats a stream's allocations and thread hops. */
 const buffer = Buffer.allocUnsafeSlow(CHUNK_BYTES);
 let turnEndsAt = 0;
+/** The rest of a long file is read into these in turn by Node's thread pool, while this thread scans the other. */
+const aheadBuffers = [0, 1].map(() => Buffer.allocUnsafeSlow(AHEAD_BYTES));
 
 export class Reader {
   /** Undefined for a pipe. */
@@ -25,6 +29,7 @@ export class Reader {
   #ended = false;
   readonly #input: Input;
   #descriptor: number | undefined;
+  #readingAhead: Promise<Uint8Array | Error> | undefined;
 
   constructor(input: Input) {
     this.#input = input;
@@ -76,9 +81,12 @@ export class Reader {
     return this.#ended && !this.compressed;
   }
 
-  close(): void {
-    if (this.#descriptor) closeSync(this.#descriptor);
+  async close(): Promise<void> {
+    const descriptor = this.#descriptor;
     this.#descriptor = undefined;
+    // A read that is under way must not meet the next file, which gets the same descriptor and buffers.
+    if (this.#readingAhead) await this.#readingAhead;
+    if (descriptor) closeSync(descriptor);
   }
 
   async *#raw(onRead: (bytes: number) => void): AsyncGenerator<Uint8Array, void> {
@@ -89,19 +97,44 @@ export class Reader {
         yield chunk;
       }
     }
-    // After a failure, gunzip may still ask for more. By then the descriptor and the buffer are the next file's.
-    while (this.#descriptor !== undefined && !this.#ended) {
-      let length = 0;
-      while (length < CHUNK_BYTES && !this.#ended) {
-        const read = readSync(this.#descriptor, buffer, length, CHUNK_BYTES - length, null);
-        this.#ended = read === 0;
-        length += read;
-      }
-      if (length === 0) return;
-      onRead(length);
-      if (performance.now() > turnEndsAt) turnEndsAt = await setImmediate(performance.now() + TURN_MS);
-      yield buffer.subarray(0, length);
+    const descriptor = this.#descriptor;
+    if (descriptor === undefined) return;
+    let length = 0;
+    while (length < CHUNK_BYTES && !this.#ended) {
+      const count = readSync(descriptor, buffer, length, CHUNK_BYTES - length, null);
+      this.#ended = count === 0;
+      length += count;
     }
+    if (length === 0) return;
+    onRead(length);
+    if (process.uptime() > turnEndsAt) turnEndsAt = await setImmediate(process.uptime() + TURN_SECONDS);
+    if (!this.#ended) this.#readAhead(0);
+    yield buffer.subarray(0, length);
+    if (!this.#ended) yield* this.#rest(onRead);
+  }
+
+  async *#rest(onRead: (bytes: number) => void): AsyncGenerator<Uint8Array, void> {
+    for (let turn = 1; this.#readingAhead; turn++) {
+      const bytes = await this.#readingAhead;
+      if (bytes instanceof Error) throw bytes;
+      if (bytes.length === 0) return;
+      onRead(bytes.length);
+      this.#readAhead(turn);
+      for (let at = 0; at < bytes.length; at += CHUNK_BYTES) yield bytes.subarray(at, at + CHUNK_BYTES);
+    }
+  }
+
+  /** After a failure, gunzip may still ask for more. By then the file is closed, and nothing more is read. */
+  #readAhead(turn: number): void {
+    const [descriptor, target] = [this.#descriptor, aheadBuffers[turn % 2]];
+    this.#readingAhead =
+      descriptor === undefined
+        ? undefined
+        : new Promise((resolve) =>
+            read(descriptor, target, 0, AHEAD_BYTES, null, (error, count) =>
+              resolve(error ?? target.subarray(0, count)),
+            ),
+          );
   }
 }
 

@@ -67,7 +67,7 @@ export async function sanitizeInput(station: Station, input: Input): Promise<voi
       throw error;
     station.tell({ leftOut: `${nameOf(input.path)}: ${error.message}` });
   } finally {
-    reader?.close();
+    await reader?.close();
   }
 }
 
