@@ -1,22 +1,21 @@
-// Joins the command with all that `filter` and `exec` need in process, and has src/cli/launcher.ts start it.
+// Joins the command with all that `filter` and `exec` need in process, and has src/cli/launcher.cts start it.
 // The daemon, the client and the rule compiler stay the modules that they are, and load on demand.
-import { chmodSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { chmodSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, relative, resolve, sep } from "node:path";
-import { setFlagsFromString } from "node:v8";
-import { Script } from "node:vm";
 import { build } from "esbuild";
 
 const MAIN = "dist/cli/main.js";
 const BUNDLE = "dist/cli/bundle.cjs";
-const LAZY_BUT_BUNDLED = ["./filter/run.js", "./exec/run.js"];
+const MODULES = "dist/cli-modules";
+const LAZY_BUT_BUNDLED = ["filter/run.js", "filter/worker.js", "exec/run.js"].map((name) => `../cli-modules/${name}`);
 const BUNDLED_PACKAGES = ["commander", "get-east-asian-width"];
 
-const fromMain = (path) => `./${relative(dirname(MAIN), path).replaceAll(sep, "/")}`;
+const fromMain = (path) => relative(dirname(MAIN), path).replaceAll(sep, "/");
 
 /** A script has neither `import()` nor `import.meta`, so the launcher lends its own. */
 function asPartOfScript({ path }) {
   const contents = readFileSync(path, "utf8")
-    .replace(/^#!.*/, "")
     .replaceAll("import.meta.url", `new URL("${fromMain(path)}", mainUrl).href`)
     .replace(/\bimport\("(\.[^"]+)"\)/g, (call, specifier) => {
       const target = fromMain(resolve(dirname(path), specifier));
@@ -25,8 +24,16 @@ function asPartOfScript({ path }) {
   return { contents };
 }
 
+// Starting Node's loader of ES modules takes a fifth as long as starting Node. So the launcher is CommonJS, which as
+// main.js it can be only in a folder of its own.
+renameSync(dirname(MAIN), MODULES);
+mkdirSync(dirname(MAIN));
+writeFileSync(`${dirname(MAIN)}/package.json`, '{ "type": "commonjs" }\n');
+renameSync(`${MODULES}/launcher.cjs`, MAIN);
+chmodSync(MAIN, 0o755);
+
 const { outputFiles, metafile } = await build({
-  entryPoints: [MAIN],
+  entryPoints: [`${MODULES}/main.js`],
   bundle: true,
   platform: "node",
   format: "cjs",
@@ -48,11 +55,10 @@ const licences = BUNDLED_PACKAGES.map((name) => {
 const source = `${licences.join("")}(function (require, importFromMain, mainUrl) {\n"use strict";\n${outputFiles[0].text}})`;
 writeFileSync(BUNDLE, source);
 
-// V8 compiles a function at its first call unless told otherwise, and rejects bytecode that was saved under other flags.
-setFlagsFromString("--no-lazy");
-const script = new Script(source, { filename: BUNDLE });
-setFlagsFromString("--lazy");
-writeFileSync(`${BUNDLE}.cache`, script.createCachedData());
-
-renameSync("dist/cli/launcher.js", MAIN);
-chmodSync(MAIN, 0o755);
+// Loading the bytecode of all functions costs more than compiling the few that a usual run, such as this one, misses.
+writeFileSync(`${BUNDLE}.cache`, "");
+execFileSync(process.execPath, ["scripts/cache-command.js", "filter", "-", "package.json"], {
+  input: `\x1b[1mkey\x1b[m ghp_${"aB3".repeat(12)}\npassword=${"x7Q".repeat(4)}\n`,
+  env: { ...process.env, NODE_OPTIONS: "" },
+  stdio: ["pipe", "ignore", "inherit"],
+});

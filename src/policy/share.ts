@@ -34,7 +34,7 @@ function copyInto(memory: SharedArrayBuffer, offset: number, table: Table): Tabl
 }
 
 /** Copies immutable plain data, such that equal parts become one. */
-class Unifier {
+export class Unifier {
   readonly #digests = new Map<object, string>();
   /** By digest. */
   readonly #copies = new Map<string, unknown>();

@@ -81,7 +81,7 @@ export class Crew {
     const untaken = plan.inputs.length - Atomics.load(this.#next, 0);
     const workerData: WorkerData = { plan, profile, next: this.#next };
     for (let count = Math.min(Math.min(availableParallelism(), MAX_THREADS) - 1, untaken); count > 0; count--) {
-      const worker = new Worker(new URL("./worker.js", import.meta.url), { workerData });
+      const worker = new Worker(new URL("../../cli/main.js", import.meta.url), { workerData });
       worker.on("error", fail).on("message", (message: Message) => {
         if ("failure" in message) fail(new ScrubdError(message.failure.code, message.failure.message));
         else receive(message.index, message.news);

@@ -4,18 +4,20 @@ import { localBackend } from "../backend/local.js";
 import { isScrubdError } from "../outcome.js";
 import { type Message, takeInputs, type WorkerData } from "./threads.js";
 
-const { plan, profile, next }: WorkerData = workerData;
 const post = (message: Message): void => parentPort?.postMessage(message);
 
 async function discard(chunks: AsyncIterable<Uint8Array>): Promise<void> {
   for await (const _chunk of chunks);
 }
 
-try {
-  const station = { plan, backend: localBackend(profile, plan.flags), consume: discard };
-  await takeInputs(station, next, (index, news) => post({ index, news }));
-} catch (error) {
-  // An error that crosses threads by itself loses its class.
-  if (!isScrubdError(error)) throw error;
-  post({ failure: { code: error.code, message: error.message } });
+export async function runWorker(): Promise<void> {
+  const { plan, profile, next }: WorkerData = workerData;
+  try {
+    const station = { plan, backend: localBackend(profile, plan.flags), consume: discard };
+    await takeInputs(station, next, (index, news) => post({ index, news }));
+  } catch (error) {
+    // An error that crosses threads by itself loses its class.
+    if (!isScrubdError(error)) throw error;
+    post({ failure: { code: error.code, message: error.message } });
+  }
 }

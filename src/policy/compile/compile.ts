@@ -13,6 +13,7 @@ import { type ResolvedProfile, readOutline, resolveProfile } from "../read/resol
 import { toRule, type WrittenRule } from "../read/rule.js";
 import { NO_SECRETS } from "../read/secrets.js";
 import { Sources } from "../read/sources.js";
+import { Unifier } from "../share.js";
 import { builtInParts, keyOfSpec, type Snapshot, writeSnapshots } from "../snapshots.js";
 
 /** The rule that finds a forged tag. Every profile carries it, since a prompt may be built under any. */
@@ -105,5 +106,6 @@ export function compileBuiltIn(name: string): Snapshot {
 
 /** A step of the build. */
 export function snapshotBuiltIns(): void {
-  writeSnapshots([...BUILT_IN_PROFILES.keys()].map(compileBuiltIn));
+  // Many of the rules' small tables are equal, and each one takes time to load.
+  writeSnapshots(new Unifier().copyOf([...BUILT_IN_PROFILES.keys()].map(compileBuiltIn)));
 }
