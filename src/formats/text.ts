@@ -99,7 +99,7 @@ function scanWithLog(call: Call, text: Text, input: Tape, last: boolean, matches
   for (let cue = 0; cue < cues.length; cue += ROW) {
     const at = startOf(cues, cue);
     const isHead = call.profile.detectors[detectorOf(cues, cue)].reader === CONTAINER_LINES && endsHead(input, at);
-    if (!text.log && !isHead && !mayFollowHead(input, at)) continue;
+    if (!text.log && !isHead && !mayFollowHead(input, at, cue > 0 ? startOf(cues, cue - ROW) : 0)) continue;
     text.log ??= openContainerLog(openSieve());
     text.log.cues.push(at);
   }

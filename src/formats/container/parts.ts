@@ -58,9 +58,9 @@ export function endsHead({ bytes, base }: Tape, cue: number): boolean {
   return bytes[cue - 1 - base] === SPACE || bytes[cue - 1 - base] === QUOTE;
 }
 
-/** A quick test for whether the head of a final CRI line may stand before the offset, on its line. */
-export function mayFollowHead({ bytes, base }: Tape, offset: number): boolean {
-  const earliest = Math.max(offset - base - HEAD_BYTES, 0);
+/** A quick test for whether the head of a final CRI line may stand before the offset, on its line. None stands before `clearTo`. */
+export function mayFollowHead({ bytes, base }: Tape, offset: number, clearTo: number): boolean {
+  const earliest = Math.max(offset - base - HEAD_BYTES, clearTo - base - 2, 0);
   for (let at = offset - base - 2; at > earliest && bytes[at] !== LINE_FEED; at--)
     if (bytes[at] === LETTER_F && bytes[at - 1] === SPACE && bytes[at + 1] === SPACE) return true;
   return false;
