@@ -157,3 +157,8 @@ test("a list in JSON that is far into a string leaves the rest of that string", 
   const inner = JSON.stringify({ note: "ab ".repeat(120), password: ["‹plum-9-b›"], next: "stays" }, null, 2);
   expectHidden("text", JSON.stringify({ file: inner }));
 });
+
+test.each([
+  ["json", '{"key":"db.password","vStr":"‹wren›"}'],
+  ["text", '{"key":"db.password","vStr":"‹wren›"}'],
+])("Jaeger's tags in %s: %s", (format, marked) => expectHidden(format, marked));

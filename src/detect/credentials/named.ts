@@ -36,11 +36,11 @@ const STAR = phrases("*|•|●|❯|»", "›");
 const [HYPHEN, CAPITAL_D] = Buffer.from("-D");
 
 const VALUE_MEMBER = phrases(
-  "B‹|parameter›‹value|values|content|default›‹|'›‹| ›‹=|:|=>›‹| ›‹|{'stringvalue':›",
+  "B‹|parameter›‹value|values|vstr|content|default›‹|'›‹| ›‹=|:|=>›‹| ›‹|{'stringvalue':›",
   " --value |Bvalue {‹|\n›‹| ›string_value: ",
 );
 const MEMBER_OR_END = phrases(
-  "B‹|parameter›‹value|values|content|default|name|key›‹|'›‹=|:| =| :›",
+  "B‹|parameter›‹value|values|vstr|content|default|name|key›‹|'›‹=|:| =| :›",
   " --value |Bvalue {|}|<",
 );
 /** How a script answers a prompt: `expect "Password:"`, and then `send "x\r"`. */

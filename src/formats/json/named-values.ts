@@ -21,7 +21,7 @@ import { type Document, nameIn, valuesIn, withText, wordAt } from "./values.js";
 const MAX_LEVELS = 16;
 const SUSPECT_STEPS = 100;
 const VALUE_STEPS = 200;
-export const VALUE_KEY = /^(?:parameter|option)?_?val(?:ues?)?$/i;
+export const VALUE_KEY = /^(?:(?:parameter|option|string)?_?val(?:ues?)?|v_?str)$/i;
 const KEY_IN_REFERENCE: Name = { strength: Strength.Faint, lists: 0, vague: false, detector: undefined };
 
 class NamedValues {
