@@ -3,7 +3,7 @@ import { isUtf8 } from "node:buffer";
 import { NO_BYTES, slice } from "../../bytes.js";
 import { bytesOfLiteral, type Change, type Edit, NO_SOURCE, type Outline, Part } from "./outline.js";
 import { ANY_VALUE, checkDepth, MAX_ID_BYTES, Role, type Shape, STRING_VALUE, Wire } from "./shapes.js";
-import { MALFORMED, sizedField, WireReader, withLengths } from "./wire.js";
+import { MALFORMED, sizedField, varintIn, WireReader, withLengths } from "./wire.js";
 
 /** The tags of a key and of its value, in a KeyValue and in the entry of any protobuf map. */
 const [KEY_TAG, VALUE_TAG] = [1 * 8 + Wire.Sized, 2 * 8 + Wire.Sized];
@@ -142,9 +142,10 @@ export class ProtobufBatch {
   /** The number or boolean that was just read, as JSON writes it. */
   private literalOf(type: string): string {
     const { bytes } = this;
-    const { start, end, number } = this.wire;
-    if (type === "bool") return number === 0 ? "false" : "true";
+    const { start, end } = this.wire;
     if (type === "double") return JSON.stringify(new DataView(bytes.buffer, bytes.byteOffset).getFloat64(start, true));
+    const number = varintIn(bytes, start, end);
+    if (type === "bool") return number === 0 ? "false" : "true";
     if (number <= Number.MAX_SAFE_INTEGER) return String(number);
     const bits = slice(bytes, start, end).reduceRight((sum, byte) => (sum << 7n) | BigInt(byte & 0x7f), 0n);
     return String(BigInt.asIntN(64, bits));

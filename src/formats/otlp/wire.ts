@@ -13,15 +13,27 @@ const MAX_GROUPS = 100;
 const FIELD_STEPS = 30;
 const { Varint: VARINT, Bits64: BITS_64, Sized: SIZED, Bits32: BITS_32 } = Wire;
 
-/** Reads one field at a time. */
+function varintEnd(bytes: Uint8Array, from: number, limit: number): number {
+  if (from < limit && bytes[from] < 0x80) return from + 1;
+  for (let at = from + 1; at < limit && at < from + MAX_VARINT_BYTES; at++) if (bytes[at] < 0x80) return at + 1;
+  return MALFORMED;
+}
+
+/** It is exact below 2 ** 53. */
+export function varintIn(bytes: Uint8Array, from: number, to: number): number {
+  if (to === from + 1) return bytes[from];
+  let number = 0;
+  for (let at = to - 1; at >= from; at--) number = number * 0x80 + (bytes[at] & 0x7f);
+  return number;
+}
+
+/** Reads one field at a time. It keeps no value: one large number in a field here would turn every offset into a float. */
 export class WireReader {
   readonly bytes: Uint8Array;
   /** Of the field last read: its tag, and where its content starts and ends. */
   tag = 0;
   start = 0;
   end = 0;
-  /** The last varint. It is exact below 2 ** 53. */
-  number = 0;
 
   constructor(bytes: Uint8Array) {
     this.bytes = bytes;
@@ -37,16 +49,19 @@ export class WireReader {
   /** As `next`, but returns MALFORMED where that throws. */
   tryNext(from: number, limit: number, groups = 0): number {
     spend(FIELD_STEPS);
-    let start = this.varint(from, limit);
-    const tag = this.number;
+    const { bytes } = this;
+    let start = varintEnd(bytes, from, limit);
+    const tag = varintIn(bytes, from, start);
     if (start === MALFORMED || tag < 8 || tag > MAX_TAG) return MALFORMED;
     const wire = tag & 7;
     let end: number;
     if (wire === SIZED) {
-      start = this.varint(start, limit);
-      if (start === MALFORMED || this.number > limit - start) return MALFORMED;
-      end = start + this.number;
-    } else if (wire === VARINT) end = this.varint(start, limit);
+      const lengthStart = start;
+      start = varintEnd(bytes, lengthStart, limit);
+      const length = varintIn(bytes, lengthStart, start);
+      if (start === MALFORMED || length > limit - start) return MALFORMED;
+      end = start + length;
+    } else if (wire === VARINT) end = varintEnd(bytes, start, limit);
     else if (wire === BITS_64) end = start + 8;
     else if (wire === BITS_32) end = start + 4;
     else return wire === Wire.GroupStart ? this.group(tag, start, limit, groups + 1) : MALFORMED;
@@ -56,31 +71,12 @@ export class WireReader {
     return end > limit ? MALFORMED : end;
   }
 
-  /** Reads a varint into `number`, and returns its end. */
-  varint(from: number, limit: number): number {
-    const byte = this.bytes[from];
-    if (from >= limit || byte >= 0x80) return this.longVarint(from, limit);
-    this.number = byte;
-    return from + 1;
-  }
-
-  private longVarint(from: number, limit: number): number {
-    let number = 0;
-    for (let at = from, weight = 1; at < limit && at < from + MAX_VARINT_BYTES; at++, weight *= 0x80) {
-      number += (this.bytes[at] & 0x7f) * weight;
-      if (this.bytes[at] >= 0x80) continue;
-      this.number = number < 2 ** 30 ? number | 0 : number;
-      return at + 1;
-    }
-    return MALFORMED;
-  }
-
   /** OTLP has no groups, but an unknown field may be one. */
   private group(tag: number, start: number, limit: number, groups: number): number {
     if (groups > MAX_GROUPS) return MALFORMED;
     for (let at = start; at !== MALFORMED && at < limit; at = this.tryNext(at, limit, groups)) {
-      const next = this.varint(at, limit);
-      if (next === MALFORMED || this.number !== tag - Wire.GroupStart + Wire.GroupEnd) continue;
+      const next = varintEnd(this.bytes, at, limit);
+      if (next === MALFORMED || varintIn(this.bytes, at, next) !== tag - Wire.GroupStart + Wire.GroupEnd) continue;
       [this.tag, this.start, this.end] = [tag, start, at];
       return next;
     }
@@ -112,7 +108,7 @@ export function withLengths(bytes: Uint8Array, edits: readonly Edit[]): Edit[] {
         all.push(edits[pending++]);
       } else if (edit.from < next) {
         const { start } = wire;
-        const lengthStart = wire.varint(at, to);
+        const lengthStart = varintEnd(bytes, at, to);
         // The length stands before its content, but is known only after it.
         const slot = all.length++;
         const inner = descend(start, next);
