@@ -7,7 +7,7 @@ import { CONTAINER_LINES } from "../detect/readers.js";
 import type { RuleSpec } from "../detect/rule-spec.js";
 import { ESCAPE_PATTERN } from "../detect/scan.js";
 import { KUBERNETES_SECRETS } from "../detect/structure/kubernetes-secrets.js";
-import { VALUE_CUE, VALUE_FIRST } from "../detect/structure/value-first.js";
+import { VALUE_CUES, VALUE_FIRST } from "../detect/structure/value-first.js";
 import { compileMarkers, fixedShape, placeholderShape, shapeOf } from "../redact/compile-markers.js";
 import { markerOf } from "../redact/replace.js";
 import { compileTest } from "../regex/compile.js";
@@ -65,7 +65,7 @@ const ESCAPE_RULE: RuleSpec = {
   action: { kind: "marker", text: "" },
 };
 
-const VALUE_RULE = { id: VALUE_FIRST, pattern: VALUE_CUE, capture: 1, reader: VALUE_FIRST };
+const VALUE_RULES = VALUE_CUES.map((pattern) => ({ id: VALUE_FIRST, pattern, capture: 1, reader: VALUE_FIRST }));
 
 /** The ways in which a pattern can take a line feed, or ask for a line's start. A wrong yes only costs time. */
 const OF_LINES = /\\[nsADWP]|\\x\{?0*[aA]|\^|\(\?[a-z]*s|\n|:space:/;
@@ -93,7 +93,7 @@ function compileDetection(
 ): Detection {
   const { actions, known, vocabulary = NO_WORDS } = spec;
   const readsNames = spec.rules.some(({ reader }) => reader === READER);
-  const cues = [...cueRules(vocabulary, spec.rules), ...(readsNames ? [VALUE_RULE] : [])].map(
+  const cues = [...cueRules(vocabulary, spec.rules), ...(readsNames ? VALUE_RULES : [])].map(
     (cue): RuleSpec => ({ ...cue, validator: undefined, action: ESCAPE_RULE.action }),
   );
   const hasLineRules = spec.rules.some(

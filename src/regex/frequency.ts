@@ -1,10 +1,12 @@
 // A rough prior for logs, code and prose. It only ranks literals: a wrong guess costs time, never a match.
 
-import { SPACE } from "../bytes.js";
+import { isBlank } from "../bytes.js";
 import { type ByteSet, byteRange, membersOf } from "./byte-set.js";
 
 const LETTERS_BY_USE = "etaoinsrlcdhumpfgbvywkxjqz";
 const RUN_POWER = 0.3;
+/** A pattern that takes a tab or a space mostly does so where one is to be expected. */
+const [INDENTATION, INDENTATION_CHANCE] = ["\t ", 0.8];
 const COMMON_PUNCTUATION = "\n\"'(),-./:;=_";
 
 function weightOf(byte: number): number {
@@ -48,13 +50,14 @@ function isWide(set: ByteSet): boolean {
 
 const chances = new Map<ByteSet, number>();
 
-/** The chance that the next byte is in the set. Digits, letters and spaces come in runs, so a set of them tells little. */
+/** The chance that the next byte is in the set. Digits, letters and blanks come in runs, so a set of them tells little. */
 export function setChance(set: ByteSet): number {
   let chance = chances.get(set);
   if (chance === undefined) {
     const members = membersOf(set);
     const alone = members.reduce((sum, byte) => sum + WEIGHTS[byte] / TOTAL, 0);
-    chance = (isWide(set) && members[0] < 0x80) || members.includes(SPACE) ? alone ** RUN_POWER : alone;
+    const comesInRuns = (isWide(set) && members[0] < 0x80) || members.some(isBlank);
+    chance = set === INDENTATION ? INDENTATION_CHANCE : comesInRuns ? alone ** RUN_POWER : alone;
     chances.set(set, chance);
   }
   return chance;

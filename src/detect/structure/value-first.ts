@@ -20,11 +20,13 @@ const CUES = [
   String.raw`\b(?:value|Value|ParameterValue)(?:\\*["'] ?(?::|=>) ?|: | ?= ?)\\*["']`,
   String.raw`\b[Vv]alue(?:: | : |:\r?\n)`,
   // A wrapper, a list or a number counts only as an object's first member. Elsewhere they are too common.
-  String.raw`\{(?:"values?": ?|\r?\n[ \t]+"values?": |'values?': ?)`,
+  String.raw`\{(?:"values?": ?|'values?': ?)`,
   "<value>|--value[ =]|ParameterValue=",
 ];
+/** It has a rule of its own, so that the search waits for its key, and not for each brace that ends a line. */
+const INDENTED_CUE = String.raw`\{\r?\n[ \t]+"values?": `;
 /** The empty capture holds nothing back. */
-export const VALUE_CUE = `(?:${CUES.join("|")})()`;
+export const VALUE_CUES = [CUES.join("|"), INDENTED_CUE].map((cue) => `(?:${cue})()`);
 
 interface Waiting extends Reading {
   readonly cues: readonly number[];
