@@ -1,3 +1,6 @@
+// The global of this name is a getter, which a short call would notice.
+import { Buffer } from "node:buffer";
+
 export const BELL = 0x07;
 export const BACKSPACE = 0x08;
 export const TAB = 0x09;

@@ -58,7 +58,10 @@ const LARGE_STRIDE_BYTES = 8192;
 const ESCAPED_LIMIT_FACTOR = 32;
 
 export function openText(offset: number, columns = 0, firstColumn = 0): Text {
-  return Object.assign(openTextScan(offset, columns, firstColumn), { log: undefined });
+  // Object.assign would be a seventh of a short call.
+  const text = openTextScan(offset, columns, firstColumn) as Text;
+  text.log = undefined;
+  return text;
 }
 
 export function isTextIdle(text: Text, input: Tape): boolean {
