@@ -17,6 +17,7 @@ import { Assertion, Op, type Program } from "../regex/program.js";
 import { KNOWN_RULE, type KnownValues } from "../search/known/known-values.js";
 import { type CompileOptions, compileRules, RuleError } from "../search/rules/compile-rules.js";
 import { CONTEXT_BYTES } from "../search/rules/filters.js";
+import { NO_PATTERN } from "../search/rules/match-spec.js";
 import { containerCue } from "./container/parts.js";
 import { compileFieldPaths, FIELD_ID } from "./field-paths.js";
 import type { Profile } from "./profile.js";
@@ -53,8 +54,6 @@ const FIELD_RANK = -3;
 const KEY_RANK = -2;
 const KNOWN_RANK = -1;
 const NO_WORDS: VocabularySpec = { words: {}, keys: [] };
-/** For a rule that only a reader reports. It matches nothing, and its literal keeps it from ever running. */
-const NO_PATTERN = String.raw`\x{10FFFF}{2}\b\B`;
 const IN_NUMBERS = /[\d+.eE-]/;
 /** The scan takes its matches before any reader could. */
 const ESCAPE_RULE: RuleSpec = {

@@ -12,10 +12,17 @@ const LEAST_DISTINCT_CHARACTERS = 7;
 const LEAST_RANDOM_BITS_PER_BYTE = 0.2;
 const SCHEME_BYTES = "Bearer ".length;
 
+function isVaried(value: string): boolean {
+  let distinct = 0;
+  for (let at = 0; at < value.length && distinct < LEAST_DISTINCT_CHARACTERS; at++)
+    if (value.indexOf(value[at]) === at) distinct++;
+  return distinct === LEAST_DISTINCT_CHARACTERS;
+}
+
 /** The span looks generated, and not like words. */
 export function isRandomSpan(text: Uint8Array, start: number, end: number): boolean {
   const value = spanOf(text, start, end);
-  if (new Set(value).size < LEAST_DISTINCT_CHARACTERS || /(.)\1{7}/.test(value) || !/[a-z]/i.test(value)) return false;
+  if (!isVaried(value) || /(.)\1{7}/.test(value) || !/[a-z]/i.test(value)) return false;
   const least = LEAST_RANDOM_BITS_PER_BYTE * Math.min(end - start, MEASURED_BYTES);
   return /[_-][\da-f-]{16}|^[\da-f-]{16,}$|(?:\d+[a-z]+){3}/i.test(value) || rarityOf(text, start, end) > least;
 }

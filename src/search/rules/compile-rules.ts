@@ -7,7 +7,7 @@ import { choosePrefilter, type Sought } from "../../regex/prefilter.js";
 import { Op, type Program } from "../../regex/program.js";
 import { blurredWindow } from "../../regex/windows.js";
 import { buildLiteralTables } from "../simd/literal-tables.js";
-import type { MatchSpec } from "./match-spec.js";
+import { type MatchSpec, NO_PATTERN } from "./match-spec.js";
 import type { Filters, Rule, RuleSet } from "./rule-set.js";
 
 /** Trying again at each start multiplies the cost by a match's length, so only short matches do. */
@@ -103,7 +103,8 @@ export function compileRule(spec: MatchSpec, accelerate = true): CompiledRule {
     silenceBytes: spec.silenceBytes ?? 0,
     decodes: spec.decode ?? spec.reader === undefined,
   };
-  return { rule, windows, stencil, opensWord: wordStart && prefilter?.maxPrefix === 0 && prefilter.lookBehind === 0 };
+  const opensWord = wordStart && prefilter?.maxPrefix === 0 && prefilter.lookBehind === 0;
+  return { rule, windows: spec.pattern === NO_PATTERN ? [] : windows, stencil, opensWord };
 }
 
 export function compileRules(specs: readonly MatchSpec[], options: CompileOptions = {}): RuleSet {

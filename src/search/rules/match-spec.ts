@@ -1,5 +1,8 @@
 import type { Capture } from "../../regex/program.js";
 
+/** For a rule that only a reader reports. It matches nothing, and the search does not look for its literal. */
+export const NO_PATTERN = String.raw`\x{10FFFF}{2}\b\B`;
+
 /** What a rule matches. `compileRules` turns a list of these into the tables that the scanner runs. */
 export interface MatchSpec {
   readonly id: string;
