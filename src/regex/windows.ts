@@ -77,6 +77,16 @@ function chanceOf(window: Window): number {
   return window.reduce((chance, set) => chance * setChance(set), 1);
 }
 
+/**
+ * Whether the first choice in a window is between a word's end and its next letter, with nothing sure after it. For
+ * `https? .`, the window `h t t p [s ]` would let each URL through. The prior does not know how likely that `s` is.
+ */
+function mixesWordEnds(window: Window): boolean {
+  const choice = window.findIndex((set) => set.length > 2);
+  if (choice < 0 || !(window[choice + 1]?.length > VAGUE_BYTES)) return false;
+  return window[choice].includes(" ") && /^[^a-z]*[a-z]{1,4}[^a-z]*$/.test(window[choice]);
+}
+
 /** Windows for all that can follow some nodes. Paths get windows of their own until blurring them would lose little. */
 export function windowsAt(program: Program, from: readonly number[], chances: Chances): Window[] {
   const windows: Window[] = [];
@@ -87,7 +97,8 @@ export function windowsAt(program: Program, from: readonly number[], chances: Ch
     const sharp = nodes.reduce((sum, node) => sum + chances[SURE_BYTES - head.length][node], 0);
     // A path that ends early would cut all the others short.
     const blur = head.length + rest.length < SURE_BYTES ? EARLY_END_BLUR : BLUR;
-    const worthSplitting = chanceOf(rest) > sharp * blur && chanceOf(head) * chanceOf(rest) > NEGLIGIBLE;
+    const worthSplitting =
+      (chanceOf(rest) > sharp * blur || mixesWordEnds(rest)) && chanceOf(head) * chanceOf(rest) > NEGLIGIBLE;
     const steps = worthSplitting ? stepsFrom(program, nodes) : undefined;
     if (!steps || windows.length + paths.length + steps.size > MAX_WINDOWS)
       windows.push([...head, ...blurredWindow(program, nodes, REACH_BYTES - head.length)]);
