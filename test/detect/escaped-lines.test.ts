@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { limitedTo, OPTIONS, profileOf, scrub, streamed, unary } from "../support/engine.js";
+import { knownOf, limitedTo, OPTIONS, profileOf, scrub, streamed, unary } from "../support/engine.js";
 
 const RULES = [
   "key/x+",
@@ -15,6 +15,7 @@ const RULES = [
   { pattern: "y/y/y", decode: false },
 ];
 const PIECES = [
+  ...["tok%252Fkey%252Fx", "%64G9rL2tleS94", "tok\x01/key/x"],
   ...["key", "tok", "x", "y", "/", ":", "pw@", "=", " ", "\n", "\n", "é", "-".repeat(300)],
   ...[
     "key%2F",
@@ -39,7 +40,8 @@ const texts = fc.array(fc.constantFrom(...PIECES), { maxLength: 40, size: "max" 
 test.each([
   ["the default limits", OPTIONS],
   ["a low limit on undecided text", limitedTo(64)],
-])("sifting escaped lines changes no result, under %s", (_name, options) => {
+  ["known values", { ...OPTIONS, known: knownOf("tok/key/x", "key/ tok/\nkey/://pw@") }],
+])("sifting escaped lines changes no result, with %s", (_name, options) => {
   const [sifted, plain] = [profileOf(RULES), profileOf(RULES, false)];
   fc.assert(
     fc.property(texts, fc.integer({ min: 1, max: 90 }), (text, size) => {

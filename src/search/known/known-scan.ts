@@ -1,7 +1,7 @@
 // Known values are found by several walks, each of which undoes its own kind of escapes. One walk would not do: a value
 // may itself hold what looks like an escape, as `CORP\nancy` does. Walks are slow, so they sleep until the head of a
 // needle may be near: at a gram of it, at an escape, and at the end of a chunk.
-import { AMPERSAND } from "../../bytes.js";
+import { AMPERSAND, findByte } from "../../bytes.js";
 import { readEscape } from "../../decode/escapes.js";
 import { endOf, type Tape } from "../../decode/tape.js";
 import { spend } from "../../meter.js";
@@ -61,6 +61,19 @@ export function scanKnown(known: KnownValues, scan: KnownScan, tape: Tape, last:
   if (known.count > 0) search(known, scan, tape, last, found);
   scan.hold = scan.searched = endOf(tape);
   if (!last && scan.walks) for (const walk of scan.walks) scan.hold = Math.min(scan.hold, walkHold(walk, known.reach));
+}
+
+/** Reports each place of a whole text that could wake a walk, in no set order. Every match holds one. */
+export function eachKnownCandidate(known: KnownValues, text: Uint8Array, onCandidate: (at: number) => void): void {
+  if (known.count === 0) return;
+  const grams = new GramFinder(known.filter, text, 0);
+  for (let at = grams.next(); at < text.length; at = grams.next()) onCandidate(at);
+  for (const opener of OPENERS) {
+    for (let at = findByte(text, opener, 0, text.length); at < text.length; at = findByte(text, opener, at + 1, text.length)) {
+      spend(OPENER_STEPS);
+      if (readEscape(text, at, text.length) > 0) onCandidate(at);
+    }
+  }
 }
 
 function search(known: KnownValues, scan: KnownScan, tape: Tape, last: boolean, found: Found): void {
