@@ -1,5 +1,5 @@
-// Some logs have an escape in every line, and nearly none of those lines holds a secret. A scan for each would cost ten
-// times all else. So the lines are first decoded and searched together, and only those where something may match get one.
+// Some logs have an escape in every line, and nearly none of those lines holds a secret. A scan for each would cost more
+// than all else. So the lines are first decoded and searched together, and only those where something may match get one.
 import { borrowRows, copyRow, firstOver, ROW, type Rows, returnRows } from "../decode/rows.js";
 import type { Tape } from "../decode/tape.js";
 import { matchEnd } from "../regex/matcher.js";
@@ -47,7 +47,8 @@ function siftTogether(search: Search, tape: Tape, lines: Rows, first: number, en
     eachKnownCandidate(values, text, (at) => {
       doubts[lineAt(joined, at)] = MAX_REREADS;
     });
-  for (let line = 0; line < joined.length; line += ROW) if (doubts[line] >= MAX_REREADS) copyRow(lines, first + line, suspects);
+  for (let line = 0; line < joined.length; line += ROW)
+    if (doubts[line] >= MAX_REREADS) copyRow(lines, first + line, suspects);
   returnRows(joined);
 }
 

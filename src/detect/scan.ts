@@ -143,8 +143,7 @@ function scanLines(
   for (let next = 0; scan.line || next < escapes.length; ) {
     const { decodedTo } = scan;
     const firstEscape = scan.line?.firstEscape ?? firstEscapeOf(tape, decodedTo, startOf(escapes, next));
-    // An escape at the end of a step may be reported only in the next, when it has been decoded once already.
-    const earliest = Math.max(Math.min(decodedTo, firstEscape), firstEscape - BEFORE_ESCAPE_BYTES);
+    const earliest = Math.max(decodedTo, firstEscape - BEFORE_ESCAPE_BYTES);
     if (!scan.line) scan.decodedTo = scan.lastEscape = firstEscape;
     const ended = findLineEnd(scan, tape, escapes, next) || last;
     while (next < escapes.length && startOf(escapes, next) < scan.decodedTo) next += ROW;

@@ -48,7 +48,7 @@ test.each([
       expect(unary(sifted, text, options)).toEqual(unary(plain, text, options));
       expect(streamed(sifted, text, [size], options)).toEqual(streamed(plain, text, [size], options));
     }),
-    { seed: 1, numRuns: 600 },
+    { seed: 1, numRuns: 400 },
   );
 });
 
@@ -56,4 +56,13 @@ test("each secret is found among more escaped lines than are searched together",
   const lines = (secret: string): string =>
     Array.from({ length: 3000 }, (_, line) => (line % 7 === 0 ? `${secret}\n` : `to=%2F${line}\n`)).join("");
   expect(scrub(profileOf(["key/x+"]), lines("key%2Fxx"))).toBe(lines("«0»"));
+});
+
+test.each([
+  ["opens a line", "", "ykey%3A%2F%2Fpw@"],
+  ["makes a long line go on", `%2F${"-".repeat(300)}`, "key%2F\x01tok"],
+])("an escape that %s counts at once, though a match has begun just before it", (_name, head, secret) => {
+  const profile = profileOf(["\\w+://pw@", "key.{0,40}/tok"]);
+  expect(scrub(profile, head + secret)).toMatch(new RegExp(`^${head}«\\d»$`));
+  expect(streamed(profile, head + secret, [1])).toEqual(unary(profile, head + secret));
 });

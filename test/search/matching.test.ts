@@ -71,7 +71,9 @@ test.each([
   ["雪sk-1", true],
   ["3Dsk-1", false],
 ])("word start in %s: %s", (input, hidden) => {
-  expect(both([{ pattern: "sk-1", wordStart: true }], input)).toBe(hidden ? input.replace("sk-1", "«0»") : input);
+  // The literal search judges it too, at even and at odd offsets, once it has the bytes before.
+  for (const text of [input, `8 bytes ${input}`, `9  bytes ${input}`])
+    expect(both([{ pattern: "sk-1", wordStart: true }], text)).toBe(hidden ? text.replace("sk-1", "«0»") : text);
 });
 
 describe("filters", () => {

@@ -69,7 +69,11 @@ export function eachKnownCandidate(known: KnownValues, text: Uint8Array, onCandi
   const grams = new GramFinder(known.filter, text, 0);
   for (let at = grams.next(); at < text.length; at = grams.next()) onCandidate(at);
   for (const opener of OPENERS) {
-    for (let at = findByte(text, opener, 0, text.length); at < text.length; at = findByte(text, opener, at + 1, text.length)) {
+    for (
+      let at = findByte(text, opener, 0, text.length);
+      at < text.length;
+      at = findByte(text, opener, at + 1, text.length)
+    ) {
       spend(OPENER_STEPS);
       if (readEscape(text, at, text.length) > 0) onCandidate(at);
     }

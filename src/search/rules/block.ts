@@ -51,7 +51,6 @@ const MAX_SEQUENCE_BYTES = 48;
 const ZERO = 0x30;
 /** A word starts after a letter or a digit only within MARK_REACH_BYTES of one of these. */
 export const MARKS = flagsOf("%(;?[\\");
-export { MARK_REACH_BYTES };
 
 /** A word starts after anything but a letter or a digit, and also after `\n`, `%20` and the like. */
 export function isWordStart(text: Uint8Array, at: number): boolean {

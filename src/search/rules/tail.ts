@@ -5,7 +5,8 @@ import { spend } from "../../meter.js";
 import { reachable } from "../../regex/graph.js";
 import { assertionsBetween } from "../../regex/nfa.js";
 import { Neighbour, neighbourOf, Op, WINDOW_BYTES } from "../../regex/program.js";
-import { isWordStart, MARK_REACH_BYTES, MARKS } from "./block.js";
+import { MARK_REACH_BYTES } from "../simd/layout.js";
+import { isWordStart, MARKS } from "./block.js";
 import type { Rule } from "./rule-set.js";
 
 export const TAIL_BYTES = 16;
@@ -90,7 +91,8 @@ export class TailTable {
   bound(bounds: Bounds, text: Uint8Array, from: number, to: number, textStart: number, prefiltered: boolean): boolean {
     let marks = 0;
     for (let at = Math.max(from - MARK_REACH_BYTES, 0); at < from; at++) marks = (marks << 1) | MARKS[text[at]];
-    for (let start = from; start < (prefiltered ? bounds.hold : to); marks = (marks << 1) | MARKS[text[start++]]) {
+    // Past the hold too: an escape that came late would find the text before it sent, or its line ended.
+    for (let start = from; start < to; marks = (marks << 1) | MARKS[text[start++]]) {
       if (isContinuation(text[start])) continue;
       const isSpecial = start === 0 || ((marks & NEAR_MARKS) !== 0 && isWordStart(text, start));
       const root = isSpecial ? wordRoot(text, start, textStart) : PLAIN_ROOTS[text[start - 1]];

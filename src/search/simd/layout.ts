@@ -35,7 +35,7 @@ export const MAX_PAGES = 2048;
 
 /** The rule set's tables start here. Bucket `n` has the pages from entry `n` up to entry `n + 1`. */
 export const FIRST_PAGES = HITS_FULL + MAX_PAGES * HIT_BYTES;
-/** Two sets, written as a stencil's are. A place is inside a word if one of the first is before it, and none of the second is near. */
+/** Two sets, written as a stencil's are. Inside a word, a byte of the first comes just before, and none of the second is near. */
 export const WORD_BYTES = FIRST_PAGES + 160;
 export const WORD_MARKS = WORD_BYTES + 16;
 /** Near is this many bytes back. No escape ends in more letters and digits than `\u0022`. */

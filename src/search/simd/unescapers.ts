@@ -112,9 +112,11 @@ const ANY_ESCAPES = openersOf.length;
 export const undoEscapes = unescaper(BACKSLASH, PERCENT, AMPERSAND, ...SILENT_BYTES);
 
 /**
- * Joins parts of a source, each with the byte before it and a line feed after it, and keeps no seams. A part is a row of its start, the offset
- * from which it is read as by `undoEscapes`, and its end. `joined` gains those rows for the result, which is valid until
- * the next decoding. With those two bytes for each, the parts from row `first` up to row `end` must lie within ESCAPES_BLOCK_BYTES.
+ * Joins parts of a source, each with the byte before it and a line feed after it, and keeps no seams. A part is a row of
+ * its start, the offset from which it is read as by `undoEscapes`, and its end. With those two bytes for each, the parts
+ * from row `first` up to row `end` must lie within ESCAPES_BLOCK_BYTES.
+ *
+ * `joined` gains the same rows for the result, which is valid until the next decoding.
  */
 export function joinUnescaped(
   { bytes: text, base }: Tape,
