@@ -1,6 +1,6 @@
 // A scan has a fixed cost, and most fields are tiny. So the literal search runs once over the whole document, and only
 // the *suspects* get a closer look: scalars in which it finds a candidate, and those that the sieve catches.
-import { CLOSE_BRACE, CLOSE_BRACKET, isBlank, OPEN_BRACE, OPEN_BRACKET, QUOTE } from "../../bytes.js";
+import { BACKSLASH, CLOSE_BRACE, CLOSE_BRACKET, isBlank, OPEN_BRACE, OPEN_BRACKET, QUOTE, SPACE } from "../../bytes.js";
 import { borrowDecoded, decodedOffset, returnDecoded, sourceStart } from "../../decode/decoded.js";
 import { endOf, sliceOf, tapeOf, upTo } from "../../decode/tape.js";
 import { willAllocate } from "../../meter.js";
@@ -18,7 +18,8 @@ const LONG_BYTES = 1024;
 /** To decode and search this much costs what it does to begin anew. */
 const NEAR_BYTES = 384;
 const MAX_DECODED_BYTES = 32 * 1024;
-const MAY_OPEN_DOCUMENT = flagsOf("{[ \\");
+const MAY_OPEN_DOCUMENT = flagsOf("{[\\");
+const ESCAPED_BLANKS = flagsOf("nrt");
 
 /** Marks the scalar that a candidate is in. Returns false if the candidate is of no account. */
 export type Suspect = (at: number, rule?: number) => boolean;
@@ -92,10 +93,14 @@ function markDecoded(call: Call, { bytes, tokens }: Document, from: number, to: 
   returnDecoded(decoded);
 }
 
-/** Whether a string opens and closes as an object or a list does. Its first byte most often tells. */
+/** Whether a string opens and closes as an object or a list does. It is decoded only if its first bytes cannot tell. */
 function holdsDocument(document: Document, token: number): boolean {
+  const { bytes, tokens } = document;
+  let at = tokens.contentStart(token);
+  while (bytes[at] === SPACE || (bytes[at] === BACKSLASH && ESCAPED_BLANKS[bytes[at + 1]]))
+    at += bytes[at] === SPACE ? 1 : 2;
   return (
-    MAY_OPEN_DOCUMENT[document.bytes[document.tokens.contentStart(token)]] === 1 &&
+    MAY_OPEN_DOCUMENT[bytes[at]] === 1 &&
     withText(document, token, (text) => {
       const last = text.findLast((byte) => !isBlank(byte));
       return opensDocument(text) && (last === CLOSE_BRACE || last === CLOSE_BRACKET);
