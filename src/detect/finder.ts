@@ -171,7 +171,8 @@ function runReaders(search: Search, finder: Finder, tape: Tape, last: boolean, f
   if (cued.length + finder.readings.length === 0) return;
   const readings: [string, Reading][] = [];
   const [cues, read] = [borrowRows(), borrowRows()];
-  for (const name of profile.readers) {
+  // Most often one reader has work, and then their order does not matter.
+  for (const name of cued.length === 1 && finder.readings.length === 0 ? cued : profile.readers) {
     cues.length = 0;
     if (cued.includes(name))
       keepMatches(found, first, (match) => detectors[detectorOf(found, match)].reader !== name, cues);
