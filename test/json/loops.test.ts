@@ -106,3 +106,14 @@ test.each([
   for (const format of ["json", "jsonl"] as const)
     expect(call(profileWith([pattern]), format, record).output).not.toContain("shipment");
 });
+
+test.each([
+  "{value: wren5520x, name: DB_PASSWORD}",
+  "Env(value='wren5520x', name=DB_PASSWORD)",
+  "<p><value>wren5520x</value><name>password.",
+])("a pair in a string is found by its value alone, as in text: %s", (text) => {
+  const hidden = call(standard, "text", text).output;
+  expect(hidden).not.toContain("wren5520x");
+  for (const format of ["json", "jsonl"] as const)
+    expect(call(standard, format, JSON.stringify({ a: 1, text })).output).toBe(JSON.stringify({ a: 1, text: hidden }));
+});

@@ -139,7 +139,7 @@ export function isOwnName({ profile }: Call, { bytes, tokens }: Document, offset
   );
 }
 
-/** A document's structure shows its pairs, and a pair inside a string has a name, which is a candidate too. */
+/** A document's structure shows its pairs, and a pair inside a string is left to that string's own scan. */
 export function isValueCue({ profile }: Call, rule: number): boolean {
   return profile.detectors[rule].reader === VALUE_FIRST;
 }

@@ -9,35 +9,37 @@ import type { Document } from "./values.js";
 /** A rule that has not failed by here may match. Dense candidates would otherwise read the same text again and again. */
 const TRIED_BYTES = 64;
 
-/** Tries a rule from its window on, in a text that ends at `end` if it is the `last`. Answers as `matchEnd` does. */
-function tried(
-  { profile, scanner }: Call,
-  rule: number,
-  text: Uint8Array,
-  at: number,
-  end: number,
-  last: boolean,
-): number {
-  const { program, prefilter } = profile.rules.rules[rule];
-  const dfa = scanner.cache.dfaOf(program);
-  const row = dfa.probeRow(dfa.before(text, at, 0), (prefilter as Prefilter).nodes);
+/** Tries a rule from its window on, in the text from `start` to `end`. Answers as `matchEnd` does. */
+function tried(call: Call, rule: number, text: Uint8Array, start: number, at: number, end: number): number {
+  const { program, prefilter } = call.profile.rules.rules[rule];
+  const dfa = call.scanner.cache.dfaOf(program);
+  const row = dfa.probeRow(dfa.before(text, at, start), (prefilter as Prefilter).nodes);
   const to = Math.min(at + TRIED_BYTES, end);
-  return matchEnd(dfa, row, text, at, to, last && to === end);
+  // The raw text may go on in the next record.
+  return matchEnd(dfa, row, text, at, to, to === end && end < text.length);
 }
 
-/** For a candidate after the first byte of a field, which ends at `end`. */
-export function failsInField(call: Call, rule: number, text: Uint8Array, at: number, end: number): boolean {
-  return tried(call, rule, text, at, end, true) < 0;
+/** Whether a candidate fails in a string whose content is the text from `start` to `end`, before its closing quote. */
+export function failsInString(
+  call: Call,
+  rule: number,
+  text: Uint8Array,
+  start: number,
+  at: number,
+  end: number,
+): boolean {
+  return tried(call, rule, text, start, at, end) < 0;
 }
 
 /** Whether a candidate in this token fails both in the raw text and in its string alone. */
 export function isFalseAlarm(call: Call, document: Document, token: number, at: number, rule: number): boolean {
   const { bytes, tokens } = document;
-  // At its first byte a field has no neighbour.
-  if (!tokens.isString(token) || at === tokens.contentStart(token)) return false;
-  const outcome = tried(call, rule, bytes, at, bytes.length, false);
+  if (!tokens.isString(token)) return false;
+  const outcome = tried(call, rule, bytes, 0, at, bytes.length);
+  const start = tokens.contentStart(token);
   const end = tokens.contentEnd(token);
-  if (outcome >= 0 || (~outcome >= end && !failsInField(call, rule, bytes, at, end))) return false;
+  const metQuote = at === start || ~outcome >= end;
+  if (outcome >= 0 || (metQuote && !failsInString(call, rule, bytes, start, at, end))) return false;
   // A wrapped item is read with the others of its list.
   return !isWrapper(document, token - 2);
 }

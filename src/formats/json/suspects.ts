@@ -8,7 +8,7 @@ import { flagsOf } from "../../regex/byte-set.js";
 import { undoBackslashes } from "../../search/simd/unescapers.js";
 import type { Call } from "../format.js";
 import { isOwnName, isValueCue } from "./context.js";
-import { failsInField, isFalseAlarm } from "./false-alarms.js";
+import { failsInString, isFalseAlarm } from "./false-alarms.js";
 import { sift } from "./sieve.js";
 import { Kind } from "./tokens.js";
 import { type Document, withText } from "./values.js";
@@ -21,7 +21,7 @@ const MAX_DECODED_BYTES = 32 * 1024;
 const MAY_OPEN_DOCUMENT = flagsOf("{[\\");
 const ESCAPED_BLANKS = flagsOf("nrt");
 
-/** Marks the scalar that a candidate is in. Returns false if the candidate is of no account. */
+/** Marks the scalar that a candidate is in. Returns false if the candidate is of no account in the raw text. */
 export type Suspect = (at: number, rule?: number) => boolean;
 
 /**
@@ -30,21 +30,23 @@ export type Suspect = (at: number, rule?: number) => boolean;
  */
 export function markSuspects(call: Call, document: Document, search?: (suspect: Suspect) => void): boolean {
   const { profile, scanner, known } = call;
-  const { tokens } = document;
+  const { bytes, tokens } = document;
   let mayMatch = known.length > 0;
   const suspect: Suspect = (at, rule) => {
-    if (rule !== undefined && isValueCue(call, rule)) return false;
     const token = tokens.scalarAt(at);
-    if (token < 0 || tokens.isSuspect(token)) return true;
-    if (rule !== undefined && isFalseAlarm(call, document, token, at, rule)) return false;
-    tokens.suspect(token);
-    return true;
+    const isOwn = rule !== undefined && isValueCue(call, rule);
+    if (token < 0 || tokens.isSuspect(token)) return !isOwn;
+    const fails = isOwn
+      ? failsInString(call, rule, bytes, tokens.contentStart(token), at, tokens.contentEnd(token))
+      : rule !== undefined && isFalseAlarm(call, document, token, at, rule);
+    if (!fails) tokens.suspect(token);
+    return !fails && !isOwn;
   };
   const onCandidate = (at: number, rule: number): void => {
     if (suspect(at, rule)) mayMatch ||= !isOwnName(call, document, at, profile.rules.rules[rule]);
   };
   if (search) search(suspect);
-  else scanner.eachCandidate(document.bytes, onCandidate);
+  else scanner.eachCandidate(bytes, onCandidate);
   if (profile.rules.withoutPrefilter.length > 0) {
     for (let token = 0; token < tokens.count; token++) if (tokens.isScalar(token)) tokens.suspect(token);
     return true;
@@ -84,11 +86,11 @@ function markDecoded(call: Call, { bytes, tokens }: Document, from: number, to: 
   undoBackslashes(decoded, source, true);
   const text = sliceOf(decoded.tape, from, endOf(decoded.tape));
   call.scanner.eachCandidate(text, (at, rule) => {
-    const offset = sourceStart(decoded, from + at);
-    const token = tokens.scalarAt(offset);
+    const token = tokens.scalarAt(sourceStart(decoded, from + at));
     if (token < 0 || !tokens.isEscaped(token) || tokens.isSuspect(token)) return;
+    const start = decodedOffset(decoded, tokens.contentStart(token)) - from;
     const end = decodedOffset(decoded, tokens.contentEnd(token)) - from;
-    if (offset === tokens.contentStart(token) || !failsInField(call, rule, text, at, end)) tokens.suspect(token);
+    if (!failsInString(call, rule, text, start, at, end)) tokens.suspect(token);
   });
   returnDecoded(decoded);
 }
