@@ -6,6 +6,7 @@ const steps = [
   "node scripts/build-search.js",
   "tsc -p tsconfig.build.json",
   `node --input-type=module -e "(await import('./dist/policy/compile/compile.js')).snapshotBuiltIns()"`,
+  "node scripts/join-engine.js",
   "node scripts/bundle-command.js",
 ];
 
