@@ -100,9 +100,13 @@ describe("typing", () => {
     expect(keys.map((key) => stream.echo(key))).toEqual(keys);
   });
 
-  test("hides a paste, also after typed letters", () => {
+  test("hides a paste cell for cell, and paints over the letters typed before it", () => {
     const stream = open();
-    expect([stream.echo("s"), stream.echo("k-abcdef"), stream.echo(" ")]).toEqual(["s", "«0»", " "]);
+    expect([stream.echo("s"), stream.echo("k-abcdef") + stream.pause(), stream.echo(" ")]).toEqual([
+      "s",
+      "********\x1b[9D*\x1b[8C",
+      " ",
+    ]);
   });
 
   test("shows keystrokes that are echoed together, or in colour", () => {

@@ -35,8 +35,8 @@ const PORT_OR_VARIABLE = /^(?:\d{1,5}(?![A-Za-z\d])|[$<{])/;
 const NAME_CONTEXT = /..[:="' .!|]$/s;
 const LAST_VALUE = /[^\s:="']*$/;
 const IN_PROSE = /\w $/;
-/** After a name such as `password`, even this is hidden. */
-const PLAIN_ENDING = "qzxwvk";
+/** After a name such as `password`, even this is hidden. Letters that spell nothing would be so after `key` too. */
+const PLAIN_ENDING = "walnut";
 /** It makes an e-mail address of whatever has its `@`. */
 const ADDRESS_ENDING = "q.zx";
 const IN_ADDRESS = /(?:@|%40)\S*$/;
