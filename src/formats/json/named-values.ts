@@ -4,6 +4,7 @@
 //   {"tokens": {"input": 12, "ci": "…"}}       under a plural or a weak one the shape stays, and each value is judged
 //   {"value": "…", "name": "DB_PASSWORD"}      a pair, in either order
 //   {"data": {"smtp": "…"}, "kind": "Secret"}  a Kubernetes Secret
+//   {"columns": ["password"], "rows": [["…"]]} a table
 import { latin1 } from "../../bytes.js";
 import { isContainer, type Name, Strength, speaksForItself } from "../../detect/credentials/names.js";
 import { isMarker } from "../../detect/markers.js";
@@ -14,6 +15,7 @@ import { addMatch, type Matches } from "../../search/matches.js";
 import type { Call } from "../format.js";
 import { isDescription, LITERAL_KEYWORDS } from "./descriptions.js";
 import { findInBase64, findInTypedList } from "./encoded-values.js";
+import { namedCells } from "./tables.js";
 import { Kind } from "./tokens.js";
 import { type Document, nameIn, valuesIn, withText, wordAt } from "./values.js";
 
@@ -31,6 +33,7 @@ class NamedValues {
   /** The objects whose members have been looked through, and apart from those the items of lists that were tried as typed. */
   private readonly seen = new Set<number>();
   private readonly seenItems = new Set<number>();
+  private readonly seenTables = new Set<number>();
 
   constructor(
     private readonly call: Call,
@@ -48,6 +51,7 @@ class NamedValues {
         if (name && this.hidesWhole(name, token + 1)) token = tokens.after(token + 1) - 1;
       } else if (tokens.kind(token) === Kind.String) {
         if (token > 0 && tokens.kind(token - 1) === Kind.Key) this.readNeighbours(token);
+        else if (nameIn(call.profile, document, token)) this.readTable(this.objectOf(token));
         findInBase64(call, document, token, found);
       }
     }
@@ -73,6 +77,18 @@ class NamedValues {
     const isSecret = key === "kind" && /^Secret(?:List)?$/.test(wordAt(document, value));
     if (name || isSecret) this.readMembers(this.objectOf(value), name);
     else findInTypedList(call, document, value - 2, seenItems, found);
+    if (name) this.readTable(this.objects.at(-2));
+  }
+
+  /** A sensitive name may be the title of one of this object's columns. */
+  private readTable(object: number | undefined): void {
+    const { profile } = this.call;
+    if (object === undefined || this.seenTables.has(object)) return;
+    this.seenTables.add(object);
+    for (const [name, cell] of namedCells(profile, this.document, object)) {
+      const detector = detectorUnder(profile, name);
+      if (detector >= 0) this.judgeEach(name, name, cell, detector);
+    }
   }
 
   /** Of a pair that has this name, or with none of a Kubernetes Secret. */
