@@ -19,7 +19,7 @@ rules:
 
   - id: sql-insert
     description: The values of an `INSERT` in the columns whose names are sensitive.
-    pattern: '(?i:(?:insert|replace|upsert)(?: +\w+){0,2}\s+into\s|then\s+insert\s|insert (?:\[|dbo\.))()'
+    pattern: '(?i:insert\s|(?:replace|upsert)(?: +\w+){0,2}\s+into\s)()'
     capture: 1
     reader: sql-inserts
     examples:

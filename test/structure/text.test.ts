@@ -94,6 +94,7 @@ describe("a pair whose value comes first", () => {
     "<property>\n  <value>‹wren›</value>\n  <name>db.password</name>\n</property>",
     "<p><name>mode</name><value>fast</value><name>db.password</name></p>",
     "put-parameter --value ‹wren› --name /app/db_password; ParameterValue=‹wren›,ParameterKey=DBPassword",
+    "[{Value:‹wren› Name:password} {Value:fast Name:mode}] Field{Value:input, Name:password}",
     "  value: input,\n  name: 'password',\n",
     "- name: MODE\n  value: fast\n- name: DB_PASSWORD\n  valueFrom:\n",
     "- value: fast\n- name: DB_PASSWORD\n",
@@ -123,6 +124,8 @@ test.each(["text", "json"])("cookies by name, and a package's other specifiers, 
 
 describe("an INSERT", () => {
   test.each([
+    "insert users (name, password) values ('bob', '‹wren›'); INSERT OR REPLACE INTO u (password) VALUES ('‹oak›')",
+    "Insert the card (see below), then ('a', 'b') is printed",
     "INSERT [dbo].[Users] ([Id], [Password]) VALUES (1, N'‹wren›')",
     "INSERT INTO u (id, /* it's */ password) OVERRIDING SYSTEM VALUE VALUES -- (bob's)\n(1, '‹wren›'), -- a\nROW(2, $$‹it's›$$)",
     "INSERT INTO u (tags, password) VALUES (ARRAY['a','b'], '‹wren›') ON CONFLICT (a, b) DO UPDATE SET (a, b) = ('c', 'd')",

@@ -21,7 +21,7 @@ const CUES = [
   String.raw`\b[Vv]alue(?:: | : |:\r?\n)`,
   // A wrapper, a list or a number counts only as an object's first member. Elsewhere they are too common.
   String.raw`\{(?:"values?": ?|'values?': ?)`,
-  "<value>|--value[ =]|ParameterValue=",
+  String.raw`<value>|--value[ =]|ParameterValue=|\{Value:`,
 ];
 /** It has a rule of its own, so that the search waits for its key, and not for each brace that ends a line. */
 const INDENTED_CUE = String.raw`\{\r?\n[ \t]+"values?": `;
@@ -239,7 +239,10 @@ function readPair({ detection }: ReadStep, cursor: Cursor): Pair | undefined {
     // In code, a bare word is a variable.
     const written = latin1(text, start, end);
     const isLiteral = values.every((value) => value.isQuoted || isDigit(text[value.start]));
-    const isCode = syntax === "code" || (isYaml && !isMarked && (/[,;]$/.test(written) || sees(cursor, COMMA)));
+    // Go prints a struct on one line and with no commas, as no code is written.
+    const isPrinted = model === undefined && !pair.isOpen;
+    const isCode =
+      (syntax === "code" && !isPrinted) || (isYaml && !isMarked && (/[,;]$/.test(written) || sees(cursor, COMMA)));
     if (!isCode || (isQuoted ? isLiteral : !/[a-z]/.test(written))) pair.name = rateField(detection, text, start, end);
     break;
   }
