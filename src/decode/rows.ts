@@ -91,13 +91,11 @@ export function firstOver({ numbers, length }: Rows, column: number, value: numb
 /** As `firstOver`, for a caller whose values mostly rise a little at a time. `guess` is any row, such as its last answer. */
 export function firstOverNear(rows: Rows, column: number, value: number, guess: number): number {
   const { numbers, length } = rows;
-  // V8 loads an exported constant at each use.
-  const step = ROW;
-  if (guess > length || (guess > 0 && numbers[guess - step + column] > value)) return firstOver(rows, column, value);
+  if (guess > length || (guess > 0 && numbers[guess - ROW + column] > value)) return firstOver(rows, column, value);
   const far = guess + NEAR_NUMBERS;
   if (far < length && numbers[far + column] <= value) return firstOver(rows, column, value);
   let row = guess;
-  while (row < length && numbers[row + column] <= value) row += step;
+  while (row < length && numbers[row + column] <= value) row += ROW;
   return row;
 }
 

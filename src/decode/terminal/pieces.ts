@@ -29,11 +29,8 @@ export function pieceAfterNear(pieces: Pieces, offset: number, guess: number): n
 
 /** The first piece from this one on that is no style. Nearly all are. */
 export function skipStyles({ numbers, length }: Pieces, from: number): number {
-  // V8 loads an imported constant at each use.
-  const style = Kind.Style;
-  const row = ROW;
   let piece = from;
-  while (piece < length && numbers[piece] === style) piece += row;
+  while (piece < length && numbers[piece] === Kind.Style) piece += ROW;
   return piece;
 }
 
