@@ -1,5 +1,5 @@
 // Drives the readers against their oracles with fresh seeds, until the time is up or one fails.
-import { parseArgs } from "node:util";
+import { Command } from "commander";
 import fc from "fast-check";
 import { containerLogsAsPlain } from "../support/container-properties.js";
 import { JSON_PROPERTIES } from "../support/json-properties.js";
@@ -21,13 +21,12 @@ const properties = {
   damageIsPlaced,
 };
 
-const { values } = parseArgs({
-  options: {
-    seconds: { type: "string", default: "600" },
-    only: { type: "string", default: "" },
-    seed: { type: "string" },
-  },
-});
+const values = new Command("npm run fuzz --")
+  .option("--seconds <seconds>", "the time for all properties together", "600")
+  .option("--only <text>", "run the properties whose names hold this", "")
+  .option("--seed <number>", "repeat an earlier run")
+  .parse()
+  .opts();
 const chosen = Object.entries(properties).filter(([name]) => name.includes(values.only));
 const seed = Number(values.seed ?? Date.now() % 2 ** 31);
 
