@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { Cursor } from "../../src/detect/credentials/cursor.js";
-import { fittedBefore, leads, phrases, skip, together } from "../../src/detect/credentials/phrases.js";
+import { fittedBefore, leads, phrases, skip } from "../../src/detect/credentials/phrases.js";
 
 function cursorIn(text, at = 0, mayGrow = false) {
   const bytes = Buffer.from(text);
@@ -33,7 +33,7 @@ test("a phrase is starved only while more text could change it", () => {
 });
 
 test("leads are tried together, and a boundary may be the start of the text", () => {
-  const table = together(["B-N", "BU", "Bset N"].map((source) => leads(source)));
+  const table = leads(["B-N", "BU", "Bset N"]);
   const fitted = (text) => [...fittedBefore(cursorIn(text), table, text.length).subarray(0, 3)];
   expect(["--key", "a-key", "set KEY", "reset key"].map(fitted)).toEqual([
     [1, 0, 0],

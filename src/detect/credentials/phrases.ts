@@ -8,11 +8,11 @@ import { NO_BYTES } from "../../bytes.js";
 import { BLANKS, bytesOf, type Cursor, END, IN_LINE, IN_NAME, LINE_ENDS, QUOTES, SPECIAL } from "./cursor.js";
 
 const ANYTHING = "\x01";
-/** What is left of a phrase may open with these: any number of the next symbol, and the number of a table that fitted. */
+/** What is left of a phrase may open with these: any number of the next symbol, and the number of a lead that fitted. */
 const MORE = "\x02";
 const FITTED = "\x03";
 const [NOTHING, EVERYTHING] = [0, 1].map((flag) => new Uint8Array(END + 1).fill(flag));
-const MAX_TABLES = 64;
+const MAX_LEADS = 64;
 const MAX_SKIPPED = 48;
 
 /** One or more: blanks, digits, dots, a word, lower case, upper case, a name, a path, a term, a list's item, and arguments. */
@@ -49,7 +49,7 @@ type State = number;
 /** A table is compiled when it is first used, since most texts need few. */
 export interface Phrases {
   start: State;
-  readonly compile: () => State;
+  readonly spell: () => string[];
 }
 const [IS_MATCH, IS_CUT, IS_SKIPPING, GOES_ON] = [1, 2, 4, 8];
 const FLAGS = 15;
@@ -58,18 +58,20 @@ const ROW_LENGTH = END + FLAGS + 1;
 /** By state and character: the next state, or 0 until that is first needed. There are a few thousand, whatever the text. */
 let steps = new Int32Array(64 * ROW_LENGTH);
 const states = new Map<string, State>();
-/** By row: its phrases, and for `together` a flag for each table that has fitted. The first row is unused. */
+/** By the phrases that take a character. Most characters are taken by the same few. */
+const successors = new Map<string, State>();
+/** By row: its phrases, and for `leads` a flag for each that has fitted. The first row is unused. */
 const rows: { readonly rests: readonly Rest[]; readonly fitted: Uint8Array }[] = [{ rests: [], fitted: NO_BYTES }];
 const rowOf = (state: State): (typeof rows)[number] => rows[(state / ROW_LENGTH) | 0];
 
-/** What is left of a phrase. */
+/** What is left of some phrases that go on alike. Hundreds open with a name, and as one they make a new state cheap. */
 interface Rest {
   readonly id: number;
-  readonly text: string;
+  readonly texts: readonly string[];
   /** The characters that it takes, what is left after one, and what is left with none. */
   readonly takes: Uint8Array;
-  next: Rest | undefined;
-  readonly skipped: Rest | undefined;
+  next: readonly Rest[] | undefined;
+  readonly skipped: readonly Rest[];
   /** `…` and terms take as little as they can. */
   readonly isLazy: boolean;
 }
@@ -86,42 +88,51 @@ function charsOf(symbol: string): Uint8Array {
   return literals[symbol];
 }
 
-function restOf(text: string): Rest {
-  let rest = rests.get(text);
+const isLazy = (text: string): boolean => text.includes(ANYTHING) || text.includes("T");
+const headOf = (text: string): string => text.slice(0, text[0] === MORE || text[0] === FITTED ? 2 : 1);
+
+function restOf(texts: readonly string[]): Rest {
+  const key = texts.join("\0");
+  let rest = rests.get(key);
   if (rest) return rest;
-  const [first] = text;
-  const skipped = first === MORE ? restOf(text.slice(2)) : first === "^" ? restOf(text.slice(1)) : undefined;
-  const takes =
-    first === FITTED ? EVERYTHING : !first || first === "^" ? NOTHING : charsOf(text[first === MORE ? 1 : 0]);
-  rest = {
-    id: rests.size,
-    text,
-    takes,
-    next: undefined,
-    skipped,
-    isLazy: text.includes(ANYTHING) || text.includes("T"),
-  };
-  rests.set(text, rest);
+  const head = headOf(texts[0]);
+  const isOptional = head[0] === MORE || head === "^";
+  const skipped = isOptional ? restsOf(texts.map((text) => text.slice(head.length))) : [];
+  const takes = head[0] === FITTED ? EVERYTHING : head === "" || head === "^" ? NOTHING : charsOf(head.slice(-1));
+  rest = { id: rests.size, texts, takes, next: undefined, skipped, isLazy: isLazy(texts[0]) };
+  rests.set(key, rest);
   return rest;
 }
 
-function nextOf(rest: Rest): Rest {
-  const { text } = rest;
-  rest.next ??= text[0] === MORE || text[0] === FITTED ? rest : restOf(text[0] in RUNS ? MORE + text : text.slice(1));
+function restsOf(texts: readonly string[]): Rest[] {
+  const alike = new Map<string, string[]>();
+  for (const text of new Set(texts)) {
+    const key = Number(isLazy(text)) + headOf(text);
+    if (!alike.get(key)?.push(text)) alike.set(key, [text]);
+  }
+  return Array.from(alike.values(), restOf);
+}
+
+function nextOf(rest: Rest): readonly Rest[] {
+  const { texts } = rest;
+  const [first] = texts[0];
+  if (first === MORE || first === FITTED) return [rest];
+  rest.next ??= restsOf(texts.map((text) => (first in RUNS ? MORE + text : text.slice(1))));
   return rest.next;
 }
 
 function stateOf(given: readonly Rest[]): State {
   const all = new Set(given);
-  for (const { skipped } of all) if (skipped) all.add(skipped);
-  const isMatch = all.has(restOf(""));
+  for (const { skipped } of all) for (const rest of skipped) all.add(rest);
+  const isMatch = all.has(restOf([""]));
   const kept = [...all].filter(({ isLazy }) => !(isMatch && isLazy));
-  const key = Buffer.from(new Uint16Array(kept.map(({ id }) => id)).sort().buffer).toString("latin1");
+  const key = String.fromCharCode(...new Uint16Array(kept.map(({ id }) => id)).sort());
   let state = states.get(key);
   if (state) return state;
   state = rows.length * ROW_LENGTH + (isMatch ? IS_MATCH : 0);
-  const fitted = new Uint8Array(MAX_TABLES);
-  for (const { text, takes } of kept) {
+  const fitted = new Uint8Array(MAX_LEADS);
+  for (const { texts, takes } of kept) {
+    const [text] = texts;
     if (text[0] === "^") state |= IS_CUT;
     if (text[0] === MORE && text[1] === ANYTHING) state |= IS_SKIPPING;
     if (text[0] === FITTED) fitted[text.charCodeAt(1)] = 1;
@@ -137,11 +148,10 @@ function stateOf(given: readonly Rest[]): State {
 }
 
 function addStep(state: State, char: number): State {
-  const next = stateOf(
-    rowOf(state)
-      .rests.filter(({ takes }) => takes[char])
-      .map(nextOf),
-  );
+  const taking = rowOf(state).rests.filter(({ takes }) => takes[char]);
+  const key = String.fromCharCode(...taking.map(({ id }) => id));
+  const next = successors.get(key) ?? stateOf(taking.flatMap(nextOf));
+  successors.set(key, next);
   steps[(state & ~FLAGS) + char] = next;
   return next;
 }
@@ -149,40 +159,40 @@ function addStep(state: State, char: number): State {
 const after = (state: State, char: number): State => steps[(state & ~FLAGS) + char] || addStep(state, char);
 
 function startOf(table: Phrases): State {
-  table.start ||= table.compile();
+  table.start ||= stateOf(restsOf(table.spell()));
   return table.start;
 }
 
-function spellings(source: string): string[] {
-  const parts = (source.match(/‹[^›]*›|[^‹]+/g) ?? []).map((part) =>
-    part[0] === "‹" ? part.slice(1, -1).split("|") : [part],
-  );
-  return parts.reduce((heads, choices) => heads.flatMap((head) => choices.map((choice) => head + choice)), [""]);
+/** Each byte is one symbol. */
+function symbolsOf(text: string, isBackward: boolean): string {
+  const bytes = Buffer.from(text.replaceAll("¦", "|").replaceAll("…", ANYTHING));
+  return (isBackward ? bytes.reverse() : bytes)
+    .toString("latin1")
+    .replaceAll(ANYTHING, MORE + ANYTHING)
+    .replaceAll("\n", `${MORE}\r\n`);
 }
 
-function compile(sources: readonly string[], isBackward: boolean): State {
-  const all = sources.flatMap((source) => source.split(/\|(?![^‹]*›)/)).flatMap(spellings);
-  return stateOf(
-    all.map((phrase) => {
-      const bytes = Buffer.from(phrase.replaceAll("¦", "|").replaceAll("…", ANYTHING));
-      const rest = (isBackward ? bytes.reverse() : bytes)
-        .toString("latin1")
-        .replaceAll(ANYTHING, MORE + ANYTHING)
-        .replaceAll("\n", `${MORE}\r\n`);
-      return restOf(isBackward || rest.includes("^") ? rest : `${rest}^`);
-    }),
-  );
+/** Every way to choose among a source's alternatives. */
+function spellings(source: string, isBackward: boolean): string[] {
+  return source.split(/\|(?![^‹]*›)/).flatMap((phrase) => {
+    const parts = (phrase.match(/‹[^›]*›|[^‹]+/g) ?? []).map((part) =>
+      (part[0] === "‹" ? part.slice(1, -1).split("|") : [part]).map((choice) => symbolsOf(choice, isBackward)),
+    );
+    if (isBackward) parts.reverse();
+    return parts.reduce((heads, choices) => heads.flatMap((head) => choices.map((choice) => head + choice)), [""]);
+  });
 }
 
-export const phrases = (...sources: string[]): Phrases => ({ start: 0, compile: () => compile(sources, false) });
-/** Phrases that are read backwards. */
-export const leads = (...sources: string[]): Phrases => ({ start: 0, compile: () => compile(sources, true) });
+export function phrases(...sources: string[]): Phrases {
+  const withCut = (text: string): string => (text.includes("^") ? text : `${text}^`);
+  return { start: 0, spell: () => sources.flatMap((source) => spellings(source, false)).map(withCut) };
+}
 
-/** One table for `fittedBefore` to try them all at once. */
-export function together(tables: readonly Phrases[]): Phrases {
-  const marked = (table: Phrases, index: number): Rest[] =>
-    rowOf(startOf(table)).rests.map(({ text }) => restOf(text + FITTED + String.fromCharCode(index)));
-  return { start: 0, compile: () => stateOf(tables.flatMap(marked)) };
+/** Phrases that are read backwards, for `fittedBefore` to try them all at once. */
+export function leads(sources: readonly string[]): Phrases {
+  const marked = (source: string, index: number): string[] =>
+    spellings(source, true).map((text) => text + FITTED + String.fromCharCode(index));
+  return { start: 0, spell: () => sources.flatMap(marked) };
 }
 
 /** Whether a phrase opens with these characters, or ends among them. */
@@ -240,7 +250,7 @@ export function skipTo(cursor: Cursor, table: Phrases, limit: number): boolean {
   return false;
 }
 
-/** A flag for each of the leads, put `together`, that end at a place. */
+/** A flag for each of the leads that end at a place. */
 export function fittedBefore(cursor: Cursor, tables: Phrases, end: number): Uint8Array {
   const { text, floor, opener } = cursor;
   let state = startOf(tables);

@@ -5,7 +5,7 @@ import type { Form } from "./compile.js";
 import { type Cursor, END, SPECIAL } from "./cursor.js";
 import { Sign } from "./judge.js";
 import { Strength } from "./names.js";
-import { fittedBefore, leads, mayOpen, type Phrases, phrases, sees, together } from "./phrases.js";
+import { fittedBefore, leads, mayOpen, type Phrases, phrases, sees } from "./phrases.js";
 
 const { Tight, Variable, Query, Argument, Call, Prose, Statement, WordsFollow, Quoted, Cell } = Sign;
 const { Member, Dense, Indented, InSentence } = Sign;
@@ -163,7 +163,7 @@ export interface Way {
 
 const DELIMITERS: Partial<Record<Kind, number>> = { query: AMPERSAND, connection: SEMICOLON, default: CLOSE_BRACE };
 const LEAD_SOURCES = [...new Set([...ROWS, ...CONTEXTS].map((row) => row[1]))];
-const LEADS = together(LEAD_SOURCES.map((source) => leads(source)));
+const LEADS = leads(LEAD_SOURCES);
 const wayOf = ([kind, lead, gap, signs = 0, least = Lone]: Row): Way => ({
   kind,
   signs,
