@@ -30,8 +30,8 @@ rules:
 
   - id: cookie-jar
     description: A cookie's value in the file that curl, wget and browsers' exports write. Short settings stay.
-    pattern: '\t(?:TRUE|FALSE)\t/\S*\t(?:TRUE|FALSE)\t\d*\t[^\t\r\n]+\t([^\t\r\n]{12,})'
-    capture: 1
+    pattern: '\t(?:TRUE|FALSE)\t/\S*\t(?:TRUE|FALSE)\t\d*\t[^\t\r\n]+\t([^\t\r\n]{12,})|\\t(?:TRUE|FALSE)\\t\d*\\t[^\s\\"]+\\t([^\s\\"]{12,})'
+    capture: first
     examples:
       - in: "h.example\tFALSE\t/\tTRUE\t0\tsid\t{{A20}}\r\n"
         out: "h.example\tFALSE\t/\tTRUE\t0\tsid\t[REDACTED:cookie-jar]\r\n"

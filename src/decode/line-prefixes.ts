@@ -56,7 +56,8 @@ function headOf(text: Uint8Array, from: number, to: number): string {
   return latin1(text, from, Math.min(to, from + MAX_PREFIX_BYTES));
 }
 
-function listedLength(line: string): number {
+/** How much of a line that stands alone is prefixes. */
+export function listedLength(line: string): number {
   let length = 0;
   for (PART.lastIndex = 0; PART.test(line); ) length = PART.lastIndex;
   return length;

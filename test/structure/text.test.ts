@@ -165,3 +165,30 @@ test.each([
   ["json", '{"key":"db.password","vStr":"‹wren›"}'],
   ["text", '{"key":"db.password","vStr":"‹wren›"}'],
 ])("Jaeger's tags in %s: %s", (format, marked) => expectHidden(format, marked));
+
+describe.each<[string, (text: string) => string]>([
+  ["in a string of a record", (text) => JSON.stringify({ out: text, next: "a: AAECAwQF" })],
+  ["in a string, with CRLF", (text) => JSON.stringify({ out: `done\n${text}`.replaceAll("\n", "\r\n") })],
+  ["behind a container's name", (text) => text.replace(/^(?=.)/gm, "web-1  | ")],
+  ["behind a time", (text) => text.replace(/^(?=.)/gm, "2027-01-02T10:00:00.123Z ")],
+])("a text %s", (_name, wrap) => {
+  test.each([
+    'apiVersion: v1\ndata:\n  a: ‹AAECAwQF›\n  b: "‹d3Jlbg==›"\nkind: Secret\n',
+    "kind: Secret\nstringData:\n  a: ‹C:\\new›",
+    "apiVersion: v1\ndata:\n  a: AAECAwQF\nkind: ConfigMap\n",
+    JSON.stringify({ apiVersion: "v1", data: { a: "‹AAECAwQF›", b: "‹d3Jlbg==›" }, kind: "Secret" }, null, 2),
+    "- type: env\n  value: ‹wren›\n  name: DB_PASSWORD\n",
+    '[[env]]\nvalue = "‹wren›"\nname = "DB_PASSWORD"\n',
+    '{"value":{"stringValue":"‹wren›"},"key":"password"}',
+    "INSERT INTO u (id, pin, password)\nVALUES -- it's two\n(1,\n‹4821›, '‹wren›'),\n(2, NULL, '‹plum›');\n",
+    "ctx {'user': 'bob', 'password':\n'‹plumtree›'}\n",
+    "name,password,city\nbob,‹plumtree›,Oslo\n",
+    "h.example\tFALSE\t/\tTRUE\t0\tsid\t‹{{A20}}›\n",
+    "331 Password required\nPASS ‹wren›\n",
+  ])("%j", (marked) => expectHidden("text", wrap(marked)));
+});
+
+test("a Secret in a string of a string", () => {
+  const out = "apiVersion: v1\ndata:\n  a: ‹AAECAwQF›\nkind: Secret\n";
+  expectHidden("text", JSON.stringify({ body: JSON.stringify({ out }) }));
+});

@@ -1,6 +1,6 @@
 // Values that stand apart from their name: in brackets, or on the lines below it. Each step reads one of them.
 import { COMMA, isAlphanumeric, latin1, SPACE } from "../../bytes.js";
-import { modelOf, readLinePrefix } from "../../decode/line-prefixes.js";
+import { isLinePrefix, modelOf, readLinePrefix } from "../../decode/line-prefixes.js";
 import { bytesOf, END, IN_LINE, QUOTES } from "./cursor.js";
 import type { Collection, Entry, Rest, Task } from "./entry.js";
 import { isSentence, Sign } from "./judge.js";
@@ -22,6 +22,7 @@ const CLOSING_BRACKET = phrases("]|}|)");
 const BLOCK = phrases(`‹¦|>›‹|-|+|0›${LINE_END}|‹'''|<<W|<<-W|<<~W|<<'W'|<<-'W'›${LINE_END}`);
 /** A formatter moves a long string to the next line. */
 const STRING_BELOW = phrases("\n‹| ›^'");
+const LATER_STRING_BELOW = phrases("\n… ^'");
 const END_OF_TEXT = phrases("‹|'''›‹| ›E");
 const PART_HEADER = phrases("content-N: ");
 const DASH = phrases("- ");
@@ -53,7 +54,9 @@ export function openCollection(entry: Entry): Collection | undefined {
     return collect(entry, at - "value:".length, 0);
   if (entry.holds(":", entry.nameEnd) && entry.opensLine() && skip(entry, NEXT_LINE))
     return collect(entry, nameStart, 0);
-  return void skip(entry, STRING_BELOW);
+  if (skip(entry, STRING_BELOW) || !(signs & Sign.Member) || !skip(entry, LATER_STRING_BELOW)) return undefined;
+  if (!isLinePrefix(entry.text, entry.lineStart(entry.at), entry.at)) entry.at = at;
+  return undefined;
 }
 
 /** The collection's next step, which comes after the rest of a long value. */

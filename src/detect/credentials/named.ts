@@ -37,7 +37,7 @@ const [HYPHEN, CAPITAL_D] = Buffer.from("-D");
 
 const VALUE_MEMBER = phrases(
   "B‹|parameter›‹value|values|vstr|content|default›‹|'›‹| ›‹=|:|=>›‹| ›‹|{'stringvalue':›",
-  " --value |Bvalue {‹|\n›‹| ›string_value: ",
+  " --value |Bvalue {‹| |\n…›string_value: ",
 );
 const MEMBER_OR_END = phrases(
   "B‹|parameter›‹value|values|vstr|content|default|name|key›‹|'›‹=|:| =| :›",

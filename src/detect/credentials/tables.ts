@@ -1,5 +1,6 @@
 // Tables in text: Markdown, the boxes and dumps of databases, and lines of separated values. Each step reads one row.
 import { latin1 } from "../../bytes.js";
+import { listedLength } from "../../decode/line-prefixes.js";
 import { bytesOf, IN_LINE } from "./cursor.js";
 import type { Column, Entry } from "./entry.js";
 import { Sign } from "./judge.js";
@@ -20,9 +21,12 @@ const BLANKS = "  ";
 const DELIMITERS = [BOX_BAR, BAR, "\t", ";", ",", BLANKS];
 /** Names alone. Lists in code and in prose have other signs, a blank after a comma or a colon, or a comma at their end. */
 const SEPARATED_NAMES = /^(?!\s|#\w)(?!.*(?:[,;:] |\t\t))[\w .:"#/,;\t\x80-\xff-]*[\w"]$/;
+const GUTTER = /^.*\| /;
 const RULE = /^[^A-Za-z]*(?:--|==|\xe2\x94\x80|\xe2\x95\x90)[^A-Za-z\d]*$/;
 /** One word, within its padding and quotes. */
 const CONTENT = /^(\s*["`]?)(?=\S*[A-Za-z\d])(\S{4,}?)["`]?\s*$/;
+
+const delimiterOf = (row: string): string | undefined => DELIMITERS.find((sign) => row.includes(sign));
 
 /** A delimiter within quotes is masked, so that each cell keeps its length. */
 const cellsOf = (row: string, delimiter: string): string[] =>
@@ -63,11 +67,13 @@ export function openColumn(entry: Entry): Opened | undefined {
   const lineStart = entry.lineStart(nameStart);
   if (lineStart === entry.floor && lineStart > 0) return undefined;
   const header = readRow(entry, lineStart);
-  const delimiter = DELIMITERS.find((sign) => header.trim().includes(sign));
+  // A bar may be a line's prefix, as in `web-1 | user,password`, or part the cells.
+  const names = header.slice(listedLength(header)).trim();
+  const delimiter = delimiterOf(names) ?? delimiterOf(header.trim());
   if (!delimiter || !skip(entry, LINE_BREAK)) return undefined;
   const hasBars = delimiter === BAR || delimiter === BOX_BAR;
   const { at } = entry;
-  if (hasBars ? !RULE.test(readRow(entry)) : !SEPARATED_NAMES.test(header)) return undefined;
+  if (hasBars ? !RULE.test(readRow(entry)) : !SEPARATED_NAMES.test(header.replace(GUTTER, ""))) return undefined;
   if (delimiter === BLANKS && /\d/.test(header)) return undefined;
   const cells = cellsOf(header, delimiter);
   const index = cellsOf(header.slice(0, anchor - lineStart), delimiter).length - 1;

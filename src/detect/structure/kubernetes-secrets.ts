@@ -8,15 +8,16 @@ import {
   CLOSE_BRACKET,
   COLON,
   COMMA,
-  findByte,
   LINE_FEED,
   latin1,
   OPEN_BRACE,
   OPEN_BRACKET,
+  SPACE,
 } from "../../bytes.js";
 import { followsDash, type LineText, modelOf, readLinePrefix } from "../../decode/line-prefixes.js";
 import { ROW } from "../../decode/rows.js";
 import { endOf, sliceOf, type Tape } from "../../decode/tape.js";
+import { findLineStop, goesOnAfter, textEndBefore, writtenBreakAt } from "../../decode/written-lines.js";
 import { spend } from "../../meter.js";
 import { addMatch, detectorOf, startOf } from "../../search/matches.js";
 import { LINE_ENDS, QUOTES } from "../credentials/cursor.js";
@@ -45,14 +46,16 @@ interface Manifest {
 }
 
 interface Yaml {
-  readonly model: string;
+  model: string;
+  /** Of its line breaks, if it stands in a string. The first one shows that. */
+  backslashes: number | undefined;
   /** The indentation of the keys under `data`. */
   indent: number;
   /** That of the keys of a list's items, or 0 outside them. */
   itemIndent: number;
   /** Whether a dash has stood before each key at the top level, as in a diff. */
   isAllDashed: boolean;
-  /** The line that starts at `at` has no line feed before this. */
+  /** The line that starts at `at` does not end before this. */
   readTo: number;
 }
 
@@ -78,7 +81,7 @@ const MAX_MANIFEST_BYTES = 3 * 1024 * 1024;
 const MAX_MANIFESTS = 6;
 const HEAD_BYTES = 512;
 const LINE_STEPS = 1000;
-const CUE = /(?:(\\*)(["']))?(api_?[Vv]ersion|kind|(?:stringD|d)ata)\\*["']?:(?: ?\\*["']?(\w+)\\*["']?)?$/;
+const CUE = /(?:(\\*)(["']))?(api_?[Vv]ersion|kind|(?:stringD|d)ata)(\\*["'])?:(?: ?\\*["']?(\w+)\\*["']?)?$/;
 const SCHEMA_KEY = /^(?:additionalProperties|description|type)$/;
 /** How an item of a List opens. */
 const FIRST_KEY = /^(?:apiVersion|kind|metadata)$/;
@@ -90,9 +93,12 @@ const BASE64 = /^(?:[\w+/]{4})*(?:[\w+/]{2}==|[\w+/]{3}=)?\$?$/;
 /** A line of it, wrapped at any width. */
 const WRAPPED_BASE64 = /^[\w+/]*={0,2}$/;
 const TEMPLATE = /^(?:\{\{.*\}\}|\$\{.*\}|\$\(.*\)|\$[A-Z_]+|<[\w -]+>|[|>][+-]?\d?)$/;
-const YAML_KEY = /^["']?([\w./-]+)["']?:(?:[ \t]+["']?|\$?\r?$)/;
+const YAML_KEY = /^(?:\\*["'])?([\w./-]+)(?:\\*["'])?:(?:[ \t]+(?:\\*["'])?|\$?\r?$)/;
+const KEY_SO_FAR = /^(?:\\*["'])?[\w./-]*(?:\\*["'])?$/;
+/** All before the written line or the string that a manifest's first line is in. */
+const OUTSIDE_STRING = /^.*(?:\\n|["'])/s;
 const YAML_COMMENT = /^(?:"[^"]*"|'[^']*'|[^"'].*?)([ \t]#.*)/s;
-const YAML_VALUE_END = /["']?[ \t\r]*$/;
+const YAML_VALUE_END = /(?:\\{0,3}["'])?[ \t\r]*$/;
 
 const DATA_KEY = /^(?:data|stringData)$/;
 
@@ -158,19 +164,27 @@ function takeInlineData(manifest: Manifest, step: ReadStep, start: number, end: 
 function readYaml(manifest: Manifest, yaml: Yaml, step: ReadStep): boolean {
   const { bytes, base, length } = step.tape;
   const limit = Math.min(length, manifest.start + MAX_MANIFEST_BYTES - base);
+  if (yaml.backslashes === undefined) {
+    yaml.backslashes = writtenBreakAt(bytes, manifest.at - base, length);
+    if (yaml.backslashes) yaml.model = yaml.model.replace(OUTSIDE_STRING, "");
+  }
+  const { backslashes } = yaml;
+  if (backslashes === undefined) return true;
   for (let from = manifest.at - base; from < limit; from = manifest.at - base) {
     spend(LINE_STEPS);
-    const end = findByte(bytes, LINE_FEED, yaml.readTo - base, limit);
-    const isWhole = end < length || step.last;
-    yaml.readTo = base + end;
+    const stop = findLineStop(bytes, backslashes, from, yaml.readTo - base, limit);
+    const end = textEndBefore(bytes, backslashes, from, stop);
+    const isWhole = stop < length || step.last;
+    yaml.readTo = base + stop;
     if (manifest.at > manifest.start) {
       if (!readYamlLine(manifest, yaml, step, from, end, isWhole)) return false;
-    } else if (isInData(manifest)) {
+    } else if (isInData(manifest) && backslashes === 0) {
       manifest.valueStart = manifest.at;
       if (isWhole && !takeInlineData(manifest, step, manifest.at, base + end)) return false;
     }
     if (!isWhole) return true;
-    manifest.at = yaml.readTo = base + end + 1;
+    if (!goesOnAfter(bytes, backslashes, stop)) return false;
+    manifest.at = yaml.readTo = base + stop + 1;
     manifest.valueStart = undefined;
   }
   return limit === length;
@@ -206,7 +220,7 @@ function readYamlLine(
   if (/^(?:#|\r?$)/.test(head) || (line.indent > 0 && !isInData(manifest))) return true;
   const key = YAML_KEY.exec(head);
   if (line.indent <= 0) {
-    if (!key) return !isWhole && /^["']?[\w./-]*["']?$/.test(head);
+    if (!key) return !isWhole && KEY_SO_FAR.test(head);
     const valueStart = base + line.start + key[0].length;
     if (!isWhole && DATA_KEY.test(key[1])) manifest.valueStart = valueStart;
     if (!isWhole) return true;
@@ -236,6 +250,11 @@ function readYamlLine(
   return takeValue(manifest, step, base + start, to, isWrapped ? WRAPPED_BASE64 : BASE64);
 }
 
+/** Any other colon is in a line's prefix, such as a time. */
+function followsKey(bytes: Uint8Array, colon: number, quote: number): boolean {
+  return bytes[colon - 1] === quote || (bytes[colon - 1] === SPACE && bytes[colon - 2] === quote);
+}
+
 function readJson(manifest: Manifest, json: Json, step: ReadStep): boolean {
   const { bytes, base } = step.tape;
   const end = Math.min(endOf(step.tape), manifest.start + MAX_MANIFEST_BYTES);
@@ -251,7 +270,8 @@ function readJson(manifest: Manifest, json: Json, step: ReadStep): boolean {
     } else if (isQuote) {
       json.stringStart = manifest.at + 1;
       if (json.depth === 1 && json.afterColon && isInData(manifest)) manifest.valueStart = json.stringStart;
-    } else if (byte === COLON || byte === COMMA) json.afterColon = byte === COLON;
+    } else if (byte === COLON) json.afterColon ||= followsKey(bytes, manifest.at - base, json.quote);
+    else if (byte === COMMA) json.afterColon = false;
     else if (byte === OPEN_BRACKET && json.depth === 0 && manifest.mayBeList && manifest.key === "items")
       [json.depth, json.isInItems, manifest.key] = [-1, true, ""];
     else if (byte === OPEN_BRACE || byte === OPEN_BRACKET) [json.depth, json.afterColon] = [json.depth + 1, false];
@@ -282,16 +302,18 @@ function openManifest({ bytes, base }: Tape, detector: number, cue: number): Man
   let lineStart = at - base;
   while (lineStart > Math.max(at - base - HEAD_BYTES / 2, 0) && bytes[lineStart - 1] !== LINE_FEED) lineStart--;
   const {
-    1: escaping,
+    1: escaping = "",
     2: quote = "",
     3: key = "",
-    4: value,
+    4: closingQuote,
+    5: value,
     index = 0,
   } = CUE.exec(latin1(bytes, lineStart, at - base)) ?? ({} as Partial<RegExpExecArray>);
   const syntax: Yaml | Json =
-    escaping === undefined
+    quote === "" || closingQuote === undefined
       ? {
-          model: modelOf(bytes, lineStart, lineStart + index),
+          model: modelOf(bytes, lineStart, lineStart + index + escaping.length + quote.length),
+          backslashes: undefined,
           indent: 0,
           itemIndent: 0,
           isAllDashed: followsDash(bytes, lineStart + index),

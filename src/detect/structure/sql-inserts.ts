@@ -10,6 +10,7 @@ import {
   latin1,
   lineStart,
   QUOTE,
+  SPACE,
 } from "../../bytes.js";
 import { MAX_PREFIX_BYTES, modelOf, readLinePrefix } from "../../decode/line-prefixes.js";
 import { ROW } from "../../decode/rows.js";
@@ -59,8 +60,10 @@ const MAX_NAME_BYTES = 200;
 const MAX_COLUMNS = 1600;
 const NAME_COLUMN = /(?:\b|_)(?:name|key|setting|option|property|param(?:eter)?|variable|path)\W*$/i;
 const VALUE_COLUMN = /(?:\b|_)val(?:ue)?\W*$/i;
-const KEYWORD = /\b(?:(values?)|(select)|from|where|union)$/i;
-const KEYWORD_BYTES = " values".length;
+const KEYWORD = /(?:\b|\\[nrt])(?:(values?)|(select)|from|where|union)$/i;
+const KEYWORD_BYTES = "\\nvalues".length;
+/** After a backslash, as a statement in a log's string has its line breaks. */
+const WRITTEN_BLANKS = Buffer.from("nrt");
 const STEPS_PER_BYTE = 8;
 const AFTER_STRING = Buffer.from(",:]}\r\n");
 
@@ -141,7 +144,7 @@ function readSyntax(insert: Insert, step: ReadStep, byte: number): boolean {
     (endsWord && KEYWORD.exec(latin1(bytes, Math.max(at - base - KEYWORD_BYTES, 0), at - base))) || [];
   if (keyword && (place === "selected" || !(values || select))) return false;
   if (select) openRow(insert, "selected");
-  if (isInRow(insert)) return readRow(insert, byte, bytes[at - 1 - base]);
+  if (isInRow(insert)) return readRow(insert, byte, bytes[at - 2 - base] === BACKSLASH ? SPACE : bytes[at - 1 - base]);
   if (values || (place === "after" && byte === COMMA)) insert.place = "between";
   if (insert.place === "between" && byte === OPENING) openRow(insert, "row");
   return insert.place !== "after" || isBlank(byte);
@@ -155,6 +158,7 @@ function readEnclosed(insert: Insert, step: ReadStep, byteAt: (offset: number) =
   // In standard SQL a backslash is no escape, as in 'C:\'.
   const endsString = next === end && (byteAt(at + 2) === COMMA || byteAt(at + 2) === CLOSING);
   if (isQuoted && (byte === BACKSLASH ? !endsString : byte === end && next === end)) insert.at++;
+  else if (end === LINE_FEED && byte === BACKSLASH && next === WRITTEN_BLANKS[0]) endLiteral(insert, step, ++insert.at);
   else if (byte === end && (closer.length === 1 || next === closer.charCodeAt(1))) {
     endLiteral(insert, step, at);
     insert.at += closer.length - 1;
@@ -191,8 +195,10 @@ function readInsert(insert: Insert, step: ReadStep, end: number): boolean {
       const pairCloser = mayPair ? CLOSERS[String.fromCharCode(byte, byteAt(at + 1))] : undefined;
       insert.closer = pairCloser ?? "";
       if (pairCloser && !isComment(insert)) insert.from = at + 2;
-      if (pairCloser || byte === BACKSLASH) insert.at++;
-      else if (!readSyntax(insert, step, byte)) return false;
+      const isWrittenBlank = byte === BACKSLASH && WRITTEN_BLANKS.includes(byteAt(at + 1));
+      const isPair = pairCloser !== undefined || byte === BACKSLASH;
+      if ((isWrittenBlank || !isPair) && !readSyntax(insert, step, isWrittenBlank ? SPACE : byte)) return false;
+      if (isPair) insert.at++;
     }
     insert.opensLine = byte === LINE_FEED && insert.closer === "";
   }

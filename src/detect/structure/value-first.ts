@@ -9,7 +9,7 @@ import { followsDash, isLinePrefix, modelOf, readLinePrefix } from "../../decode
 import { ROW } from "../../decode/rows.js";
 import { spend } from "../../meter.js";
 import { addMatch, startOf } from "../../search/matches.js";
-import { BLANKS, bytesOf, Cursor, END, IN_LINE, QUOTES } from "../credentials/cursor.js";
+import { BLANKS, bytesOf, Cursor, END, IN_LINE, LINE_ENDS, QUOTES } from "../credentials/cursor.js";
 import { type Name, Strength } from "../credentials/names.js";
 import { phrases, sees, skip } from "../credentials/phrases.js";
 import type { Reading, ReadStep } from "../reading.js";
@@ -17,10 +17,10 @@ import { isSecretUnder, NAME_KEY, rateField, WRAPPER_KEY } from "./named.js";
 
 export const VALUE_FIRST = "value-first";
 const CUES = [
-  String.raw`\b(?:value|Value|ParameterValue)(?:\\*["'] ?(?::|=>) ?|: | ?= ?)\\*["']`,
-  String.raw`\b[Vv]alue(?:: | : |:\r?\n)`,
+  String.raw`(?:\b|\\n)(?:value|Value|ParameterValue)(?:\\*["'] ?(?::|=>) ?|: | ?= ?)\\*["']`,
+  String.raw`(?:\b|\\n)[Vv]alue(?:: | : |:\r?\n|:\\n)`,
   // A wrapper, a list or a number counts only as an object's first member. Elsewhere they are too common.
-  String.raw`\{(?:"values?": ?|'values?': ?)`,
+  String.raw`\{(?:\\*"values?\\*": ?|'values?': ?)`,
   String.raw`<value>|--value[ =]|ParameterValue=|\{Value:`,
 ];
 /** It has a rule of its own, so that the search waits for its key, and not for each brace that ends a line. */
@@ -165,17 +165,21 @@ function readNested(cursor: Cursor): Value[] {
   return key === undefined || WRAPPER_KEY.test(key) ? readValue(cursor, "yaml") : [];
 }
 
+const followsPrefix = (cursor: Cursor, at: number): boolean => isLinePrefix(cursor.text, cursor.lineStart(at), at);
+
 /** Where the key before a cue starts, and how its record is written. Undefined if it is in none, or has had its name. */
 function openRecord(cursor: Cursor): { keyStart: number; syntax: Syntax; isMarked: boolean } | undefined {
   const { text, at: cue } = cursor;
-  const wordStart = cursor.runStart(cursor.runStart(cue - Number(text[cue - 1] === LINE_FEED), AFTER_KEY), KEY);
+  const linkEnd = cursor.holds("\\n", cue - 2) ? cue - 2 : cursor.runStart(cue, LINE_ENDS);
+  let wordStart = cursor.runStart(cursor.runStart(linkEnd, AFTER_KEY), KEY);
+  if (cursor.holds("\\n", wordStart - 1)) wordStart++;
   const isElement = cursor.before(wordStart) === LESS_THAN;
   const isQuoted = QUOTES[cursor.before(wordStart)] === 1;
   const keyStart = isQuoted || isElement ? cursor.runStart(wordStart - 1, BACKSLASHES) : wordStart;
   const landmark = landmarkBefore(cursor, keyStart);
   if (landmark === "name") return undefined;
-  const lineStart = cursor.runStart(keyStart, IN_LINE);
-  const opensLine = followsDash(text, keyStart) || isLinePrefix(text, lineStart, keyStart);
+  cursor.anchor = keyStart;
+  const opensLine = followsDash(text, keyStart) || followsPrefix(cursor, keyStart);
   const key = latin1(text, wordStart, cue);
   if (isElement || /^(?:--|Parameter\w+=$)/.test(key))
     return { keyStart, syntax: isElement ? "element" : "words", isMarked: true };
@@ -193,7 +197,7 @@ function readPair({ detection }: ReadStep, cursor: Cursor): Pair | undefined {
   if (!record) return undefined;
   const { keyStart, syntax, isMarked } = record;
   const isYaml = syntax === "yaml";
-  cursor.at = cursor.anchor = keyStart;
+  cursor.at = keyStart;
   // A key in bare double quotes is JSON's, and stands in no string, however long its line is.
   if (text[keyStart] === QUOTE) cursor.strings = [];
   if (readKey(cursor, syntax) === undefined) return undefined;
@@ -201,8 +205,7 @@ function readPair({ detection }: ReadStep, cursor: Cursor): Pair | undefined {
   const isNest = isYaml && !isBlock && sees(cursor, LINE_END);
   const values = isBlock || isNest ? [] : readValue(cursor, syntax);
   const pair: Pair = { values, isOpen: (isYaml && isMarked) || sees(cursor, COMMA), name: undefined };
-  if (!isMarked && !pair.isOpen && !isLinePrefix(text, cursor.runStart(keyStart, IN_LINE), keyStart))
-    return cursor.starved ? pair : undefined;
+  if (!isMarked && !pair.isOpen && !followsPrefix(cursor, keyStart)) return cursor.starved ? pair : undefined;
 
   let model: string | undefined;
   for (let members = 0; members < MAX_MEMBERS && !cursor.starved; ) {
