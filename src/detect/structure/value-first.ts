@@ -2,6 +2,7 @@
 //
 //   - value: wren                {"value": "wren", "name": "DB_PASSWORD"}          <add value="wren" key="Password"/>
 //     name: DB_PASSWORD          {"value": {"stringValue": "wren"}, "key": "password"}
+//                                setValue("wren", forKey: "password")
 //
 // A value that a name came before is the credentials' reader's, and one in the middle of a sentence waits for nothing.
 import { isBlank, isDigit, LINE_FEED, latin1, QUOTE } from "../../bytes.js";
@@ -22,6 +23,8 @@ const CUES = [
   // A wrapper, a list or a number counts only as an object's first member. Elsewhere they are too common.
   String.raw`\{(?:\\*"values?\\*": ?|'values?': ?)`,
   String.raw`<value>|--value[ =]|ParameterValue=|\{Value:`,
+  // Swift and Objective-C pass a value first, and its name under a label.
+  String.raw`(?:(?:set|add)(?:Value|Object)|\.set)(?:\(|:@)\\*"`,
 ];
 /** It has a rule of its own, so that the search waits for its key, and not for each brace that ends a line. */
 const INDENTED_CUE = String.raw`\{\r?\n[ \t]+"values?": `;
@@ -62,6 +65,8 @@ const UNKNOWN_NAME: Name = { strength: Strength.Weak, lists: 0, vague: false, de
 const EARLIER_NAME_KEY = /^(?:parameter)?(?:name|key)$/i;
 /** These say that a value is a password, and no less. */
 const KIND_KEY = /^(?:type|id)$/i;
+const NAME_LABEL = /^for[A-Z]/;
+const BEFORE_ARGUMENT = bytesOf(/[(@]/);
 const KEY = bytesOf(/[\w-]/);
 const AFTER_KEY = bytesOf(/[\\"' :=>]/);
 const BACKSLASHES = bytesOf(/\\/);
@@ -70,7 +75,7 @@ const BEFORE_DASH = bytesOf(/[\s"'n]/, true);
 const BARE_VALUE = bytesOf(/[^\s\0,{}[\]<>()]/);
 const [OPENING, CLOSING] = [bytesOf(/[[{]/), bytesOf(/[\]}]/)];
 const IN_ELEMENT = bytesOf(/[^<\r\n\0]/);
-const LINK = phrases("‹| ›‹:|=|=>›‹| ›");
+const LINK = phrases("‹| ›‹:|=|=>›‹| |@›");
 const CLOSING_TAG = phrases("</N>");
 const TEMPLATE = phrases("{{");
 const DASH = phrases("- ");
@@ -80,8 +85,8 @@ const COMMA = phrases("‹| ›,");
 const LINE_END = phrases("‹| ›‹|# …›\n");
 const BLOCK = phrases("‹¦|>›‹|-|+›^\n");
 
-/** How a record is written. In `words`, such as flags or AWS's shorthand, a value needs no quotes. */
-type Syntax = "yaml" | "element" | "words" | "code";
+/** How a record is written. A value needs no quotes in `words`, such as flags or AWS's shorthand, and no key in a `call`. */
+type Syntax = "yaml" | "element" | "words" | "code" | "call";
 
 /** The last thing before a key that says what record it is in, unless that is the end of another. */
 function landmarkBefore(cursor: Cursor, keyStart: number): "dash" | "bracket" | "name" | undefined {
@@ -170,6 +175,11 @@ const followsPrefix = (cursor: Cursor, at: number): boolean => isLinePrefix(curs
 /** Where the key before a cue starts, and how its record is written. Undefined if it is in none, or has had its name. */
 function openRecord(cursor: Cursor): { keyStart: number; syntax: Syntax; isMarked: boolean } | undefined {
   const { text, at: cue } = cursor;
+  const argument = cursor.runStart(cue - 1, BACKSLASHES);
+  if (text[cue - 1] === QUOTE && BEFORE_ARGUMENT[cursor.before(argument)]) {
+    cursor.anchor = argument;
+    return { keyStart: argument, syntax: "call", isMarked: true };
+  }
   const linkEnd = cursor.holds("\\n", cue - 2) ? cue - 2 : cursor.runStart(cue, LINE_ENDS);
   let wordStart = cursor.runStart(cursor.runStart(linkEnd, AFTER_KEY), KEY);
   if (cursor.holds("\\n", wordStart - 1)) wordStart++;
@@ -200,10 +210,12 @@ function readPair({ detection }: ReadStep, cursor: Cursor): Pair | undefined {
   cursor.at = keyStart;
   // A key in bare double quotes is JSON's, and stands in no string, however long its line is.
   if (text[keyStart] === QUOTE) cursor.strings = [];
-  if (readKey(cursor, syntax) === undefined) return undefined;
+  if (syntax !== "call" && readKey(cursor, syntax) === undefined) return undefined;
   const isBlock = isYaml && skip(cursor, BLOCK);
   const isNest = isYaml && !isBlock && sees(cursor, LINE_END);
   const values = isBlock || isNest ? [] : readValue(cursor, syntax);
+  // `\(` puts a variable into a string of Swift.
+  if (syntax === "call" && latin1(text, keyStart, cursor.at).includes("\\(")) return undefined;
   const pair: Pair = { values, isOpen: (isYaml && isMarked) || sees(cursor, COMMA), name: undefined };
   if (!isMarked && !pair.isOpen && !followsPrefix(cursor, keyStart)) return cursor.starved ? pair : undefined;
 
@@ -238,7 +250,7 @@ function readPair({ detection }: ReadStep, cursor: Cursor): Pair | undefined {
     if (!name) continue;
     const { start, end, isQuoted } = name;
     const isKind = KIND_KEY.test(key) && rateField(detection, text, start, end)?.strength === Strength.Password;
-    if (!NAME_KEY.test(key) && !isKind) continue;
+    if (syntax === "call" ? !NAME_LABEL.test(key) : !NAME_KEY.test(key) && !isKind) continue;
     // In code, a bare word is a variable.
     const written = latin1(text, start, end);
     const isLiteral = values.every((value) => value.isQuoted || isDigit(text[value.start]));
