@@ -23,6 +23,7 @@ const WORST: [name: string, hostile: Hostile, allowed: string[]][] = [
   ["a long JSON line after a colour code", { ...LARGE, unit: "noise", wrap: "afterColourLine", format: "jsonl" }, ANSWERED],
   ["a long counted gap in a small call", { ...PLAIN, unit: "ax", profile: "dear" }, ANSWERED],
   ["1,000 long known values on a stream", { ...LARGE, unit: "key", known: "long", method: "smallPieces" }, ANSWERED],
+  ["three million matches to sort", { ...LARGE, unit: "key", wrap: "sensitive", format: "json", profile: "dense", method: "prompt" }, ANSWERED_OR_REFUSED],
   ["two million findings", { ...LARGE, profile: "numbers", findings: true }, ANSWERED_OR_REFUSED],
 ];
 

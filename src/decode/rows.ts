@@ -45,6 +45,11 @@ function makeRoom(rows: Rows, largest: number): void {
   resize(rows, Math.max(rows.length * 2, FIRST_CAPACITY), wide || largest > MAX_NARROW_NUMBER);
 }
 
+/** Makes room for so many numbers at once, where doubling would leave as much again behind. */
+export function reserveRows(rows: Rows, length: number): void {
+  if (length > rows.numbers.length) resize(rows, length, rows.numbers instanceof Float64Array);
+}
+
 export function addRow(rows: Rows, first: number, second: number, third: number): void {
   const row = rows.length;
   if (row === rows.numbers.length || third > MAX_NARROW_NUMBER) makeRoom(rows, third);

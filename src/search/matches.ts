@@ -1,6 +1,6 @@
 // A *match* says that a detector wants a range of a text hidden. It is a row of numbers, and never holds the text.
-import { addRow, borrowRows, copyRow, ROW, type Rows, returnRows } from "../decode/rows.js";
-import { spend, willAllocate } from "../meter.js";
+import { addRow, borrowRows, copyRow, ROW, type Rows, reserveRows, returnRows } from "../decode/rows.js";
+import { spend } from "../meter.js";
 
 export type Matches = Rows;
 
@@ -67,28 +67,53 @@ export function moveMatches(matches: Matches, target: Matches): void {
   matches.length = 0;
 }
 
-/** By start, and then by the rank of the detector. Of one detector's, a growing match comes first, and then the longest. */
-export function sortMatches(matches: Matches, detectors: readonly { readonly rank: number }[]): void {
-  const { numbers, length } = matches;
-  const compare = (one: number, other: number): number =>
+type Ranks = readonly { readonly rank: number }[];
+
+function compare({ numbers }: Matches, detectors: Ranks, one: number, other: number): number {
+  return (
     numbers[one + START] - numbers[other + START] ||
     detectors[numbers[one] >> 1].rank - detectors[numbers[other] >> 1].rank ||
     (numbers[one] ^ 1) - (numbers[other] ^ 1) ||
-    numbers[other + END] - numbers[one + END];
-  let sortedTo = ROW;
-  while (sortedTo < length && compare(sortedTo - ROW, sortedTo) <= 0) sortedTo += ROW;
-  spend(sortedTo * 2);
-  if (sortedTo >= length) return;
+    numbers[other + END] - numbers[one + END]
+  );
+}
 
-  willAllocate(length * 4);
-  const order: number[] = [];
-  for (let match = 0; match < length; match += ROW) order.push(match);
-  order.sort((one, other) => {
-    spend(COMPARISON_STEPS);
-    return compare(one, other);
-  });
-  const sorted = borrowRows();
-  for (const match of order) copyRow(matches, match, sorted);
-  [matches.numbers, sorted.numbers] = [sorted.numbers, numbers];
-  returnRows(sorted);
+/** A *run* is a stretch of matches that are in order. */
+function endOfRun(matches: Matches, detectors: Ranks, start: number): number {
+  let end = Math.min(start + ROW, matches.length);
+  while (end < matches.length && compare(matches, detectors, end - ROW, end) <= 0) end += ROW;
+  spend((end - start) * 2);
+  return end;
+}
+
+/** Merges the runs two by two into `merged`, and returns how many that leaves. */
+function mergeRuns(matches: Matches, detectors: Ranks, merged: Matches): number {
+  let runs = 0;
+  for (let start = 0; start < matches.length; start = merged.length, runs++) {
+    const middle = endOfRun(matches, detectors, start);
+    const end = endOfRun(matches, detectors, middle);
+    for (let one = start, other = middle; merged.length < end; ) {
+      spend(COMPARISON_STEPS);
+      const takesOne = other === end || (one < middle && compare(matches, detectors, one, other) <= 0);
+      copyRow(matches, takesOne ? one : other, merged);
+      if (takesOne) one += ROW;
+      else other += ROW;
+    }
+  }
+  return runs;
+}
+
+/**
+ * By start, and then by the rank of the detector. Of one detector's, a growing match comes first, and then the longest.
+ * An array's own sort would take over three times the list's memory in one go, before a job could be given up.
+ */
+export function sortMatches(matches: Matches, detectors: Ranks): void {
+  if (endOfRun(matches, detectors, 0) === matches.length) return;
+  const merged = borrowRows();
+  reserveRows(merged, matches.length);
+  for (let runs = Infinity; runs > 1; merged.length = 0) {
+    runs = mergeRuns(matches, detectors, merged);
+    [matches.numbers, merged.numbers] = [merged.numbers, matches.numbers];
+  }
+  returnRows(merged);
 }
