@@ -151,6 +151,8 @@ export function choosePrefilter(program: Program): (Sought & { prefilter: Prefil
   const windows = windowsAt(program, nodes, chances);
   const atBoundary = nodes.every((node) => op[node] === Op.Assert && arg[node] === Assertion.WordBoundary);
   const lookBehind = atBoundary && choice.cost > COMMON ? 1 : 0;
+  // A match that can end at the boundary has no byte after it to search for.
+  if (lookBehind && windows.some((window) => window.length === 0)) return undefined;
   return {
     prefilter: {
       nodes,

@@ -247,6 +247,10 @@ test("a match that opens at a word's end is found where a chunk starts with it",
   expect(Buffer.from(output, "latin1").toString()).toBe("order abc«0» and more of the text");
 });
 
+test("a pattern that can end at a loop of word boundaries compiles, and matches to the text's end", () => {
+  expect(both([".*(?:\\b)+(?:^)*"], "- ab")).toBe("«0»");
+});
+
 test("a letter that begins many rules is held back with no run, and each rule still finds its match", () => {
   const profile = profileOf(["sa-\\d+", "sb-\\d+", "sc-\\d+", { pattern: "sd=(\\d+)", capture: 1 }]);
   const scan = { offset: 0, runs: [], postponedFrom: 0, postponedHold: 0, needsRuns: false };
