@@ -50,10 +50,11 @@ const numbers = fc.oneof(
 const literals = fc.constantFrom("true", "false", "null");
 const sensitiveKeys = spelt(fc.constantFrom("password", "DB_PASSWORD", "userPassword", "api-key", "Api.Key"));
 
-/** `texts` are the contents of strings and keys. A document on one line has no line feed among its blanks. */
 const isStandIn = (value) =>
-  typeof value === "string" && /^[x ]{3,}$|^[[{:/\\].{2}|^[!-/:-@[-`{-~ ]*\{\}[!-/:-@[-`{-~ ]*$|^(\W)\1\1/s.test(value);
+  typeof value === "string" &&
+  /^[x ]{3,}$|^[[{:/\\].{2}|^[\0!-/:-@[-`{-~ ]*\{\}[\0!-/:-@[-`{-~ ]*$|^(\W)\1\1/s.test(value);
 
+/** `texts` are the contents of strings and keys. A document on one line has no line feed among its blanks. */
 export function documentsOf(texts: fc.Arbitrary<Pair>, options: { sensitive: boolean; oneLine?: boolean }) {
   const blanks = fc.constantFrom("", "", "", " ", "\t", ...(options.oneLine ? [] : ["\n  ", "\r\n"]));
   const padded = (pairs) => fc.tuple(blanks, pairs, blanks).map((parts) => join(...parts));

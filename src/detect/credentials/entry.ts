@@ -129,13 +129,14 @@ export class Entry extends Cursor {
   /** `RESET_PASSWORD = "reset-password"` gives a name to a name. One word is how the weakest passwords look. */
   private repeatsName({ text, start, end }: Value, nameEnd: number): boolean {
     let isOneWord = end - start <= "password".length;
-    for (let at = end - 1, inName = nameEnd; at >= start; at--) {
+    let inName = nameEnd;
+    for (let at = end - 1; at >= start; at--) {
       isOneWord &&= FOLDED[text[at]] !== SEPARATOR;
       if (FOLDED[text[at]] === SEPARATOR) continue;
       do inName--;
       while (inName >= this.nameStart && FOLDED[text[inName]] === SEPARATOR);
       if (inName < this.nameStart || FOLDED[text[inName]] !== FOLDED[text[at]]) return false;
     }
-    return !isOneWord;
+    return !isOneWord && inName < nameEnd;
   }
 }

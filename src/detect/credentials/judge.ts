@@ -4,7 +4,7 @@ import { latin1 } from "../../bytes.js";
 import { isGenerated, JUDGED_BYTES, KINDS, Kind, type Value, type Words, wordsIn } from "./measure.js";
 import { isContainer, type Name, Strength } from "./names.js";
 import { NOISE_BITS, rarityOf } from "./rarity.js";
-import { isPlaceholder, SHAPES } from "./stand-ins.js";
+import { isPlaceholder, opensWithSigns, SHAPES } from "./stand-ins.js";
 import { ADDED, SENSITIVE, type Vocabulary, WORD_LISTS } from "./vocabulary.js";
 
 /** What the syntax around a value may show, with its words in `rules explain` and its points. */
@@ -69,6 +69,7 @@ const READINGS: readonly (readonly [reason: string, points: number, any: number,
   ["minified code", DECISIVE, Dense, Literal, SHAPES.minified],
   ["a constant", DECISIVE, NOT_DATA | WordsFollow, Literal, SHAPES.constant],
   ["a type or a pattern", DECISIVE, Always, 0, SHAPES.typeOrPattern],
+  ["a ruled line, or a mask", DECISIVE, Always, 0, SHAPES.ruled],
   ["a version", DECISIVE, Always, 0, SHAPES.version],
   ["a quantity or a standard", -16, Always, Pin, SHAPES.quantity],
   ["an id", -9, LoneKey, Query, SHAPES.id],
@@ -184,11 +185,12 @@ export function judge(vocabulary: Vocabulary, name: Name, signs: number, value: 
   const { text, start, end, kinds } = value;
   let sum = scoreShape(name, signs, value, reasons);
   // Most values need no reading, which takes a string.
-  const isPlain =
-    name.strength >= Strength.Secret && isData(signs) && (kinds & ~Letter) === Digit && KINDS[text[start]] & Letter;
+  const isStrongData = name.strength >= Strength.Secret && isData(signs);
+  const isPlain = isStrongData && (kinds & ~Letter) === Digit && KINDS[text[start]] & Letter;
   if (isPlain || (isGenerated(value) && name.strength !== Strength.Lone) || (sum <= 0 && !reasons)) return sum > 0;
 
   const written = latin1(text, start, Math.min(end, start + JUDGED_BYTES));
+  if (isStrongData && opensWithSigns(written)) return sum > 0;
   const words = wordsIn(vocabulary, value);
   // In a record a slot must name what it stands for, since `$ecret` and `@Welcome@` are passwords there.
   const isStrict =

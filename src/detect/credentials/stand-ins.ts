@@ -14,6 +14,8 @@ const SUBSTITUTION = new RegExp(
 const BESIDE = /^(?:[A-Za-z]+ (?=\0)|[\w.-]+=)?[\0 -/:-@[-`{-~]*$/;
 /** Words may too, as in `${ENV}-db`. But anyone can write a marker, and it must not vouch for them. */
 const WORDS_BESIDE = /^(?:[\0 -/:-@[-`{-~]|[A-Za-z][a-z]+(?![A-Za-z])|[A-Z]{2,}(?![A-Za-z]))*$/;
+/** A password may hold `{}` or `%s` by chance. No template has two such signs side by side. */
+const MIXED_SIGNS = /([!#$%&*?@^~])(?!\1)[!#$%&*?@^~]/;
 const STORE_OR_MASK = anyOf(
   /^(?:arn:aws|(?:env|file|vault|secretref|ssm|ref\+\w+):|op:\/\/|ENC[[(][A-Z]|os\.environ\/|projects\/[\w-]+\/secrets\/|@Microsoft\.KeyVault\()/,
   /^(?:[xX*#._ -]|\xe2\x80[\xa2\xa6]|\xe2\x97\x8f){3,}$/,
@@ -23,7 +25,8 @@ const STORE_OR_MASK = anyOf(
 export function isReference(value: string, allowsWords: boolean): boolean {
   const rest = value.replace(SUBSTITUTION, "\0");
   if (rest === value) return STORE_OR_MASK.test(value);
-  return (allowsWords && !value.includes("[REDACTED:") ? WORDS_BESIDE : BESIDE).test(rest);
+  if (value.includes("[REDACTED:")) return BESIDE.test(rest);
+  return !MIXED_SIGNS.test(rest) && (allowsWords ? WORDS_BESIDE : BESIDE).test(rest);
 }
 
 /** What is left of a masked value, one character, a file, an address, a manual page's font, and an object as Java and Python print it. */
@@ -49,6 +52,9 @@ const HINT = anyOf(
   /^(?=.*(?:PASS|PW|TOKEN|SECRET|KEY|AUTH|CRED|VALUE|CHANGE|NONE|_LEN|_SIZE))[A-Z]+\d?(?:_[A-Z]+\d{0,2})+$|^(?:PASS(?:WORD|WD|PHRASE)?|PWD|CV[CV]|(?:MY)?(?:TOKEN|SECRET|(?:API)?KEY)|VALUE|STRING|FILE|PATH)$/,
 );
 
+/** `!@#$%^` is a common password, and neither code nor a placeholder opens so. */
+export const opensWithSigns = (value: string): boolean => /^(?:([!#$%&*?@^~])(?!\1)){3}(?![{(]\w)/.test(value);
+
 /** A reference, or what is likely to be one. Without `allowsWords`, words in a slot or a hint count as a password's. */
 export function isPlaceholder(value: string, rarity: number, allowsWords = true): boolean {
   if (isReference(value, allowsWords) || POINTER.test(value) || NO_VALUE.test(value)) return true;
@@ -57,6 +63,8 @@ export function isPlaceholder(value: string, rarity: number, allowsWords = true)
 
 /** What the judge takes points away for. */
 export const SHAPES = {
+  /** Signs alone, of which one repeats, or the characters that draw boxes. */
+  ruled: /^(?=.*(.)\1{3})[ -/:-@[-`{-~]+$|^(?:\xe2[\x94-\x97].)+$/,
   /** A call, an index or an operator after a name, or what opens a literal of another kind. */
   expression: anyOf(
     /^[!&*+(<[{@$-]{0,2}(?:(?:[a-z]{1,2}\d*\.[A-Z]?)?[a-z_$][a-z_\d]{2}[\w$]*|(?:[A-Z]+[a-z]{2,})+|[A-Z][A-Z\d]+_\w+|ENV)(?:(?:[?!]?\.#?|->|::)[A-Za-z_$][\w$]*)*(?:(?:!|->)?[(<[{](?!\d{3}|\W\)\w)(?:[^#%^~@]*$|r?["'])|(?:\|\||\?\?)[\w.]*$|[-+]\d$|\+\+$|\?$)/,
