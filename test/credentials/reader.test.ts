@@ -82,6 +82,21 @@ describe.each([
   });
 });
 
+test.each([
+  'token: "«{{A24}} (expires soon)»"',
+  'token: "«{{A24}}... [120 more bytes]»',
+  "tool login --token '«{{A24}} --user bob»",
+  `stripeKey: "«${["4143f923", "7164", "7448", "1769", "41e3642345da"].join("-")}»"`,
+  'token: "internationalization of names"',
+  String.raw`jwt: "\u0E42\u0E17\u0E40\u0E04\u0E19 JWT"`,
+  'shardKey: "2027-0102-1134-4900-0000-0000-17"',
+])("a key under a weaker name is known despite words after it, or few letters in it: %j", (marked) => {
+  const input = expandSamples(marked.replace(/[«»]/g, ""));
+  const wanted = marked.replace(/«[^»]*»/g, "█");
+  expect(withBlankedMarkers(scrub(profile, input))).toBe(wanted);
+  expect(withBlankedMarkers(streamed(profile, input, [1]).output)).toBe(wanted);
+});
+
 // Quadratic work on any of these would outlast the test's timeout many times over.
 test.each(["key=", "pass ", "tokens:[", "curl ", "secrets:\n ", '\\"token\\":', "name=password a=b "])(
   "a run of %j takes linear time, also byte by byte",

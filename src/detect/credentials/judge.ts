@@ -1,7 +1,7 @@
 // The one judge of whether a named value is a secret, for text and for structured fields. The name, the syntax and the
 // value each add points or take them away, and the value is hidden if the sum is over zero.
-import { latin1 } from "../../bytes.js";
-import { isGenerated, JUDGED_BYTES, KINDS, Kind, type Value, type Words, wordsIn } from "./measure.js";
+import { BACKSLASH, findByte, latin1, SPACE } from "../../bytes.js";
+import { isGenerated, JUDGED_BYTES, KINDS, Kind, measure, type Value, type Words, wordsIn } from "./measure.js";
 import { isContainer, type Name, Strength } from "./names.js";
 import { NOISE_BITS, rarityOf } from "./rarity.js";
 import { isPlaceholder, opensWithSigns, SHAPES } from "./stand-ins.js";
@@ -49,6 +49,8 @@ export const DECISIVE = -40;
 const BITS_PER_POINT = 6;
 const MAX_RARITY_POINTS = 6;
 const LEAST_KEY_BYTES = 16;
+/** More than a time and a counter have. A digest or a UUID that is mostly digits does not measure as rare. */
+const LEAST_KEY_DIGITS = 24;
 /** More than a count has. */
 const LEAST_TOKEN_DIGITS = 8;
 /** An expression opens with words, however odd its arguments are. */
@@ -171,7 +173,8 @@ function scoreShape(name: Name, signs: number, value: Value, reasons?: string[])
     sum += part(reasons, "a number", 6);
   else if (kinds === Digit && strength === Strength.Weak && digits >= LEAST_TOKEN_DIGITS && !isContainer(name))
     sum += part(reasons, "a long number", 8);
-  if (rarity > 1 && isLong) sum += part(reasons, "as long as a key", 5);
+  const isDigest = digits >= LEAST_KEY_DIGITS && kinds & Letter && !(kinds & ~(Letter | Digit | Hyphen));
+  if ((rarity > 1 && isLong) || isDigest) sum += part(reasons, "as long as a key", 5);
   return sum + part(reasons, "unlike words and code", rarity);
 }
 
@@ -180,8 +183,21 @@ export function mayBeSecret(name: Name, signs: number, value: Value): boolean {
   return (name.strength > Strength.Weak && !(signs & Prose)) || scoreShape(name, signs, value) > 0;
 }
 
+/** The first of several words, if it looks like a key. A remark may follow one, or the line if its quote is not closed. */
+function openingKey({ text, start, end, kinds }: Value): Value | undefined {
+  // Words in `\u` escapes measure as noise too.
+  if (!(kinds & Blank) || text[start] === BACKSLASH) return undefined;
+  const first = measure(text, start, findByte(text, SPACE, start, Math.min(end, start + JUDGED_BYTES)));
+  return first.end - start >= LEAST_KEY_BYTES && first.rarity >= NOISE_BITS ? first : undefined;
+}
+
 /** `signs` is a sum of `Sign`s. `reasons` gains the parts of the score. */
 export function judge(vocabulary: Vocabulary, name: Name, signs: number, value: Value, reasons?: string[]): boolean {
+  const key = openingKey(value);
+  return isSecret(vocabulary, name, signs, key && isSecret(vocabulary, name, signs, key) ? key : value, reasons);
+}
+
+function isSecret(vocabulary: Vocabulary, name: Name, signs: number, value: Value, reasons?: string[]): boolean {
   const { text, start, end, kinds } = value;
   let sum = scoreShape(name, signs, value, reasons);
   // Most values need no reading, which takes a string.
