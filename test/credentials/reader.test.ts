@@ -82,17 +82,24 @@ describe.each([
   });
 });
 
+const UUID_OF_DIGITS = ["4143f923", "7164", "7448", "1769", "41e3642345da"].join("-");
+
 test.each([
+  'token: "«v2 {{A24}}»"',
+  'token: "« {{A24}}»"',
+  'token: "«{{A24}}\tnote»"',
+  `token: "«${UUID_OF_DIGITS} (old)»"`,
+  'giteaKey: "ssh-rsa {{A64}} bob"',
   'token: "«{{A24}} (expires soon)»"',
   'token: "«{{A24}}... [120 more bytes]»',
   "tool login --token '«{{A24}} --user bob»",
-  `stripeKey: "«${["4143f923", "7164", "7448", "1769", "41e3642345da"].join("-")}»"`,
+  `stripeKey: "«${UUID_OF_DIGITS}»"`,
   'token: "internationalization of names"',
   String.raw`jwt: "\u0E42\u0E17\u0E40\u0E04\u0E19 JWT"`,
   'shardKey: "2027-0102-1134-4900-0000-0000-17"',
-])("a key under a weaker name is known despite words after it, or few letters in it: %j", (marked) => {
+])("a key under a weaker name is known despite words beside it, or few letters in it: %j", (marked) => {
   const input = expandSamples(marked.replace(/[«»]/g, ""));
-  const wanted = marked.replace(/«[^»]*»/g, "█");
+  const wanted = expandSamples(marked.replace(/«[^»]*»/g, "█"));
   expect(withBlankedMarkers(scrub(profile, input))).toBe(wanted);
   expect(withBlankedMarkers(streamed(profile, input, [1]).output)).toBe(wanted);
 });

@@ -1,6 +1,6 @@
 // The one judge of whether a named value is a secret, for text and for structured fields. The name, the syntax and the
 // value each add points or take them away, and the value is hidden if the sum is over zero.
-import { BACKSLASH, findByte, latin1, SPACE } from "../../bytes.js";
+import { BACKSLASH, latin1 } from "../../bytes.js";
 import { isGenerated, JUDGED_BYTES, KINDS, Kind, measure, type Value, type Words, wordsIn } from "./measure.js";
 import { isContainer, type Name, Strength } from "./names.js";
 import { NOISE_BITS, rarityOf } from "./rarity.js";
@@ -49,7 +49,7 @@ export const DECISIVE = -40;
 const BITS_PER_POINT = 6;
 const MAX_RARITY_POINTS = 6;
 const LEAST_KEY_BYTES = 16;
-/** More than a time and a counter have. A digest or a UUID that is mostly digits does not measure as rare. */
+/** More than a time and a counter have. */
 const LEAST_KEY_DIGITS = 24;
 /** More than a count has. */
 const LEAST_TOKEN_DIGITS = 8;
@@ -86,6 +86,9 @@ const READINGS: readonly (readonly [reason: string, points: number, any: number,
 const isData = (signs: number): boolean =>
   !(signs & NOT_DATA) && ((signs & (Literal | Variable | Query)) !== 0 || (signs & (Tight | Dense)) === Tight);
 const isCapitalized = ({ text, start }: Value): boolean => KINDS[text[start]] === Kind.Upper;
+/** A digest or a UUID that is mostly digits does not measure as rare. */
+const hasKeyDigits = ({ kinds, digits }: Value): boolean =>
+  digits >= LEAST_KEY_DIGITS && (kinds & Letter) !== 0 && !(kinds & ~(Letter | Digit | Hyphen));
 
 /** Whether a value's words read as a sentence, and not as a passphrase. */
 export function isSentence({ count, common, first, any }: Words, signs: number, value: Value): boolean {
@@ -173,8 +176,7 @@ function scoreShape(name: Name, signs: number, value: Value, reasons?: string[])
     sum += part(reasons, "a number", 6);
   else if (kinds === Digit && strength === Strength.Weak && digits >= LEAST_TOKEN_DIGITS && !isContainer(name))
     sum += part(reasons, "a long number", 8);
-  const isDigest = digits >= LEAST_KEY_DIGITS && kinds & Letter && !(kinds & ~(Letter | Digit | Hyphen));
-  if ((rarity > 1 && isLong) || isDigest) sum += part(reasons, "as long as a key", 5);
+  if ((rarity > 1 && isLong) || hasKeyDigits(value)) sum += part(reasons, "as long as a key", 5);
   return sum + part(reasons, "unlike words and code", rarity);
 }
 
@@ -183,17 +185,25 @@ export function mayBeSecret(name: Name, signs: number, value: Value): boolean {
   return (name.strength > Strength.Weak && !(signs & Prose)) || scoreShape(name, signs, value) > 0;
 }
 
-/** The first of several words, if it looks like a key. A remark may follow one, or the line if its quote is not closed. */
-function openingKey({ text, start, end, kinds }: Value): Value | undefined {
-  // Words in `\u` escapes measure as noise too.
-  if (!(kinds & Blank) || text[start] === BACKSLASH) return undefined;
-  const first = measure(text, start, findByte(text, SPACE, start, Math.min(end, start + JUDGED_BYTES)));
-  return first.end - start >= LEAST_KEY_BYTES && first.rarity >= NOISE_BITS ? first : undefined;
+/** A key may have a label before it, and after it a remark, or the rest of the line if its quote is not closed. */
+function keyAmongWords({ strength }: Name, { text, start, end, kinds }: Value): Value | undefined {
+  if (!(kinds & Blank)) return undefined;
+  const stop = Math.min(end, start + JUDGED_BYTES);
+  // Under a faint name, a label and then noise is a public key, as in `ssh-rsa AAAA…`.
+  const latestStart = strength < Strength.Weak ? start : stop - LEAST_KEY_BYTES;
+  for (let from = start, to = start; from <= latestStart; from = ++to) {
+    while (to < stop && KINDS[text[to]] !== Blank) to++;
+    // Words in `\u` escapes measure as noise too.
+    if (to - from < LEAST_KEY_BYTES || text[from] === BACKSLASH) continue;
+    const word = measure(text, from, to);
+    if (word.rarity >= NOISE_BITS || hasKeyDigits(word)) return word;
+  }
+  return undefined;
 }
 
 /** `signs` is a sum of `Sign`s. `reasons` gains the parts of the score. */
 export function judge(vocabulary: Vocabulary, name: Name, signs: number, value: Value, reasons?: string[]): boolean {
-  const key = openingKey(value);
+  const key = keyAmongWords(name, value);
   return isSecret(vocabulary, name, signs, key && isSecret(vocabulary, name, signs, key) ? key : value, reasons);
 }
 
