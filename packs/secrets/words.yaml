@@ -8,7 +8,7 @@ words:
   password: >-
     password assword passwd userpwd psw pass4symmkey cvv cvc passphrase pass_phrase passcode password{hash,plain,text} {seed,recovery,secret}_phrase
     {db,smtp,mail,email,user,admin,ftp,sql,pg,redis,mongo,rabbit,mq,ssh,sudo,become,root,default,ldap,bind,wifi,vault,store,key,auth,login,app,api,require,http,cert,database,account}_{pass,pwd,pw}
-    passwort kennwort wachtwoord contraseña contrasena senha mot_de_passe hasło haslo lösenord lösenordet salasana şifre parola пароль
+    {new,confirm,set}_pwd passwort kennwort wachtwoord contraseña contrasena senha mot_de_passe hasło haslo lösenord lösenordet salasana şifre parola пароль
     密码 密碼 口令 パスワード 비밀번호
   # What is a secret under any reading.
   secret: >-
@@ -22,7 +22,7 @@ words:
   pin: pin cpin puk otp totp {pin,one_time,verification,door,gate,alarm,keypad,access,unlock}_code
   # The value must have digits or symbols among its letters.
   weak: >-
-    token bearer jwt saml_response mnemonic jsessionid phpsessid connect_sid secret_id dockerconfigjson
+    token bearer jwt saml_response mnemonic jsessionid phpsessid connect_sid secret_id dockerconfigjson oauth_signature {valid,invalid}_token
     {min,max,has,update}_password {has,is,use,tls}_secret
   # The value must look generated.
   faint: key auth pat salt encrypt {existing,image_pull}_secret
@@ -46,7 +46,7 @@ words:
     manager management store storage service server client backend engine driver handler helper command cmd callback
     class style icon form page route template stdin fd authentication issuer audience scope claim usage used budget rate
     index position pos offset start end list map cache mount namespace region project owner role fingerprint thumbprint cert ca const t integrity digest checksum sha256 resolved
-    rotation confirm_label protected less mask spec bit byte slot sock socket
+    rotation confirm_label protected less mask spec bit byte slot sock socket mechanism alias aliases shape documentation
     {page,progress,next,prev,previous,continuation,pagination,cursor,sync,resume,cancel,cancellation,idempotency,bos,eos,pad,unk,sep,cls,mask,stop,start,end,first,last,per,max,min,num,total,input,output,prompt,completion,unexpected,design,syntax}_token
     {public,pub,publishable,site,host,gpg,cache,primary,foreign,partition,sort,row,range,object,dedup,idempotency,lock,index,map,group,project,issue,socket,page,next,start,last,hot,unique,translation}_key
     {fastcgi,uwsgi,grpc,render,debug,first,second,boarding}_pass public_key_token no_password {recv,send,receive,list}_key
@@ -63,6 +63,7 @@ words:
     value val data result res response input arg args argv param params hash hashed options opts opt config conf cfg settings
     env environ process os req request props state ctx context var vars local module exports form body payload kwargs fields field
     database schema type get read parsed entry item row record match parts info url uri ref ptr tmp buf key keys user account client
+    content output stdin stdout elem element
 
   # The words of sentences, and of what programs say of a secret.
   prose: >-

@@ -70,6 +70,12 @@ export function isLinePrefix(text: Uint8Array, lineStart: number, at: number): b
   return /^[ \t]*$/.test(line.slice(listedLength(line)));
 }
 
+/** Where the prefixes of a whole line end, with the blanks after them. */
+export function endOfPrefix(text: Uint8Array, lineStart: number, lineEnd: number): number {
+  const line = `${headOf(text, lineStart, lineEnd)} `;
+  return lineStart + line.length - line.slice(listedLength(line)).trimStart().length;
+}
+
 /** Whether a line's text that starts here is that of a new item in a YAML list. */
 export function followsDash(text: Uint8Array, at: number): boolean {
   return at >= 2 && latin1(text, at - 2, at) === "- ";

@@ -42,6 +42,7 @@ test("any mix of names, gaps and values gives the same result however it is cut"
       "\t",
       ") FROM stdin;\n",
       "login",
+      ...[" or ", " || ", " + ", " ? ", "f(", "::", "&x=", "#k^Z$", "0x1f", "INFO ", " default=", "<b>"],
       expandSamples("{{A300}}"),
     ],
   );
@@ -56,6 +57,10 @@ test("any mix of names, gaps and values gives the same result however it is cut"
     "Cookie",
     "login",
     "key",
+    "password = ",
+    'token: "Qm7Zt2Lw9Xc4Vb8N"',
+    "setHeader('Cookie', ",
+    "'--token',",
   );
   fc.assert(
     fc.property(name, fc.array(piece, { maxLength: 14, size: "max" }), sizes, (first, pieces, cuts) => {

@@ -5,7 +5,7 @@ import { bytesOf, END, IN_LINE, QUOTES } from "./cursor.js";
 import type { Collection, Entry, Rest, Task } from "./entry.js";
 import { isSentence, Sign } from "./judge.js";
 import { JUDGED_BYTES, Kind, measure, wordsIn } from "./measure.js";
-import { isContainer, type Name, Strength, speaksForItself } from "./names.js";
+import { isContainer, type Name, rateName, Strength, speaksForItself } from "./names.js";
 import { phrases, sees, skip, skipTo } from "./phrases.js";
 import { readValue } from "./values.js";
 
@@ -16,7 +16,11 @@ const LINE_END = "‹| ›‹|# …›\n";
 const NEXT_LINE = phrases(LINE_END);
 const ANCHOR = phrases("&A‹|N› ^S|!!W ^S|&‹L|L-L|L-L-L›‹|0›^\n");
 /** Outside JSON, a bracket may as well open a template or a generated value. */
-const BRACKET = phrases("‹[|{|(›^‹ |\n›|‹[|{›^'II|[^{'|[^I‹, |]B›|{^N: ");
+const BRACKET = phrases(
+  "‹[|{|(›^‹ |\n›|‹[|{›^'II|[^{'|[^I‹, |]B›|{^N: |‹|[]byte|[0]byte|new byte[]|new byte[] ›{^‹0x|\n›",
+);
+/** A key may be written as its bytes. */
+const BYTE = phrases("0x‹0|0A|A|A0|AA›B");
 const JSON_BRACKET = phrases("{|[^‹I|'| |\n|[|{›");
 const CLOSING_BRACKET = phrases("]|}|)");
 const BLOCK = phrases(`‹¦|>›‹|-|+|0›${LINE_END}|‹'''|<<W|<<-W|<<~W|<<'W'|<<-'W'›${LINE_END}`);
@@ -37,7 +41,16 @@ export function collect(entry: Entry, textStart: number, depth: number, block?: 
   const start = entry.runStart(Math.max(textStart, entry.floor), OPENS_NAME);
   const model = modelOf(entry.text, Math.min(entry.lineStart(Math.max(textStart, start)), start), start);
   const kind = depth > 0 ? "item" : "line";
-  return { kind, escaping: entry.escaping(), name: entry.name, model, depth, left: PATIENCE, block };
+  return {
+    kind,
+    escaping: entry.escaping(),
+    name: entry.name,
+    model,
+    depth,
+    left: PATIENCE,
+    block,
+    harmlessFrom: undefined,
+  };
 }
 
 /** If no value but a collection starts here, returns the task that reads it. */
@@ -78,7 +91,7 @@ export function readLine(entry: Entry, task: Collection): Task | undefined {
   if (block !== undefined)
     return (block === "" ? line.indent <= 0 : entry.holds(block)) ? undefined : readText(entry, task);
   const isListed = line.indent === 0 && (sees(entry, DASH) || (left === PATIENCE && QUOTES[entry.peek()]));
-  return depth > 0 || line.indent > 0 || isListed ? readItem(entry, task) : undefined;
+  return depth > 0 || line.indent > 0 || isListed ? readItem(entry, task, line.indent) : undefined;
 }
 
 function readText(entry: Entry, task: Collection): Task | undefined {
@@ -90,29 +103,50 @@ function readText(entry: Entry, task: Collection): Task | undefined {
   return then(entry, task, "item", 0, entry.reportFrom(start, "line"));
 }
 
+const weakened = (name: Name, strength: Strength): Name => ({
+  ...name,
+  strength: Math.min(name.strength, strength) as Strength,
+  lists: 0,
+});
+
 /** Skips a member's key, and returns the name that its value is judged under. A sensitive key has a cue of its own. */
 function skipKey(entry: Entry, name: Name): Name | undefined {
   const { at } = entry;
   const isValue = sees(entry, VALUE_KEY);
   if (!skip(entry, KEY) || isValue) return name;
   if (!isContainer(name) || speaksForItself(entry.credentials.vocabulary, entry.text, at, entry.at)) return undefined;
-  const strength = name.strength === Strength.Password ? Strength.Ambiguous : Math.min(name.strength, Strength.Weak);
-  return { ...name, strength: strength as Strength, lists: 0 };
+  return weakened(name, name.strength === Strength.Password ? Strength.Ambiguous : Strength.Weak);
 }
 
-export function readItem(entry: Entry, task: Collection): Task | undefined {
+/** `indent` is that of the line, if the item opens one. */
+export function readItem(entry: Entry, task: Collection, indent = 0): Task | undefined {
   const { depth } = task;
   entry.skipAll(BETWEEN_ITEMS);
   if (skip(entry, NEXT_LINE)) return then(entry, task, "line", depth);
   if (task.block !== undefined || entry.peek() === END) return undefined;
   if (depth > 0 && skip(entry, CLOSING_BRACKET)) return depth > 1 ? then(entry, task, "item", depth - 1) : undefined;
   entry.holdHere();
+  const { at: itemStart } = entry;
   if (depth === 0) skip(entry, DASH);
+  const { at: keyStart } = entry;
   const name = skipKey(entry, task.name);
+  if (entry.at === keyStart) {
+    const isBelowHarmless = (depth || indent) >= (task.harmlessFrom ?? Infinity);
+    return readItemValue(entry, task, isBelowHarmless ? weakened(task.name, Strength.Weak) : name);
+  }
+  const key = rateName(entry.credentials.vocabulary, entry.text, keyStart, entry.at);
+  const below = depth > 0 ? depth + 1 : indent + keyStart - itemStart;
+  const harmlessFrom = !name && key?.strength === Strength.Harmless ? below : undefined;
+  return readItemValue(entry, { ...task, harmlessFrom }, name);
+}
+
+function readItemValue(entry: Entry, task: Collection, name: Name | undefined): Task | undefined {
+  const { depth } = task;
   if (skip(entry, depth > 0 ? JSON_BRACKET : BRACKET)) return then(entry, task, "item", depth + 1);
   if (depth > 0 && !sees(entry, ITEM)) return undefined;
   [entry.name, entry.form] = name ? [name, "assignment"] : [{ ...task.name, lists: 0 }, -1];
   entry.delimiter = depth > 0 ? COMMA : END;
+  if (sees(entry, BYTE)) entry.signs |= Sign.Literal;
   const start = entry.at;
   const rest = readValue(entry);
   // Of a long value that stays, the end is not known.

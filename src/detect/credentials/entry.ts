@@ -8,7 +8,7 @@ import { type Name, Strength } from "./names.js";
 import { FOLDED, SEPARATOR } from "./vocabulary.js";
 
 /** What a step leaves for a later one. Plain data, since a stream's state travels between threads. */
-export type Task = Collection | Column | Nearby | Rest;
+export type Task = Collection | Column | Joined | Nearby | Rest;
 
 /** More words after a secret that was found near a name, or more lines below one. */
 export interface Nearby {
@@ -17,6 +17,14 @@ export interface Nearby {
   readonly name: Name;
   readonly form: Form | number;
   readonly isCall: boolean;
+}
+
+/** The next string of a value that is written as several. */
+export interface Joined {
+  readonly kind: "joined";
+  readonly escaping: Escaping;
+  readonly name: Name;
+  readonly form: Form | number;
 }
 
 /** The cells below a name in a table's header. */
@@ -43,6 +51,8 @@ export interface Collection {
   readonly left: number;
   /** For lines that are all value: what the line after them opens with, or nothing if that is indented less. */
   readonly block: string | undefined;
+  /** The depth or the indent from which items belong to a harmless key, as the names under a schema's `required` do. */
+  readonly harmlessFrom: number | undefined;
 }
 
 /** The remainder of a hidden value that is too long to judge whole. */

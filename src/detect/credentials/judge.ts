@@ -1,10 +1,22 @@
 // The one judge of whether a named value is a secret, for text and for structured fields. The name, the syntax and the
 // value each add points or take them away, and the value is hidden if the sum is over zero.
-import { BACKSLASH, latin1 } from "../../bytes.js";
-import { isGenerated, JUDGED_BYTES, KINDS, Kind, measure, type Value, type Words, wordsIn } from "./measure.js";
+import { latin1 } from "../../bytes.js";
+import {
+  hasKeyDigits,
+  isGenerated,
+  isNoise,
+  JUDGED_BYTES,
+  KINDS,
+  Kind,
+  keyWithin,
+  LEAST_KEY_BYTES,
+  type Value,
+  type Words,
+  wordsIn,
+} from "./measure.js";
 import { isContainer, type Name, Strength } from "./names.js";
 import { NOISE_BITS, rarityOf } from "./rarity.js";
-import { isPlaceholder, opensWithSigns, SHAPES } from "./stand-ins.js";
+import { isChosen, isPlaceholder, opensWithSigns, SHAPES } from "./stand-ins.js";
 import { ADDED, SENSITIVE, type Vocabulary, WORD_LISTS } from "./vocabulary.js";
 
 /** What the syntax around a value may show, with its words in `rules explain` and its points. */
@@ -24,6 +36,7 @@ const SIGNS = {
   Prose: ["prose", -6],
   Call: ["part of a call", -7],
   Statement: ["a statement", -7],
+  Operand: ["after an operator", 0],
   Echo: ["it repeats the name", -30],
 } as const;
 const SIGN_POINTS = Object.values(SIGNS);
@@ -48,9 +61,6 @@ const NAMES = [
 export const DECISIVE = -40;
 const BITS_PER_POINT = 6;
 const MAX_RARITY_POINTS = 6;
-const LEAST_KEY_BYTES = 16;
-/** More than a time and a counter have. */
-const LEAST_KEY_DIGITS = 24;
 /** More than a count has. */
 const LEAST_TOKEN_DIGITS = 8;
 /** An expression opens with words, however odd its arguments are. */
@@ -59,22 +69,29 @@ const { code, message, harmless, pin } = WORD_LISTS;
 const { Letter, Digit, Blank, Joiner, Hyphen, Symbolic, Markup, Foreign } = Kind;
 
 /** What `factsOf` may find, as bits beside the signs. */
-const FACTS = Array.from({ length: 12 }, (_, bit) => 1 << (SIGN_POINTS.length + bit));
-const [Always, Rare, OpensRare, Pin, Doubtful, LoneKey, OpensCode, Identifier, Term, Common, Sentence, Message] = FACTS;
+const FACTS = Array.from({ length: 15 }, (_, bit) => 1 << (SIGN_POINTS.length + bit));
+const [Always, Rare, OpensRare, Noise, HoldsKey, Chosen, Pin, Doubtful, ...OTHER_FACTS] = FACTS;
+const [LoneKey, OpensCode, Identifier, Term, Common, Sentence, Message] = OTHER_FACTS;
+/** A password may by chance open as code does. So no such reading counts against one that shows how it was made. */
+const MADE = Noise | HoldsKey | Chosen;
 
 /** What a value's reading takes away: if it has any of some signs and facts, none of some others, and a shape. */
 const READINGS: readonly (readonly [reason: string, points: number, any: number, none: number, shape?: RegExp])[] = [
   ["a label or a message", DECISIVE, Message, 0, /^[^=]*$/],
   ["a name", DECISIVE, Term, Variable],
-  ["an expression", DECISIVE, OpensCode, Literal, SHAPES.member],
-  ["an expression", DECISIVE, Always, Literal | OpensRare, SHAPES.expression],
-  ["minified code", DECISIVE, Dense, Literal, SHAPES.minified],
-  ["a constant", DECISIVE, NOT_DATA | WordsFollow, Literal, SHAPES.constant],
-  ["a type or a pattern", DECISIVE, Always, 0, SHAPES.typeOrPattern],
+  ["an expression", DECISIVE, OpensCode, Literal | MADE, SHAPES.member],
+  ["an expression", DECISIVE, Always, Literal | OpensRare, SHAPES.callWithString],
+  ["an expression", DECISIVE, Always, Literal | OpensRare | Noise | Chosen, SHAPES.expression],
+  ["minified code", DECISIVE, Dense, Literal | HoldsKey, SHAPES.logic],
+  ["minified code", DECISIVE, Dense, Literal | MADE, SHAPES.minified],
+  ["a constant", DECISIVE, NOT_DATA | WordsFollow, Literal | MADE, SHAPES.constant],
+  ["a type or a pattern", DECISIVE, Always, HoldsKey, SHAPES.typeOrPattern],
+  ["a list of choices", DECISIVE, Always, MADE, SHAPES.choices],
   ["a ruled line, or a mask", DECISIVE, Always, 0, SHAPES.ruled],
-  ["a version", DECISIVE, Always, 0, SHAPES.version],
+  ["a version", DECISIVE, Always, HoldsKey, SHAPES.version],
   ["a quantity or a standard", -16, Always, Pin, SHAPES.quantity],
   ["an id", -9, LoneKey, Query, SHAPES.id],
+  ["a public key", -9, LoneKey, Query, SHAPES.publicKey],
   ["an alphabet", -16, Doubtful, 0, /XYZabcdefgh|xyzABCDEFGH/],
   ["the words of a variable", -7, Identifier, Rare],
   ["common words", -6, Common | Sentence, Rare | Identifier],
@@ -86,12 +103,10 @@ const READINGS: readonly (readonly [reason: string, points: number, any: number,
 const isData = (signs: number): boolean =>
   !(signs & NOT_DATA) && ((signs & (Literal | Variable | Query)) !== 0 || (signs & (Tight | Dense)) === Tight);
 const isCapitalized = ({ text, start }: Value): boolean => KINDS[text[start]] === Kind.Upper;
-/** A digest or a UUID that is mostly digits does not measure as rare. */
-const hasKeyDigits = ({ kinds, digits }: Value): boolean =>
-  digits >= LEAST_KEY_DIGITS && (kinds & Letter) !== 0 && !(kinds & ~(Letter | Digit | Hyphen));
 
 /** Whether a value's words read as a sentence, and not as a passphrase. */
 export function isSentence({ count, common, first, any }: Words, signs: number, value: Value): boolean {
+  if (value.rarity >= NOISE_BITS) return false;
   const isTopical = (any & (SENSITIVE | message | harmless)) !== 0;
   if (value.text[value.end - 1] === 0x2e || first & (code | harmless)) return true;
   if (isCapitalized(value)) return isTopical || common > 0;
@@ -99,8 +114,9 @@ export function isSentence({ count, common, first, any }: Words, signs: number, 
 }
 
 function isIdentifier({ count, any, whole }: Words, signs: number, { kinds }: Value, written: string): boolean {
+  const isDoubtful = signs & Doubtful;
   const amongCode = signs & (Sign.Statement | Indented | Dense) || (signs & WordsFollow && !(kinds & Digit));
-  if (signs & (Literal | Variable | Query | Argument) && !(signs & NOT_DATA)) return false;
+  if (signs & (Variable | Query | Argument | (isDoubtful ? 0 : Literal)) && !(signs & NOT_DATA)) return false;
   // `password: secret` is how the weakest passwords look.
   if (amongCode ? SHAPES.numbered.test(written) : kinds & Digit || /^(?:secret|password)$/.test(written)) return false;
   const hasItsWords = (any | whole) & (code | SENSITIVE) || (signs & Indented && (count > 1 || written.length < 6));
@@ -116,9 +132,12 @@ function factsOf({ strength, vague }: Name, signs: number, value: Value, words: 
   if (strength <= Strength.Weak || (signs & Sign.Call && (vague || signs & WordsFollow))) facts |= Doubtful;
   if (rarity >= NOISE_BITS) facts |= Rare;
   if (rarityOf(text, start, Math.min(end, start + CALLEE_BYTES)) >= NOISE_BITS) facts |= OpensRare;
+  if (isNoise(value)) facts |= Noise;
+  if (keyWithin(value, ~(Letter | Digit))) facts |= HoldsKey;
+  if (isChosen(written)) facts |= Chosen;
   if (kinds === Digit && strength === Strength.Password && !(signs & (NOT_DATA | WordsFollow))) facts |= Pin;
   if (first & code) facts |= OpensCode;
-  if (isIdentifier(words, signs, value, written)) facts |= Identifier;
+  if (isIdentifier(words, facts, value, written)) facts |= Identifier;
   if (whole & SENSITIVE && (count !== 1 || isLabel) && !(kinds & Symbolic && signs & Literal)) facts |= Term;
   if (
     count > 0 &&
@@ -146,6 +165,7 @@ function scoreShape(name: Name, signs: number, value: Value, reasons?: string[])
   const { start, end, kinds, digits } = value;
   const { strength, lists, vague } = name;
   if (end - start < NAMES[strength][2]) return part(reasons, "too short", DECISIVE);
+  if (signs & Sign.Operand && !isNoise(value)) return part(reasons, "an operand", DECISIVE);
   let sum = part(reasons, NAMES[strength][0], NAMES[strength][1]);
   if (lists & ADDED) sum += part(reasons, "added by the policy", 2);
   else if (vague || isContainer(name)) sum += part(reasons, "a plural, or a later word that no list has", -2);
@@ -160,6 +180,7 @@ function scoreShape(name: Name, signs: number, value: Value, reasons?: string[])
   if (kinds & Blank) return sum;
 
   const rarity = Math.max(Math.min(Math.round(value.rarity / BITS_PER_POINT), MAX_RARITY_POINTS), 0);
+  const isDoubtful = strength === Strength.Weak || strength === Strength.Ambiguous;
   const isLong = end - start >= LEAST_KEY_BYTES;
   if (
     kinds & (Letter | Foreign) &&
@@ -174,7 +195,7 @@ function scoreShape(name: Name, signs: number, value: Value, reasons?: string[])
   } else if (!(kinds & ~Letter) && value.rarity >= NOISE_BITS) sum += part(reasons, "letters that spell nothing", 4);
   if (kinds === Digit && (signs & Prose || lists & pin || (signs & WordsFollow && strength >= Strength.Secret)))
     sum += part(reasons, "a number", 6);
-  else if (kinds === Digit && strength === Strength.Weak && digits >= LEAST_TOKEN_DIGITS && !isContainer(name))
+  else if (kinds === Digit && isDoubtful && digits >= LEAST_TOKEN_DIGITS && !isContainer(name))
     sum += part(reasons, "a long number", 8);
   if ((rarity > 1 && isLong) || hasKeyDigits(value)) sum += part(reasons, "as long as a key", 5);
   return sum + part(reasons, "unlike words and code", rarity);
@@ -186,24 +207,14 @@ export function mayBeSecret(name: Name, signs: number, value: Value): boolean {
 }
 
 /** A key may have a label before it, and after it a remark, or the rest of the line if its quote is not closed. */
-function keyAmongWords({ strength }: Name, { text, start, end, kinds }: Value): Value | undefined {
-  if (!(kinds & Blank)) return undefined;
-  const stop = Math.min(end, start + JUDGED_BYTES);
-  // Under a faint name, a label and then noise is a public key, as in `ssh-rsa AAAA…`.
-  const latestStart = strength < Strength.Weak ? start : stop - LEAST_KEY_BYTES;
-  for (let from = start, to = start; from <= latestStart; from = ++to) {
-    while (to < stop && KINDS[text[to]] !== Blank) to++;
-    // Words in `\u` escapes measure as noise too.
-    if (to - from < LEAST_KEY_BYTES || text[from] === BACKSLASH) continue;
-    const word = measure(text, from, to);
-    if (word.rarity >= NOISE_BITS || hasKeyDigits(word)) return word;
-  }
-  return undefined;
+function keyAmongWords(value: Value): Value | undefined {
+  const key = value.kinds & Blank ? keyWithin(value, Blank) : undefined;
+  return key && SHAPES.publicKey.test(latin1(value.text, value.start, key.end)) ? undefined : key;
 }
 
 /** `signs` is a sum of `Sign`s. `reasons` gains the parts of the score. */
 export function judge(vocabulary: Vocabulary, name: Name, signs: number, value: Value, reasons?: string[]): boolean {
-  const key = keyAmongWords(name, value);
+  const key = keyAmongWords(value);
   return isSecret(vocabulary, name, signs, key && isSecret(vocabulary, name, signs, key) ? key : value, reasons);
 }
 
@@ -218,9 +229,10 @@ function isSecret(vocabulary: Vocabulary, name: Name, signs: number, value: Valu
   const written = latin1(text, start, Math.min(end, start + JUDGED_BYTES));
   if (isStrongData && opensWithSigns(written)) return sum > 0;
   const words = wordsIn(vocabulary, value);
-  // In a record a slot must name what it stands for, since `$ecret` and `@Welcome@` are passwords there.
+  // In a record a slot must name what it stands for, since `$ecret` and `@Welcome@` are passwords there. So is `<Otter42>` anywhere.
   const isStrict =
-    signs & Member && signs & Literal && !((words.any | words.whole) & (SENSITIVE | code | message | harmless));
+    ((signs & Member && signs & Literal) || isChosen(written)) &&
+    !((words.any | words.whole) & (SENSITIVE | code | message | harmless));
   if (isPlaceholder(written, value.rarity, !isStrict))
     return sum + part(reasons, "a placeholder or a reference", DECISIVE) > 0;
   const facts = factsOf(name, signs, value, words, written);

@@ -5,6 +5,7 @@ import { anyOf } from "../validator.js";
 import { isPlainWord, Kind, type Value, wordsIn } from "./measure.js";
 import { type Name, Strength } from "./names.js";
 import { MEASURED_BYTES, NOISE_BITS } from "./rarity.js";
+import { STANDARD } from "./stand-ins.js";
 import { SENSITIVE, type Vocabulary, WORD_LISTS } from "./vocabulary.js";
 
 /** From the least telling: among other words, in quotes or last in its line, all of a line or an argument, after a colon, and after `is`. */
@@ -20,11 +21,9 @@ const OTHER_THING = anyOf(
   /[^\w!@#$%^&*+?=.~\x80-\xff-]|^[-$%&#@.~+]|(?:%|\$\d?)$|@.*\.|^[\w.-]+=[^=]|\.[a-z]|\..*\.|%[\dA-F]{2}|&\w+=/,
   /[a-z]V\d$|\dT\d\d|[a-z][23]D$|^0x|^RFC|^[\da-f]+$(?<=[a-f].*)|^1[Pp]assword|^[A-Z]{2,}-\d+$/,
 );
-const STANDARD =
-  /(?:base|sha|md|aes|rsa|utf|int|float|win|windows|auth|pkcs|kdf|argon|ipv|tlsv?|sslv?|http|rfc|iso|wpa|krb|socks|chacha|poly|\bed|fido|\bec|\bx|sqlite|html|web|log|neo|\bs|\bk|\bi|\bh)[-#]?\d{1,5}(?![\d!@#$])(?<=\D(?:[1-8]|1[0-268]|32|64|128|256|264|384|509|512|20|1305|25519|8601))/i;
 /** How the words that say something of a password open and end, in the languages of the copulas. */
 const PREDICATE =
-  /(?:un|in|on|nie|ge|ab|ver|er|re[qcj]|[ck]orr|ob[lr]|dem|exp|some|any|every|no)|.*(?:ed|ing|ly|ble|al|ive|[ae]nt|ous|less|ful|[oae]ry|ic|est|[ktsd]en|[ntgkh]er|lar|ady|ault|ever|ure|ate|que|[st]ion|ity|[ae]nce|igt?|lich|sch|iert|[aiu][dt][ao]|ri[ao]|ire|\xc3\xa9e?)s?$/;
+  /(?:un|in|on|nie|ge|ab|ver|er|re[qcj]|[ck]orr|ob[lr]|dem|exp|some|any|every|no)|.*(?:ed|ing|ly|ble|al|ive|[ae]nt|ous|less|ful|[oae]ry|ic|est|[ktsd]en|[ntgkh]er|lar|ady|ault|ever|ure|ate|que|[st]ion|ity|[ae]nce|igt?|lich|sch|iert|[aiu][dt][ao]|ri[ao]|ire|mente|\xc3\xa9e?)s?$/;
 
 /** The least place for a shape: near a password's name, near a secret's, and near any other cue. */
 type Places = readonly [password: Place, secret: Place, other: Place];

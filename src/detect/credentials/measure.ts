@@ -1,4 +1,5 @@
 // What the judge measures of a value: its kinds of character, its rarity, and its words.
+import { BACKSLASH } from "../../bytes.js";
 import { endBeforePlaceholder } from "../../decode/placeholder-shape.js";
 import { startsWord } from "./names.js";
 import { MEASURED_BYTES, NOISE_BITS, rarityOf } from "./rarity.js";
@@ -10,6 +11,13 @@ export const JUDGED_BYTES = 256;
 /** Noise in small letters alone costs about this much less a letter than other noise. Only a long run can show it. */
 const SMALL_LETTER_BITS = 1;
 const LEAST_RUN_BYTES = 12;
+/** Minified code stays under this, and 99 in 100 generated passwords are over it. */
+const NOISE_BITS_PER_BYTE = 2;
+export const LEAST_KEY_BYTES = 16;
+/** More than a time and a counter have. */
+const LEAST_KEY_DIGITS = 24;
+/** Of the runs of digits in a key, which a name has few of. */
+const LEAST_KEY_NUMBERS = 2;
 
 const PATTERNS = [/[a-z]/, /[A-Z]/, /\d/, /[ \t]/, /[._]/, /[-/]/, /[!@#$%^&*+=~?]/, /[()[\]{}<>|\\:;,"'`]/, /./s];
 const [Lower, Upper, Digit, Blank, Joiner, Hyphen, Symbolic, Markup, Foreign] = PATTERNS.map((_, bit) => 1 << bit);
@@ -28,6 +36,8 @@ export interface Value {
   readonly end: number;
   readonly kinds: number;
   readonly digits: number;
+  /** How many runs of digits a letter follows. */
+  readonly numbers: number;
   readonly rarity: number;
 }
 
@@ -45,14 +55,17 @@ export function measure(text: Uint8Array, start: number, end: number): Value {
   const ownEnd = endBeforePlaceholder(text, start, end);
   let kinds = ownEnd < end ? Markup : 0;
   let digits = 0;
+  let numbers = 0;
   for (let at = start, stop = Math.min(ownEnd, start + MEASURED_BYTES); at < stop; at++) {
     const kind = KINDS[text[at]];
     kinds |= kind;
-    if (kind === Digit) digits++;
+    if (kind !== Digit) continue;
+    digits++;
+    if (at + 1 < stop && KINDS[text[at + 1]] & Letter) numbers++;
   }
   const length = Math.min(end - start, MEASURED_BYTES);
   const allowance = kinds === Lower && length >= LEAST_RUN_BYTES ? length * SMALL_LETTER_BITS : 0;
-  return { text, start, end, kinds, digits, rarity: rarityOf(text, start, ownEnd) + allowance };
+  return { text, start, end, kinds, digits, numbers, rarity: rarityOf(text, start, ownEnd) + allowance };
 }
 
 /** Letters that read as a word, or as several joined. */
@@ -64,6 +77,31 @@ export function isPlainWord({ kinds, rarity }: Value): boolean {
 export function isGenerated({ kinds, rarity, start, end }: Value): boolean {
   const least = Math.max(NOISE_BITS, Math.min(2 * (end - start), MEASURED_BYTES));
   return (kinds & ~Letter) === Digit && kinds !== Digit && rarity >= least;
+}
+
+/** Too rare for its length to be code, whatever its characters are. */
+export function isNoise({ rarity, start, end }: Value): boolean {
+  return rarity >= Math.max(NOISE_BITS, NOISE_BITS_PER_BYTE * Math.min(end - start, MEASURED_BYTES));
+}
+
+/** A digest, a UUID or a key in one case, which may not measure as rare if it is mostly digits. */
+export function hasKeyDigits({ kinds, digits, numbers, start, end }: Value): boolean {
+  if (!(kinds & Letter) || kinds & ~(Letter | Digit | Hyphen) || end - start < LEAST_KEY_BYTES) return false;
+  const isOneRun = !(kinds & Hyphen) && (kinds & Letter) !== Letter;
+  return digits >= LEAST_KEY_DIGITS || (isOneRun && numbers >= LEAST_KEY_NUMBERS);
+}
+
+/** The first part of a value that looks like a key, where these kinds of character stand between the parts. */
+export function keyWithin({ text, start, end }: Value, between: number): Value | undefined {
+  const stop = Math.min(end, start + JUDGED_BYTES);
+  for (let from = start, to = start; from <= stop - LEAST_KEY_BYTES; from = ++to) {
+    while (to < stop && !(KINDS[text[to]] & between)) to++;
+    // Words in `\u` escapes measure as noise too.
+    if (to - from < LEAST_KEY_BYTES || text[from] === BACKSLASH) continue;
+    const part = measure(text, from, to);
+    if (part.rarity >= NOISE_BITS || hasKeyDigits(part)) return part;
+  }
+  return undefined;
 }
 
 export function wordsIn(vocabulary: Vocabulary, { text, start, end }: Value): Words {

@@ -5,6 +5,7 @@ import { collect, openCollection } from "./collections.js";
 import type { Form } from "./compile.js";
 import { BLANKS, bytesOf, IN_NAME, QUOTES } from "./cursor.js";
 import type { Entry, Rest, Task } from "./entry.js";
+import { joinNext, readExpression } from "./expressions.js";
 import { Sign } from "./judge.js";
 import { isPlainWord, measure } from "./measure.js";
 import { type Name, rateName, Strength } from "./names.js";
@@ -23,6 +24,8 @@ const QUALIFIER_BYTES = 16;
 /** How far after a pair's name its value may be. */
 const MAX_PAIR_BYTES = 200;
 const MAX_PAIR_LINES = 4;
+/** Of a label before a key, as in `token: v2 …`. */
+const MAX_LABEL_BYTES = 5;
 const PART_HEADER_BYTES = 'Content-Disposition: form-data; name="'.length;
 
 const WORDS = bytesOf(/[\w -]/);
@@ -45,7 +48,6 @@ const MEMBER_OR_END = phrases(
 );
 /** How a script answers a prompt: `expect "Password:"`, and then `send "x\r"`. */
 const ANSWER = phrases(":‹| ›'‹|)›‹| |;›‹|{›‹|\n›‹| ›‹|L.›send‹|line›‹ | -- |(›^'");
-const CHANGE = phrases(" -> ");
 
 /** Rates the name that ends at the cursor, and sets where it starts. */
 function rate(entry: Entry): Name | undefined {
@@ -122,16 +124,31 @@ function startOfNearby(entry: Entry, anchor: number): number {
   const { judged, form, signs, text } = entry;
   if (judged?.secret || endsEncodedLine(entry)) return -1;
   if (!judged || form === "prose" || signs & Sign.Call) return anchor;
-  return isPlainWord(measure(text, judged.start, judged.end)) ? judged.end : -1;
+  const isLabel = judged.end - judged.start <= MAX_LABEL_BYTES && !(signs & (Sign.Tight | Sign.Literal));
+  return isLabel || isPlainWord(measure(text, judged.start, judged.end)) ? judged.end : -1;
+}
+
+/** A value that was let through may be code that holds a secret. */
+function readInCode(entry: Entry, start: number): Task | undefined {
+  const { starved, hold } = entry;
+  [entry.at, entry.form, entry.starved] = [start, "call", false];
+  const next = readExpression(entry);
+  if (starved) entry.hold = Math.min(entry.hold, hold);
+  entry.starved ||= starved;
+  return entry.starved ? undefined : next;
 }
 
 /** Where no way gives a value, the name may be a prompt, head a column, or stand near its value. */
 function readAround(entry: Entry, anchor: number): Task | undefined {
-  const { name, starved, hold } = entry;
+  const { name, judged } = entry;
   const from = startOfNearby(entry, anchor);
   const isClear = name.strength >= Strength.Weak;
-  entry.starved = false;
+  const mayBeCode = isClear && judged && !judged.secret && entry.form !== "prose" && !(entry.signs & Sign.Literal);
   entry.quote = 0;
+  const inCode = mayBeCode ? readInCode(entry, judged.start) : undefined;
+  if (inCode) return inCode;
+  const { starved, hold } = entry;
+  entry.starved = false;
   entry.at = anchor;
   if (isClear && !entry.judged?.secret && skipToAnswer(entry)) {
     const rest = readAnswer(entry);
@@ -190,6 +207,10 @@ function skipToValueMember(entry: Entry): boolean {
   return false;
 }
 
+/** As in `setHeader("Set-Cookie", [`. */
+const setsList = (entry: Entry): boolean =>
+  entry.signs === Sign.Quoted && entry.holds(",", entry.anchor) && entry.holds("[");
+
 function readWay(entry: Entry, way: Way, fitted: Uint8Array): Task | undefined {
   const { kind, signs } = way;
   entry.signs = signs;
@@ -207,7 +228,9 @@ function readWay(entry: Entry, way: Way, fitted: Uint8Array): Task | undefined {
     default:
       entry.form = kind;
       entry.skipAll(BLANKS);
-      return kind === "element" ? readElement(entry) : readValue(entry);
+      if (kind === "element") return readElement(entry);
+      entry.holdHere();
+      return (setsList(entry) ? openCollection(entry) : undefined) ?? readValue(entry);
   }
 }
 
@@ -229,9 +252,7 @@ function readAssigned(entry: Entry, { kind, signs, delimiter }: Way, fitted: Uin
   entry.holdHere();
   const isString = QUOTES[entry.peek()];
   const next = openCollection(entry) ?? readValue(entry);
-  // Terraform plans a change as `"old" -> "new"`.
-  const isChange = !next && isString && entry.judged && skip(entry, CHANGE);
-  return isChange ? { ...collect(entry, entry.nameStart, 1), left: 1 } : next;
+  return next ?? (isString && entry.judged ? joinNext(entry) : undefined);
 }
 
 /** Stars are never held back, so that a live terminal keeps up. After many, a few characters are what a mask shows. */

@@ -99,7 +99,7 @@ export function rateName(
       if (found & LISTED && isLast) detector = vocabulary.detectors.get(node);
       // `admin_password` does not end with the weaker `min_password`.
       const mayGlue = lists === 0 ? SENSITIVE : password | secret;
-      const isGlued = found & ADDED || (found & mayGlue && wordEnd - at >= LEAST_GLUED_BYTES);
+      const isGlued = found & ADDED || (found & mayGlue && at >= start && wordEnd - at >= LEAST_GLUED_BYTES);
       if (!(found & (SENSITIVE | ADDED | harmless | neutral))) continue;
       if (!(isGlued || at === from || startsWord(text, at, end))) continue;
       // `existing_secret` ends with a sensitive key, but is a longer entry.

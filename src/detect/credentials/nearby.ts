@@ -1,7 +1,7 @@
 // Running text in any language, a program's own syntax, and the arguments of calls. Nothing says where the value is, so
 // the words after the cue are looked at one by one, and then a lone word on the line below. likeness.ts picks among them.
 import { COLON, SPACE } from "../../bytes.js";
-import { isLinePrefix } from "../../decode/line-prefixes.js";
+import { endOfPrefix } from "../../decode/line-prefixes.js";
 import { endBeforePlaceholder } from "../../decode/placeholder-shape.js";
 import { bytesOf, IN_LINE, QUOTES } from "./cursor.js";
 import { ARGUMENT, type Entry, type Nearby, type Task } from "./entry.js";
@@ -9,6 +9,7 @@ import { Sign } from "./judge.js";
 import { leastPlaceOf, mayBeLikely, Place } from "./likeness.js";
 import { JUDGED_BYTES, KINDS, Kind, measure, type Value } from "./measure.js";
 import { type Name, Strength } from "./names.js";
+import { MARKER } from "./noise.js";
 import { phrases, sees, skip } from "./phrases.js";
 import { trim } from "./unquoted.js";
 import { readValue } from "./values.js";
@@ -42,7 +43,6 @@ const LAST_IN_LINE = phrases(" W‹| ›E");
 const LAST_IN_CLAUSE = phrases(" W‹,|.|E›");
 const BEFORE_STRING = phrases(" ^'‹W|0›‹|N›‹ |'›");
 const OPENING = phrases("‹|,|:|}› |\t|‹|:|?›‹| ›E|(|' ");
-const MARKER = phrases("[redacted:|N***");
 const NEXT_LINE = phrases("\n");
 const LINE_END = phrases("‹|'|**›‹| ›E");
 
@@ -93,8 +93,16 @@ function hides(entry: Entry, start: number, place: Place): boolean {
 }
 
 /** After a secret there may be another. */
-function goOn(entry: Entry, kind: Nearby["kind"], isCall: boolean): Nearby {
+export function goOn(entry: Entry, kind: Nearby["kind"], isCall: boolean): Nearby {
   return { kind, escaping: entry.escaping(), name: entry.name, form: entry.form, isCall };
+}
+
+/** The cursor is after a string's opening quote. If all of the string is a secret, returns the task for the next ones. */
+export function readArgumentString(entry: Entry): Nearby | undefined {
+  const { at: start } = entry;
+  entry.hold = start;
+  entry.skipAll(IN_WORD, start + JUDGED_BYTES);
+  return QUOTES[entry.peek()] && hides(entry, start, Place.Alone) ? goOn(entry, "nearby", true) : undefined;
 }
 
 /** A directive, as in `password swordfish`, states its value with no copula. So does `with password swordfish`. */
@@ -209,7 +217,18 @@ function readAfterLine(entry: Entry, from: number, kinds: number): Task | undefi
 function opensText(entry: Entry, lineStart: number, start: number, place: Place): boolean {
   let end = entry.runStart(start, BLANKS_AND_QUOTES);
   if (place === Place.Announced && entry.before(end) === COLON) end = entry.runStart(end, SPEAKER);
-  return end <= lineStart || isLinePrefix(entry.text, lineStart, end);
+  return end <= lineStart || endOfPrefix(entry.text, lineStart, end) >= end;
+}
+
+/** Judges the last word of a line, if it is all of the line's text. No blank parts it from a prefix of grep's. */
+function hidesLast(entry: Entry, lineStart: number, kinds: number, place: Place): boolean {
+  const { text, hold: start, at: end } = entry;
+  const isUnfinished = entry.starved && end === entry.end;
+  const mayBeHidden = isUnfinished || place === Place.Announced || hasShape(kinds, end - start);
+  if (!mayBeHidden || !opensText(entry, lineStart, start, place)) return false;
+  if (isUnfinished || hides(entry, start, place)) return true;
+  const afterPrefix = kinds & Markup ? endOfPrefix(text, lineStart, end) : start;
+  return afterPrefix > start && hides(entry, afterPrefix, place);
 }
 
 /** A lone word on the next line that is not blank. */
@@ -222,13 +241,11 @@ function readBelow(entry: Entry, place: Place, maxWords: number): Task | undefin
       if (words === maxWords) return undefined;
       kinds = skipWord(entry);
     }
-    const { hold: start } = entry;
-    const isUnfinished = entry.starved && entry.at === entry.end;
-    const mayBeHidden = isUnfinished || place === Place.Announced || hasShape(kinds, entry.at - start);
-    if (!mayBeHidden || !opensText(entry, lineStart, start, place) || !(isUnfinished || hides(entry, start, place)))
-      break;
+    const isHidden = hidesLast(entry, lineStart, kinds, place);
     entry.skipAll(BLANKS_AND_QUOTES);
-    return goOn(entry, "below", false);
+    if (isHidden) return goOn(entry, "below", false);
+    // A blank line has the prefix too.
+    if (entry.starved || endOfPrefix(entry.text, lineStart, entry.at) < entry.at) break;
   }
   entry.hold = entry.end;
   return undefined;

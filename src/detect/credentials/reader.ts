@@ -9,6 +9,7 @@ import { readItem, readLine } from "./collections.js";
 import { readArgument } from "./commands.js";
 import { END, UNESCAPED } from "./cursor.js";
 import { Entry, type Judged, type Task } from "./entry.js";
+import { readJoined } from "./expressions.js";
 import { readName } from "./named.js";
 import { readFurther, readTopic } from "./nearby.js";
 import { readCell } from "./tables.js";
@@ -43,6 +44,7 @@ const READERS = {
   cell: readCell,
   nearby: readFurther,
   below: readFurther,
+  joined: readJoined,
   rest: readRest,
 };
 

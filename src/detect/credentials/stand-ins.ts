@@ -32,7 +32,7 @@ export function isReference(value: string, allowsWords: boolean): boolean {
 /** What is left of a masked value, one character, a file, an address, a manual page's font, and an object as Java and Python print it. */
 const POINTER = anyOf(
   /^[!-/:-@[-`{-~ ]{0,7}$|^[\xe0-\xf4][\x80-\xbf]+$|^[A-Za-z_-]{0,16}(?:[xX]{4}[xX-]*|\*{4,}\w{0,4})$|^[\w-]{0,16}(?:\.{3}|\xe2\x80\xa6)\w{0,4}$/,
-  /^(?:~|\.\.?|[A-Z]:)?[/\\]+(?:\.?[a-z]{3,}|Users)(?:[/\\]+[\w.@-]+)+[/\\]?$|^[a-z][a-z+]*:\/\/[^@?]*$|^#\/[\w$]+\//,
+  /^(?:~|\.\.?|[A-Z]:)?[/\\]+(?:\.?[a-z]{3,}|Users)(?:[/\\]+[\w.@-]+)+[/\\]?$|^[a-z][a-z+]*:\/\/[^@?]*$|^#\/[\w$]+\/|^(?:\.\.\/)+[\w./#-]+$/,
   /^[\w./-]+\.(?:pem|key|crt|p12|pfx|jks|json|txt|ya?ml|env|[jt]s|py|sh|md|html)$|^(?:[\w-]+\/){2,}[\w-]+\.[A-Za-z]\w{1,3}$/,
   /^(?:\\f|\f)[BIR].*(?:\\f|\f)|^[\\A-Za-z_<>-]+\\f[PR]"?$/,
   /^(?:(?:[a-z]\w*\.)+[A-Z][\w$]*|\[[BC])@[\da-f]{5,8}$|^[A-Z][A-Za-z]{3,}\{[\da-f]{5}|^<[\w.]+ object at/,
@@ -61,37 +61,52 @@ export function isPlaceholder(value: string, rarity: number, allowsWords = true)
   return rarity < NOISE_BITS && allowsWords && (SLOT.test(value) || HINT.test(value));
 }
 
+/** `sha256`, `utf-8` and the like, anywhere in a word. */
+export const STANDARD =
+  /(?:base|sha|md|aes|rsa|utf|int|float|win|windows|auth|pkcs|kdf|argon|ipv|tlsv?|sslv?|http|rfc|iso|wpa|krb|socks|chacha|poly|\bed|fido|\bec|\bx|sqlite|html|web|log|neo|\bs|\bk|\bi|\bh)[-#]?\d{1,5}(?![\d!@#$])(?<=\D(?:[1-8]|1[0-268]|32|64|128|256|264|384|509|512|20|1305|25519|8601))/i;
+
+/** A word and a number, as people end a password. */
+export const isChosen = (value: string): boolean =>
+  /^[^()[\]{},;"']*[A-Za-z]{3}[_.!@#$%&*]?\d{2,}[!-&*+>-@^_~]{0,2}$/.test(value) && !STANDARD.test(value);
+
 /** What the judge takes points away for. */
 export const SHAPES = {
   /** Signs alone, of which one repeats, or the characters that draw boxes. */
   ruled: /^(?=.*(.)\1{3})[ -/:-@[-`{-~]+$|^(?:\xe2[\x94-\x97].)+$/,
+  /** The string may be the secret, which expressions.ts looks for. */
+  callWithString: /^[!&*(]?(?:[\w$]|\.|::|->|\(\)\.){3,}[([][br]?["']/,
   /** A call, an index or an operator after a name, or what opens a literal of another kind. */
   expression: anyOf(
-    /^[!&*+(<[{@$-]{0,2}(?:(?:[a-z]{1,2}\d*\.[A-Z]?)?[a-z_$][a-z_\d]{2}[\w$]*|(?:[A-Z]+[a-z]{2,})+|[A-Z][A-Z\d]+_\w+|ENV)(?:(?:[?!]?\.#?|->|::)[A-Za-z_$][\w$]*)*(?:(?:!|->)?[(<[{](?!\d{3}|\W\)\w)(?:[^#%^~@]*$|r?["'])|(?:\|\||\?\?)[\w.]*$|[-+]\d$|\+\+$|\?$)/,
+    /^[!&*+(<[{@$-]{0,2}(?:(?:[a-z]{1,2}\d*\.[A-Z]?)?[a-z_$][a-z_\d]{2}[\w$]*|(?:[A-Z]+[a-z]{2,})+|[A-Z][A-Z\d]+_\w+|ENV)(?:(?:[?!]?\.#?|->|::)[A-Za-z_$][\w$]*)*(?:(?:!|->)?[(<[{](?!\d{3}|\W\)\w)[^#%^~@]*$|(?:\|\||\?\?)[\w.]*$|[-+]\d$|\+\+$|\?$)/,
+    /^(?:\w|\.|::){6,}[a-z]{2}(?:\((?!\d{3}|\W\)\w)|\)\.\w+\()[^#%^~@]*$|^\[\][\w.]+\{|^\[[\w.]+\]::\w|^%r[{(]/,
     /^[a-z_$]{1,2}(?:\.[a-z]\w+)*[([](?:[\w.,]*|["'][\w.]+["']|-?\d?:-?\d?)[)\]]?$|^[([{!]+(?:[^\w\s]*$|["'][\w ]{3})|^\\[a-z].{0,3}$|^\/\*.*\*\/$|^q[qrw][{(/]|^\(\*?[\w.]+\*?\)[(&*.][\w.()]*$|^\((?:0x[\da-fA-F]+U?L?\)?|[A-Z\d]+_\w+)$/,
   ),
   member: /^[A-Za-z_]+\d?(?:(?:[?!]?\.|->|::)[A-Za-z_]\w*)+[!),:]*$/,
   /** A short name or a literal, and then more code. Base64 is none, nor what has signs that are rare in code. */
   minified:
     /^(?!.{0,16}[@#^%]|[\w+/]{12,}=*$)(?:[!-]?(?:[\w$]{1,2}|null|true|false|void|this)[.,;)}\]?(&|+[=]|\(\w?\)=>|=|\[\w=)/,
-  constant: /^(?:[A-Z]{3,}|_[a-z]{3,})_[\w#,]+$/,
-  /** `_RSAKey`, `rsa.PrivateKey`, a regular expression, a list of choices, and the format of a date. */
+  /** `!a&&b` and `a=!1,` are short enough to measure as noise. */
+  logic: /^!?\w&&[\w(]|^(?:\w=)?![01],\w/,
+  constant: /^(?:[A-Z]{3,}\d*|_[a-z]{3,})_[\w#,]+$/,
+  /** `_RSAKey`, `rsa.PrivateKey`, a regular expression, and the format of a date. */
   typeOrPattern: anyOf(
     /^_(?:[A-Z]+[a-z]{2,})+$|^[a-z]\w+\.[A-Z]\w+Key$/,
     /\[\^?[aA0]-[zZ9fF]|\(\?[:i]|\(\\[sdw][*+]\)|^\/[\^([\\].*\/[a-z]*$|^\.[*+](?:$|[/$])|^[(^]*\\[dwsbS][*+]|\[\^?\\[wWdDsS]\\/,
-    /^\w+\|\w+\|[\w|:]*$|(?:\|[A-Z]{2}){2}\||^(?:%[A-Za-z][/:.-]){2}/,
+    /(?:\|[A-Z]{2}){2}\||^(?:%[A-Za-z][/:.-]){2}/,
   ),
+  choices: /^\w+\|\w+\|[\w|:]*$/,
   version: anyOf(
-    /^(?:[\^~<>=v]+ ?\d+\.|\d+\.\d+\.[\dx])[\w.*+-]*(?: [\d.x~^<>=| ]+)?$/,
+    /^(?:[\^~<>=v]+ ?\d+|\d+\.\d+)\.[\dx*]+(?:(?:[-+.]|(?:a|b|rc)\d)[\w.*+-]*)?(?: [\d.x~^<>=| ]+)?$/,
     /^(?:(?:workspace:|npm:[@a-z/-]+@)[\^~]?[\d.*]*|[\^~]\d{1,2}|catalog:[a-z]*)$/,
   ),
   /** Small numbers with or without a unit, dates, colours, ports, addresses in memory, and such as `SHA256`. */
   quantity: anyOf(
-    /^(?:[-+]?\d{1,3}(?:[.,/*<]+\d+)*(?:[a-z%]{0,2}|bit|sec|min|day|[kmg]ib)|\d{1,4}[-*.][a-z]+|\d{4}-\d\d-\d\d.*|0x[\da-f]{1,16}[UL]*|#[\da-f]{6}|[\d.]+:[\d:]+)\.?$/i,
+    /^(?:[-+]?\d{1,3}(?:[.,/*<]+\d+)*(?:[a-z%]{0,2}|bit|sec|min|day|[kmg]ib)|\d{1,4}[-*.][a-z]+|\d{4}-\d\d-\d\d(?:[T _]\d.*)?|0x[\da-f]{1,16}[UL]*|#[\da-f]{6}|[\d.]+:[\d:]+)\.?$/i,
     /^(?:gpio|cram-md|scram-sha|pbkdf|u?int|float|utf|base|sha|aes|rsa|rfc|pkcs|oauth|ipv|tls|[her]s(?=256))v?-?[\d.]{1,4}[a-z-]*$/i,
   ),
-  /** What a map's key most often is: a digest, a UUID, a path of words, or a public key. */
-  id: /^[\da-f-]+$|^[A-Za-z][a-z]{2,}[-/:_.]|^(?:AAAA[BC]3NzaC1|AAAAE2VjZHNh|MFkwEwYH|MIIBIjAN)/,
+  /** What a map's key most often is: a digest, a UUID, or a path of words. */
+  id: /^[\da-f-]+$|^[A-Za-z][a-z]{2,}[-/:_.]/,
+  publicKey: /^(?:(?:ssh|ecdsa|sk-ssh|sk-ecdsa)-\S+ |AAAA[BC]3NzaC1|AAAAE2VjZHNh|MFkwEwYH|MIIBIjAN)/,
   /** A word and a number, which people choose for passwords more than for variables. */
   numbered: /^[A-Za-z_]+\d{2,}[a-z]?$|^[A-Z][a-z]+\d$/,
   /** `force=true`, `db-v2`, and markup. */

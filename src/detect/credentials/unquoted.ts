@@ -5,6 +5,7 @@ import type { Entry, Rest } from "./entry.js";
 import { isSentence, mayBeSecret, Sign } from "./judge.js";
 import { isGenerated, isPlainWord, JUDGED_BYTES, measure, type Value, wordsIn } from "./measure.js";
 import { Strength } from "./names.js";
+import { noiseGoesOn, skipNoisyWords } from "./noise.js";
 import { phrases, sees, skip } from "./phrases.js";
 
 const { Literal, Tight, Variable, Argument, Prose, Statement, WordsFollow, Dense, Cell } = Sign;
@@ -48,7 +49,7 @@ const ENDINGS = [
   after(Prose, 0, Statement, "‹|)›;‹E| \\›| ‹bit|byte|char|digit|second|day|of ›"),
   after(Argument, Prose, WordsFollow, "  W| ‹is|to|and|or|the|in|if|option|flag› "),
   after(Tight, Variable | Argument, Dense, END_OF_STATEMENT),
-  after(0, Tight | Argument | Prose, WordsFollow, END_OF_STATEMENT, " ‹-|+|*|?|%|=|<|{|¦¦›| ‹|(›W‹ |,|.|)|E|'W›"),
+  after(0, Tight | Argument | Prose, WordsFollow, END_OF_STATEMENT, " ‹-|+|*|?|%|=|<|{|¦¦›| W‹ |,|.|)|E|'W›"),
 ];
 
 function signsOfEnding(entry: Entry): number {
@@ -79,8 +80,10 @@ function skipWord(entry: Entry): number {
     entry.skipAll(isEmbedded ? PLAIN_ALPHABETIC : PLAIN, limit);
     punctuation = Math.min(punctuation, entry.at);
     const char = entry.at < limit ? entry.peek() : END;
+    // The shell's `a\ b` is one word.
+    if (char === SPACE && entry.signs & Tight && entry.at > start && entry.before(entry.at) === BACKSLASH) continue;
     if (WORD_ENDS[char] || char === delimiter || (isEmbedded && char >= 0xe0) || entry.starved) return punctuation;
-    if (sees(entry, NEXT_FIELD) && !fillsLine(entry)) return punctuation;
+    if (sees(entry, NEXT_FIELD) && !fillsLine(entry) && !noiseGoesOn(entry, start)) return punctuation;
   }
 }
 
@@ -103,14 +106,15 @@ export function trim(entry: Entry, start: number, closers = CLOSERS): void {
 /** Whether the words after a value's first may be part of it. After `name=a` they must fill a line or a string. */
 function mayBePhrase(entry: Entry, first: Value): boolean {
   const { signs, name } = entry;
-  if (name.strength < Strength.Ambiguous || signs & (Argument | Prose | Cell) || !IN_PHRASE[first.text[first.start]])
-    return false;
+  if (name.strength < Strength.Ambiguous || signs & (Argument | Prose | Cell)) return false;
   if (!(signs & Tight)) return name.strength >= Strength.Secret || entry.opensLine();
-  return (isPlainWord(first) || entry.openStrings().length > 0) && !sees(entry, COMMAND) && entry.opensLine();
+  const isInString = entry.openStrings().length > 0;
+  const opensString = isInString && (signs & Variable) !== 0 && QUOTES[entry.before(entry.nameStart)] === 1;
+  return (isPlainWord(first) || isInString) && !sees(entry, COMMAND) && (opensString || entry.opensLine());
 }
 
-/** Skips the further words that fill a line or a field of it, if all may be a passphrase. */
-function skipPhrase(entry: Entry, first: Value): boolean {
+/** Skips the further words that fill a line or a field of it, if all may be a passphrase or are noise. */
+function skipPhrase(entry: Entry, { text, start, end }: Value): boolean {
   const least = (entry.signs & (Tight | Variable)) === Tight ? 2 : 1;
   let words = 0;
   while (
@@ -121,12 +125,12 @@ function skipPhrase(entry: Entry, first: Value): boolean {
     entry.skipAll(IN_PHRASE) > 0
   )
     words++;
-  if (words >= least && IN_PHRASE[entry.before(entry.at)] && sees(entry, END_OF_PHRASE)) {
-    const phrase = measure(entry.text, first.start, entry.at);
+  if (words >= least && IN_PHRASE[text[start]] && IN_PHRASE[entry.before(entry.at)] && sees(entry, END_OF_PHRASE)) {
+    const phrase = measure(text, start, entry.at);
     if (!isSentence(wordsIn(entry.credentials.vocabulary, phrase), entry.signs, phrase)) return true;
   }
-  entry.at = first.end;
-  return false;
+  entry.at = end;
+  return entry.delimiter === END && !sees(entry, END_OF_PHRASE) && skipNoisyWords(entry, start);
 }
 
 export function readUnquoted(entry: Entry): Rest | undefined {
@@ -148,7 +152,7 @@ export function readUnquoted(entry: Entry): Rest | undefined {
   if (entry.at > start && !isLong && !entry.starved && !isGenerated(value) && mayBeSecret(entry.name, signs, value)) {
     if (entry.peek() === SPACE && mayBePhrase(entry, value) && skipPhrase(entry, value)) {
       if (entry.form === "assignment") entry.form = "words";
-      return entry.report(measure(text, start, entry.at));
+      return entry.reportFrom(start, "word");
     }
     entry.signs |= signsOfEnding(entry);
   }

@@ -9,6 +9,7 @@ import { readUnquoted, trim } from "./unquoted.js";
 import { WORD_LISTS } from "./vocabulary.js";
 
 const { Literal, Tight, Variable, Query, Argument, Prose, Statement, WordsFollow, Quoted } = Sign;
+const { header, cookie } = WORD_LISTS;
 const [APOSTROPHE, BACKTICK, CLOSE_PARENTHESIS, LETTER_S] = Buffer.from("'`)s");
 const SHELL_QUOTE = "'\\''";
 const EXTENTS = { word: bytesOf(/[^ \t\r\n\0&<]/), line: IN_LINE };
@@ -19,10 +20,12 @@ const AFTER_STRING = bytesOf(/[\s\0,;)\]}]/, true);
 const WRAPPER = phrases(
   "‹some|str|string|new string|aws.string|string::from|secret|secretstr|secretstring|secret::new|buffer.from|[]byte|›(‹|\n›‹| ›",
   "‹ok|optional.of|W::new|W::from|securestring|sensitive|ptr.to|W.string|W.secret›(^'|sql.nullstring{string: ",
-  "‹|W.›‹hash|hashsync|hashpw|password_hash|generate_password_hash|make_password›(‹|b›^'|<<^'|~‹c|s›^'|just ^'|some ^'",
-  "[]string{|(string) (len=0) |‹|\n ›string(0) |s:0:|‹b|f|r|u|l|n|@›^‹'|\\›",
+  "‹|W.›‹md5|sha0|crypt|hash|hashsync|hashpw|password_hash|generate_password_hash|make_password›(‹|b›^'|<<^'|~‹c|s›^'|just ^'|some ^'",
+  "[]string{|(string) (len=0) |‹|\n ›string(0) |‹string|0xN|{string@0}› ^'|s:0:|‹b|f|r|u|l|n|@›^‹'|\\›",
 );
-const BARE_WRAPPER = phrases("some(|str(|optional[");
+const BARE_WRAPPER = phrases("some(|str(|optional[|$(echo ‹|-n ›^A");
+/** Go prints a header's value as a list with no quotes. */
+const HEADER_LIST = phrases("[^‹W |P=›");
 const COMMAND_OUTPUT = phrases("LN ");
 /** A bearer token has a rule of its own, and the other schemes here have parameters. */
 const NO_TOKEN = phrases("bearer ‹I|E›|digest |oauth N=|aws0-|W W='");
@@ -34,9 +37,10 @@ const OTHER_SCHEME = phrases("CN ^SSSSSS");
 const NO_DEFAULT = phrases(
   "${‹env|localenv|containerenv|input|config|command|self|opt|param|ssm|cf|file|secrets|vault|sys|var›:|${N:‹0:|?|+| ›",
 );
-const BEFORE_DEFAULT = phrases("${N:‹|-|=›");
+const BEFORE_DEFAULT = phrases("${N:‹|-|=›|{{…¦‹| ›default‹(| ›^'III");
 const COOKIE = phrases("‹|$›P=");
 const NEXT_COOKIE = phrases(";‹| ›‹|$›P=");
+const ATTRIBUTE = phrases(";‹| ›‹path=/|expires=W,|max-age=0|domain=|samesite=›");
 const ELEMENT_START = phrases("<![cdata[|\n|\n ");
 const NEXT_TAG = phrases("‹| ›‹|\n|\n ›<");
 const ELEMENT_END = phrases("‹| ›‹|\n|\n ›<‹/|\\/›|]]>");
@@ -53,7 +57,7 @@ export function readValue(entry: Entry): Rest | undefined {
   }
   entry.at = start;
   if (signs & Quoted) return undefined;
-  if (skip(entry, BARE_WRAPPER)) {
+  if (skip(entry, BARE_WRAPPER) || (entry.name.lists & (header | cookie) && skip(entry, HEADER_LIST))) {
     entry.delimiter = entry.holds("[", entry.at - 1) ? CLOSE_BRACKET : CLOSE_PARENTHESIS;
     // Code puts blanks around its `=`, so this is a printed value.
     if (signs & Tight) entry.signs |= Literal;
@@ -87,7 +91,7 @@ function skipThirdQuote(entry: Entry, quote: number): boolean {
 
 function readContent(entry: Entry): Rest | undefined {
   const { lists } = entry.name;
-  if (lists & WORD_LISTS.header) {
+  if (lists & header) {
     if (sees(entry, NO_TOKEN)) return undefined;
     entry.form = "header";
     if (skip(entry, SCHEME)) entry.signs = (entry.signs & (Literal | Prose)) | Argument;
@@ -95,7 +99,7 @@ function readContent(entry: Entry): Rest | undefined {
     if (entry.quote === 0 && QUOTES[entry.peek()]) return readValue(entry);
   }
   if (skipToDefault(entry)) return readDefault(entry);
-  if (lists & WORD_LISTS.cookie && sees(entry, COOKIE)) return readCookies(entry);
+  if (lists & cookie && sees(entry, COOKIE)) return readCookies(entry);
   if (entry.quote === 0) return readUnquoted(entry);
   const start = entry.at;
   do entry.skipAll(IN_LINE, start + JUDGED_BYTES);
@@ -130,12 +134,12 @@ function skipOwnQuote(entry: Entry): boolean {
   return entry.at > at;
 }
 
-/** After `Set-Cookie` all but the first are attributes. */
+/** After `Set-Cookie` all but the first are attributes. In a list the name is out of sight, so their own names tell. */
 function readCookies(entry: Entry): Rest | undefined {
   const start = entry.at;
   const takesAll = (entry.text[entry.nameStart] | 0x20) !== LETTER_S;
   do entry.skipAll(IN_COOKIE, start + JUDGED_BYTES);
-  while (takesAll && skip(entry, NEXT_COOKIE));
+  while (takesAll && !(entry.nameStart < 0 && sees(entry, ATTRIBUTE)) && skip(entry, NEXT_COOKIE));
   if (entry.quote === 0) trim(entry, start);
   [entry.form, entry.signs] = ["cookie", Literal | Variable];
   return entry.reportFrom(start, takesAll ? "line" : "word");

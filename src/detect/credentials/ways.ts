@@ -8,8 +8,8 @@ import { Strength } from "./names.js";
 import { fittedBefore, leads, mayOpen, type Phrases, phrases, sees } from "./phrases.js";
 
 const { Tight, Variable, Query, Argument, Call, Prose, Statement, WordsFollow, Quoted, Cell } = Sign;
-const { Member, Dense, Indented, InSentence } = Sign;
-const { Lone, Faint, Weak, Secret, Password } = Strength;
+const { Member, Dense, Indented, InSentence, Operand } = Sign;
+const { Lone, Faint, Weak, Ambiguous, Secret, Password } = Strength;
 
 /** `none` only looks like a name and a value. A `member` has its value in another member, and a `part` in its body. */
 type Kind = Form | "none" | "member" | "part" | "query" | "default";
@@ -25,9 +25,8 @@ const JSON_LABEL = "'‹path|field|param|parameter|property|attribute|label|head
 /** How the names end of functions that take a name and then its value, or its default. */
 const SETTER =
   "‹put|define|set|.add|append|insert|env|property|header|option|setting|config|param|parameter|variable|item|value|string|default|.get›";
-const COMPARISON = "‹|]|)›‹| ›‹== |==^'|===|!=|!==|¦¦|??|?: ›";
-const TYPE =
-  "‹: | ›‹str|string|string?|&str|&'static str|bytes|secretstr|optional[str]|as string›‹| ¦ W›‹| ›=‹| ›^‹|A›'";
+const COMPARISON = "‹|]|)›‹| ›‹== |==^'|===|?: ›|‹|]|)›‹| ›‹!=|!==|¦¦|??›^‹ |'|A'›";
+const TYPE = "‹: | ›‹str|string|string?|&str|&'static str|bytes|secretstr|optional[str]|as string›‹| ¦ W›‹| ›=‹| ›";
 const IS =
   "‹ | is | was | has been | will be ›‹set|reset|changed› to‹ |: ›| ‹is|was|is now|is still|to|ist|lautet|es|est›‹ |: ›|'s ";
 
@@ -45,9 +44,14 @@ const ROWS: readonly Row[] = [
   ["none", "://N|W-W-0:0:N", ":^S"],
   // {{resolve:…:SecretString:password}}   set /p PASSWORD=Enter it:
   ["none", ":secretstring|set /p N", ":|="],
-  ["none", ANY, "::W| ::|=~ | =~"],
+  ["none", ANY, " ::|=~ | =~"],
+  // Token::Comma, or a value that opens with a colon
+  ["argument", ANY, "::^W", Tight | Operand, Weak],
+  ["none", ANY, "::W"],
 
-  // password == "x"   env.PASSWORD || "x"
+  // password == "x"   env.PASSWORD || "x"   add_argument("--password", default="x")
+  ["call", ANY, " ‹¦¦|??›= ", Quoted, Weak],
+  ["call", QUOTED_FLAG, ",‹|…› default=^'", Quoted],
   ["call", ANY, `${COMPARISON}|‹]|)› or `, Quoted, Weak],
   ["call", "N", " or ^'", Quoted, Weak],
   ["call", ANY, COMPARISON, Quoted | Call],
@@ -58,9 +62,10 @@ const ROWS: readonly Row[] = [
   ["assignment", "BU", " pic T value ^'"],
   ["none", "Bsigningkey", ` = ‹|0x›${"H".repeat(16)}E`],
   // password: str = "x"   PASSWORD := x   password => x
-  ["assignment", "N", `${TYPE}| { get; ‹|set; ›} =‹| ›^'`],
+  ["assignment", "N", `${TYPE}^‹|A›'| { get; ‹|set; ›} =‹| ›^'`],
+  ["assignment", "N", `${TYPE}^N(`, Statement],
   ["assignment", "BU", "‹| ›:=", Variable],
-  ["assignment", ANY, "‹| ›:=", WordsFollow],
+  ["assignment", ANY, "‹|, _|, err›‹| ›:=", WordsFollow],
   ["assignment", ANY, "‹|]›‹| ›=>"],
   // ?token=x   a=1;Password=x   PASSWORD=x   password=x
   ["query", "‹?|&|&amp;›N|‹;|,|, ›‹sig|signature|session›|_session|Bsessionid", "=^S", Tight | Query],
@@ -74,12 +79,15 @@ const ROWS: readonly Row[] = [
   ["assignment", "‹W|0|.|~|*›/N", ":^S", Prose | Statement],
   ["assignment", "‹W:|'›N", ":^W", Prose],
   ["assignment", "BU_U|Bx-N", ":", Variable],
+  ["prose", "Bpass", " 0: ", Prose | Statement],
   // login / password: bob / x
   ["prose", "‹login|user|username|email›‹ / |/›N", ":‹| ›‹T / |N/›", 0, Weak],
+  // Password: <b>x</b>   Password ....: x
+  ["assignment", ANY, ":‹| ›<‹b|strong|code›>|‹| ›..D: "],
   // password = x   ['password'] = x   **Password:** x   密码是x   Key 1: x   "Password" [ref=e12]: x
   ["assignment", ANY, "‹|]|**|[]|[0]›‹| ›‹=|?=|:|::|:** |:</b>|:</strong>|-> |<- |：›"],
   ["assignment", ANY, "‹是|为|は|는 |是：|为：›‹| ›^‹I|'›"],
-  ["assignment", ANY, " ‹0|again|confirmation|value|hash|(…)|[…]›‹:|:** ›"],
+  ["assignment", ANY, " ‹again|confirmation|value|hash|(…)|[…]›‹:|:** ›| 0‹: |:** |:E›"],
 
   // --password --next   --password x   "--password", "x"   and either with each on its own line
   ["none", `${FLAG}|${QUOTED_FLAG}`, "‹ |,|, |\n|\n |\n - |,\n ›‹|'›‹--W|-L |-L'|id=|type=›|, L='"],
@@ -95,6 +103,7 @@ const ROWS: readonly Row[] = [
   ["none", TAG, "‹| …›/>"],
   ["element", TAG, "‹| …›>‹|\n›‹| ›<value>"],
   ["element", TAG, "‹| …›>"],
+  ["element", TAG, " N='P:P'>"],
   ["element", LABEL, "‹</…| …|›>‹|\n›‹| ›<‹value|string|param-value›>"],
   ["element", "='P'", ">"],
   // name="password" in a form's part   name: PASSWORD, and then value: x
@@ -103,7 +112,7 @@ const ROWS: readonly Row[] = [
 
   // define('PASSWORD', 'x')   put("password", "x")   s:8:"password";s:1:"x"   setPassword("x")   ('#password').type('x')
   // password.equals("x")
-  ["call", `(‹| ›'U'|${SETTER}(‹| ›'N'|s:0:'N'|{N`, ",‹|\n›|;", Quoted],
+  ["call", `(‹| ›'U'|${SETTER}(‹| ›'N'|s:0:'N'|{N|‹[|), ›('N'`, ",‹|\n›|;", Quoted],
   ["call", "‹B|.›‹set|with›‹C|_›N|.password", "(", Quoted],
   ["call", "'", "‹)|))›.‹type|fill|sendkeys|send_keys|setvalue›(", Quoted, Weak],
   ["call", ".equals‹|ignorecase›", "(", Quoted, Weak],
@@ -118,9 +127,11 @@ const ROWS: readonly Row[] = [
   ["pair", ANY, " ‹enc|ascii-text› ^'", 0, Secret],
   ["pair", "set N", " for … = ^'", 0, Password],
   ["pair", "N", " ‹|is |was |to ›^'", 0, Password],
+  // A macro's short string most often spells its own name.
+  ["pair", "define N", " ^'IIIIIIII", 0, Ambiguous],
   ["pair", "define N", " ^'", Prose, Faint],
   ["pair", "BU", " ^'", 0, Faint],
-  ["argument", "‹Benv|setx|setenv|_header› N|Bset ‹N_N|N-N|P:N›", " ", Argument],
+  ["argument", "‹Benv|setx|setenv|Bset -L|_header|_param› N|Bset ‹N_N|N-N|P:N›", " ", Argument],
   // Bearer x   struct passwd *p   GET /api/token 200 x   kubectl get secret x
   ["none", "bearer|define N|struct N|W/‹|.›N|‹get|describe|delete|edit|patch|pull› secret", " "],
   ["none", ANY, " ‹**|*)|*N.C|*L0,|[|(W |((›"],
