@@ -151,6 +151,16 @@ export function readLinePrefix(
 }
 
 /**
+ * The model that a whole line gives. Its margin is left out, since that may be a flag's dashes or a tag's opening.
+ * `10:00 INFO   --password` gives `10:00 INFO`.
+ */
+export function listedModelOf(text: Uint8Array, lineStart: number, lineEnd: number): string {
+  const line = modelOf(text, lineStart, lineEnd);
+  const prefix = line.slice(0, listedLength(line)).replace(/<$/, "");
+  return prefix.slice(0, marginStart(prefix));
+}
+
+/**
  * What stays the same from line to line in all that stands before a line's text, be it a prefix or the start of a
  * record. `10:00 INFO [main] web-1 | ` and `10:01 WARN [pool] web-2 |` both have the shape `0 0 L [ web 0 | `.
  */

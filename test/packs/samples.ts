@@ -10,6 +10,7 @@ export function readSamples(name: string) {
     .map((marked) => ({
       name: marked.slice(0, 80),
       input: expandSamples(marked.replace(/[«»]/g, "")),
+      secrets: Array.from(marked.matchAll(/«([^»]*)»/g), ([, secret]) => expandSamples(secret)),
       wanted: expandSamples(marked.replace(/«[^»]*»/g, "█")),
     }));
 }

@@ -1,7 +1,7 @@
 // Values that stand apart from their name: in brackets, or on the lines below it. Each step reads one of them.
 import { COMMA, isAlphanumeric, latin1, SPACE } from "../../bytes.js";
-import { isLinePrefix, modelOf, readLinePrefix } from "../../decode/line-prefixes.js";
-import { bytesOf, END, IN_LINE, QUOTES } from "./cursor.js";
+import { modelOf, readLinePrefix } from "../../decode/line-prefixes.js";
+import { bytesOf, END, IN_LINE, IN_NAME, QUOTES } from "./cursor.js";
 import type { Collection, Entry, Rest, Task } from "./entry.js";
 import { isSentence, Sign } from "./judge.js";
 import { JUDGED_BYTES, Kind, measure, wordsIn } from "./measure.js";
@@ -12,6 +12,7 @@ import { readValue } from "./values.js";
 const PATIENCE = 24;
 const BETWEEN_ITEMS = bytesOf(/[ \t,]/);
 const OPENS_NAME = bytesOf(/["'`\\]/);
+const AFTER_KEY = bytesOf(/[ :=]/);
 const LINE_END = "‹| ›‹|# …›\n";
 const NEXT_LINE = phrases(LINE_END);
 const ANCHOR = phrases("&A‹|N› ^S|!!W ^S|&‹L|L-L|L-L-L›‹|0›^\n");
@@ -26,7 +27,6 @@ const CLOSING_BRACKET = phrases("]|}|)");
 const BLOCK = phrases(`‹¦|>›‹|-|+|0›${LINE_END}|‹'''|<<W|<<-W|<<~W|<<'W'|<<-'W'›${LINE_END}`);
 /** A formatter moves a long string to the next line. */
 const STRING_BELOW = phrases("\n‹| ›^'");
-const LATER_STRING_BELOW = phrases("\n… ^'");
 const END_OF_TEXT = phrases("‹|'''›‹| ›E");
 const PART_HEADER = phrases("content-N: ");
 const DASH = phrases("- ");
@@ -38,7 +38,9 @@ const ITEM = phrases("‹|A›'|I‹,|]|}|E| ]| }›");
 /** The task that reads a collection from the cursor on. The text of its name's line starts at `textStart`. */
 export function collect(entry: Entry, textStart: number, depth: number, block?: string): Collection {
   // The quote before a name is no prefix of its line, and nor are the backslashes that escape it.
-  const start = entry.runStart(Math.max(textStart, entry.floor), OPENS_NAME);
+  let start = entry.runStart(Math.max(textStart, entry.floor), OPENS_NAME);
+  // A name may hold dashes, so it has taken in the mark of a diff's removed line.
+  if (entry.holds("-", start) && isAlphanumeric(entry.byteAt(start + 1))) start++;
   const model = modelOf(entry.text, Math.min(entry.lineStart(Math.max(textStart, start)), start), start);
   const kind = depth > 0 ? "item" : "line";
   return {
@@ -53,6 +55,11 @@ export function collect(entry: Entry, textStart: number, depth: number, block?: 
   };
 }
 
+/** The key that a value at this place is indented under. In a pair that is `value`, and not the name. */
+function startOfKey(entry: Entry, at: number): number {
+  return entry.form === "pair" ? entry.runStart(entry.runStart(at, AFTER_KEY), IN_NAME) : entry.nameStart;
+}
+
 /** If no value but a collection starts here, returns the task that reads it. */
 export function openCollection(entry: Entry): Collection | undefined {
   const { name, nameStart, signs } = entry;
@@ -61,14 +68,18 @@ export function openCollection(entry: Entry): Collection | undefined {
   const { at } = entry;
   if (skip(entry, signs & Sign.Member ? JSON_BRACKET : BRACKET)) return collect(entry, nameStart, 1);
   if (skip(entry, BLOCK))
-    return collect(entry, nameStart, 0, /"""|'''|[A-Z]+|^(?=[|>])/.exec(latin1(entry.text, at, entry.at))?.[0]);
+    return collect(
+      entry,
+      startOfKey(entry, at),
+      0,
+      /"""|'''|[A-Z]+|^(?=[|>])/.exec(latin1(entry.text, at, entry.at))?.[0],
+    );
   if (signs & Sign.Tight || !sees(entry, NEXT_LINE)) return undefined;
   if (entry.form === "pair" && entry.holds("value:", at - "value:".length) && skip(entry, NEXT_LINE))
-    return collect(entry, at - "value:".length, 0);
+    return collect(entry, startOfKey(entry, at), 0);
   if (entry.holds(":", entry.nameEnd) && entry.opensLine() && skip(entry, NEXT_LINE))
     return collect(entry, nameStart, 0);
-  if (skip(entry, STRING_BELOW) || !(signs & Sign.Member) || !skip(entry, LATER_STRING_BELOW)) return undefined;
-  if (!isLinePrefix(entry.text, entry.lineStart(entry.at), entry.at)) entry.at = at;
+  skip(entry, STRING_BELOW);
   return undefined;
 }
 

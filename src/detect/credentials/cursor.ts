@@ -9,6 +9,7 @@
 //   ?to=%3Ftoken%3Dx%26a&b=1               reads as `token=x&a`
 import { AMPERSAND, BACKSLASH, isAlphanumeric, isBlank, NO_BYTES, PERCENT, QUOTE } from "../../bytes.js";
 import { MAX_ESCAPE_BYTES, meaning, readEscape, UNFINISHED } from "../../decode/escapes.js";
+import { listedModelOf, readLinePrefix } from "../../decode/line-prefixes.js";
 
 export const END = 256;
 const ALL_BYTES = String.fromCharCode(...Array(END).keys());
@@ -33,6 +34,7 @@ const AFTER_JSON = bytesOf(/[,:}\]\s]/, true);
 const BEFORE_JSON = bytesOf(/[,:{[]/);
 /** The letters that may stand before a string, as in Python's `b'…'`. */
 const STRING_PREFIXES = bytesOf(/[bfruLN@]/);
+const AFTER_MARK = bytesOf(/[\t"'<]/);
 const OPENERS = bytesOf(/[\\%&]/);
 /** Any other byte is a character by itself. */
 export const SPECIAL = bytesOf(/["'`\\%&]/);
@@ -198,6 +200,29 @@ export class Cursor {
     for (let start = at; start > lineStart && (quote || this.opener); start--)
       if (this.holds("\\n", start - 2) || (quote && this.text[start - 1] === quote % DEEPER)) return start;
     return lineStart;
+  }
+
+  /**
+   * Where the text of the line that starts at a place begins, with a blank of its indentation. The line before, which
+   * ends at `breakAt`, is the model of its prefix. While that is in doubt the line has none, so that it is held back.
+   */
+  afterPrefix(breakAt: number, lineStart: number): number {
+    const { text } = this;
+    const above = this.lineStart(breakAt);
+    const model = listedModelOf(text, above, breakAt);
+    const line = model ? readLinePrefix(model, text, lineStart, this.end, !this.mayGrow) : { start: lineStart };
+    this.starved ||= line === undefined;
+    const start = line?.start ?? lineStart;
+    if (this.holds("+", start) || (this.holds("-", start) && this.isRemoved(start, above + model.length)))
+      return start + 1;
+    return start > lineStart && isBlank(text[start - 1]) ? start - 1 : start;
+  }
+
+  /** Whether a dash is a diff's mark, and no flag's or list's. `above` is the same place in the line before. */
+  private isRemoved(dash: number, above: number): boolean {
+    if (this.holds("- ", dash)) return this.holds("-  ", dash);
+    const opensAlike = this.holds("-", above) && !this.holds("--", above) && !this.holds("- ", above);
+    return AFTER_MARK[this.byteAt(dash + 1)] === 1 || (opensAlike && !this.holds("--", dash));
   }
 
   /** Of a backslash in a string, together with what it escapes. */

@@ -8,7 +8,7 @@ import { type Name, Strength } from "./names.js";
 import { FOLDED, SEPARATOR } from "./vocabulary.js";
 
 /** What a step leaves for a later one. Plain data, since a stream's state travels between threads. */
-export type Task = Collection | Column | Joined | Nearby | Rest;
+export type Task = Added | Collection | Column | Joined | Nearby | Rest;
 
 /** More words after a secret that was found near a name, or more lines below one. */
 export interface Nearby {
@@ -25,6 +25,17 @@ export interface Joined {
   readonly escaping: Escaping;
   readonly name: Name;
   readonly form: Form | number;
+}
+
+/** The line that a diff adds in the place of one with a secret. */
+export interface Added {
+  readonly kind: "added";
+  readonly escaping: Escaping;
+  readonly name: Name;
+  readonly form: Form | number;
+  readonly signs: number;
+  /** What stands between the line's indentation and the value. */
+  readonly lead: string;
 }
 
 /** The cells below a name in a table's header. */

@@ -4,6 +4,7 @@ import { followsDash } from "../../decode/line-prefixes.js";
 import { collect, openCollection } from "./collections.js";
 import type { Form } from "./compile.js";
 import { BLANKS, bytesOf, IN_NAME, QUOTES } from "./cursor.js";
+import { openAdded } from "./diffs.js";
 import type { Entry, Rest, Task } from "./entry.js";
 import { joinNext, readExpression } from "./expressions.js";
 import { Sign } from "./judge.js";
@@ -103,8 +104,8 @@ export function readName(entry: Entry): Task | undefined {
   const ways = waysAt(entry);
   const next = ways.length > 0 ? readFirstWay(entry, ways, strength) : undefined;
   // What looks like a name and a value in prose may still be a table's header.
-  const isDone = next || (entry.judged?.secret && entry.form !== "prose");
-  return isDone || name.vague || name.lists & parameter ? next : readAround(entry, anchor);
+  if (entry.judged?.secret && entry.form !== "prose") return next ?? openAdded(entry, entry.judged.start);
+  return next || name.vague || name.lists & parameter ? next : readAround(entry, anchor);
 }
 
 function readAnswer(entry: Entry): Rest | undefined {

@@ -215,25 +215,28 @@ function readAfterLine(entry: Entry, from: number, kinds: number): Task | undefi
 
 /** Whether only a prefix stands before a word in its line. After a question, that may be a speaker's name. */
 function opensText(entry: Entry, lineStart: number, start: number, place: Place): boolean {
-  let end = entry.runStart(start, BLANKS_AND_QUOTES);
-  if (place === Place.Announced && entry.before(end) === COLON) end = entry.runStart(end, SPEAKER);
-  return end <= lineStart || endOfPrefix(entry.text, lineStart, end) >= end;
+  const isPrefix = (end: number): boolean => end <= lineStart || endOfPrefix(entry.text, lineStart, end) >= end;
+  const end = entry.runStart(start, BLANKS_AND_QUOTES);
+  const hasSpeaker = place === Place.Announced && entry.before(end) === COLON;
+  return isPrefix(end) || (hasSpeaker && isPrefix(entry.runStart(end, SPEAKER)));
 }
 
-/** Judges the last word of a line, if it is all of the line's text. No blank parts it from a prefix of grep's. */
-function hidesLast(entry: Entry, lineStart: number, kinds: number, place: Place): boolean {
-  const { text, hold: start, at: end } = entry;
+/** Judges the last word of a line, if it is all of the line's text. No blank parts it from a diff's mark or grep's prefix. */
+function hidesLast(entry: Entry, breakAt: number, lineStart: number, kinds: number, place: Place): boolean {
+  const { hold: start, at: end } = entry;
   const isUnfinished = entry.starved && end === entry.end;
   const mayBeHidden = isUnfinished || place === Place.Announced || hasShape(kinds, end - start);
   if (!mayBeHidden || !opensText(entry, lineStart, start, place)) return false;
   if (isUnfinished || hides(entry, start, place)) return true;
-  const afterPrefix = kinds & Markup ? endOfPrefix(text, lineStart, end) : start;
-  return afterPrefix > start && hides(entry, afterPrefix, place);
+  const textStart = entry.afterPrefix(breakAt, lineStart);
+  return textStart > start && hides(entry, textStart, place);
 }
 
 /** A lone word on the next line that is not blank. */
 function readBelow(entry: Entry, place: Place, maxWords: number): Task | undefined {
-  for (let lines = 0; lines <= MAX_BLANK_LINES && skip(entry, NEXT_LINE); lines++) {
+  for (let lines = 0; lines <= MAX_BLANK_LINES; lines++) {
+    const { at: breakAt } = entry;
+    if (!skip(entry, NEXT_LINE)) break;
     const lineStart = entry.at;
     let kinds = skipWord(entry);
     if (kinds === 0 && !entry.starved) continue;
@@ -241,7 +244,7 @@ function readBelow(entry: Entry, place: Place, maxWords: number): Task | undefin
       if (words === maxWords) return undefined;
       kinds = skipWord(entry);
     }
-    const isHidden = hidesLast(entry, lineStart, kinds, place);
+    const isHidden = hidesLast(entry, breakAt, lineStart, kinds, place);
     entry.skipAll(BLANKS_AND_QUOTES);
     if (isHidden) return goOn(entry, "below", false);
     // A blank line has the prefix too.

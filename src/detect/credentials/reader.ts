@@ -8,6 +8,7 @@ import type { Reading, ReadStep } from "../reading.js";
 import { readItem, readLine } from "./collections.js";
 import { readArgument } from "./commands.js";
 import { END, UNESCAPED } from "./cursor.js";
+import { readAdded } from "./diffs.js";
 import { Entry, type Judged, type Task } from "./entry.js";
 import { readJoined } from "./expressions.js";
 import { readName } from "./named.js";
@@ -45,6 +46,7 @@ const READERS = {
   nearby: readFurther,
   below: readFurther,
   joined: readJoined,
+  added: readAdded,
   rest: readRest,
 };
 

@@ -21,12 +21,19 @@ const BLANKS = "  ";
 const DELIMITERS = [BOX_BAR, BAR, "\t", ";", ",", BLANKS];
 /** Names alone. Lists in code and in prose have other signs, a blank after a comma or a colon, or a comma at their end. */
 const SEPARATED_NAMES = /^(?!\s|#\w)(?!.*(?:[,;:] |\t\t))[\w .:"#/,;\t\x80-\xff-]*[\w"]$/;
-const GUTTER = /^.*\| /;
-const RULE = /^[^A-Za-z]*(?:--|==|\xe2\x94\x80|\xe2\x95\x90)[^A-Za-z\d]*$/;
+const RULE = /--|==|\xe2\x94\x80|\xe2\x95\x90/;
+const UP_TO_LAST_WORD = /^.*[A-Za-z\d]/;
 /** One word, within its padding and quotes. */
 const CONTENT = /^(\s*["`]?)(?=\S*[A-Za-z\d])(\S{4,}?)["`]?\s*$/;
 
 const delimiterOf = (row: string): string | undefined => DELIMITERS.find((sign) => row.includes(sign));
+
+/** Whether a row is a ruled line, after any prefix. */
+function isRule(row: string): boolean {
+  if (!RULE.test(row)) return false;
+  const wordsEnd = UP_TO_LAST_WORD.exec(row)?.[0].length ?? 0;
+  return RULE.test(row.slice(wordsEnd)) && listedLength(row) >= wordsEnd;
+}
 
 /** A delimiter within quotes is masked, so that each cell keeps its length. */
 const cellsOf = (row: string, delimiter: string): string[] =>
@@ -51,7 +58,9 @@ function openCopiedColumn(entry: Entry): Opened | undefined {
   const namesStart = entry.runStart(nameStart, IN_COLUMN_LIST);
   if (!entry.holds(" (", Math.max(namesStart - 2, entry.floor))) return undefined;
   skip(entry, COPY_END);
-  const countTo = (end: number): number => latin1(entry.text, namesStart, end).split(",").length;
+  // `cat -n` puts a tab before each line.
+  const tabs = latin1(entry.text, entry.runStart(namesStart, IN_LINE), namesStart).split("\t").length - 1;
+  const countTo = (end: number): number => tabs + latin1(entry.text, namesStart, end).split(",").length;
   const [index, cells] = [countTo(nameStart) - 1, countTo(entry.at)];
   const signs = name.strength < Strength.Secret ? Sign.Prose : Sign.Literal;
   return {
@@ -68,13 +77,14 @@ export function openColumn(entry: Entry): Opened | undefined {
   if (lineStart === entry.floor && lineStart > 0) return undefined;
   const header = readRow(entry, lineStart);
   // A bar may be a line's prefix, as in `web-1 | user,password`, or part the cells.
-  const names = header.slice(listedLength(header)).trim();
-  const delimiter = delimiterOf(names) ?? delimiterOf(header.trim());
+  const prefixLength = listedLength(header);
+  const names = prefixLength > 0 ? header.slice(prefixLength).replace(/^\s/, "") : header;
+  const delimiter = delimiterOf(names.trim()) ?? delimiterOf(header.slice(Math.max(header.lastIndexOf(BAR), 0)).trim());
   if (!delimiter || !skip(entry, LINE_BREAK)) return undefined;
   const hasBars = delimiter === BAR || delimiter === BOX_BAR;
   const { at } = entry;
-  if (hasBars ? !RULE.test(readRow(entry)) : !SEPARATED_NAMES.test(header.replace(GUTTER, ""))) return undefined;
-  if (delimiter === BLANKS && /\d/.test(header)) return undefined;
+  if (hasBars ? !isRule(readRow(entry)) : !SEPARATED_NAMES.test(names)) return undefined;
+  if (delimiter === BLANKS && /\d/.test(names)) return undefined;
   const cells = cellsOf(header, delimiter);
   const index = cellsOf(header.slice(0, anchor - lineStart), delimiter).length - 1;
   // A first column more often lists names, of which this is one.
@@ -94,7 +104,7 @@ export function readCell(entry: Entry, task: Column): Column | undefined {
   // A quote that is still open may yet move the cell, but only further on.
   entry.hold = Math.min(cellStart, entry.at);
   const goesOn = skip(entry, LINE_BREAK);
-  if (RULE.test(row)) return goesOn ? task : undefined;
+  if (isRule(row)) return goesOn ? task : undefined;
   // A value may hold the delimiter, and a last row may be cut short.
   if (cell === undefined || cells.length < Math.min(task.cells, 2) || cells.length > task.cells + 1) return undefined;
   const [, padding, content] = CONTENT.exec(cell) ?? [];

@@ -1,6 +1,6 @@
 // The ways of writing a name and its value. Each is known by its *lead*, which ends with the name and its closing quote,
 // and by the *gap* from there to the value. phrases.ts explains the notation.
-import { AMPERSAND, CLOSE_BRACE, SEMICOLON } from "../../bytes.js";
+import { AMPERSAND, CLOSE_BRACE, LINE_FEED, SEMICOLON } from "../../bytes.js";
 import type { Form } from "./compile.js";
 import { type Cursor, END, SPECIAL } from "./cursor.js";
 import { Sign } from "./judge.js";
@@ -94,7 +94,7 @@ const ROWS: readonly Row[] = [
   ["none", QUOTED_FLAG, ", L="],
   ["argument", QUOTED_FLAG, ",‹| |\n|\n ›^'|\n… - ", Argument],
   ["argument", QUOTED_FLAG, " a0=^'", Argument],
-  ["argument", FLAG, " \\\n|\n… - |\n- ", Argument],
+  ["argument", FLAG, " \\\n‹| ›|\n… - |\n- ", Argument],
   ["argument", FLAG, "  |\t|, |\n ", Argument | Prose],
   ["argument", FLAG, " ", Argument],
   ["argument", QUOTED_FLAG, " |, ", Argument | Prose],
@@ -112,14 +112,14 @@ const ROWS: readonly Row[] = [
 
   // define('PASSWORD', 'x')   put("password", "x")   s:8:"password";s:1:"x"   setPassword("x")   ('#password').type('x')
   // password.equals("x")
-  ["call", `(‹| ›'U'|${SETTER}(‹| ›'N'|s:0:'N'|{N|‹[|), ›('N'`, ",‹|\n›|;", Quoted],
+  ["call", `(‹| ›'U'|${SETTER}(‹| ›'N'|s:0:'N'|{N|‹[|), ›('N'`, ",‹|\n|\n ›|;", Quoted],
   ["call", "‹B|.›‹set|with›‹C|_›N|.password", "(", Quoted],
   ["call", "'", "‹)|))›.‹type|fill|sendkeys|send_keys|setvalue›(", Quoted, Weak],
   ["call", ".equals‹|ignorecase›", "(", Quoted, Weak],
   // ("password", "x")   strcmp(password, "x")   and less surely   ["password", "x"]   check_password("x")
   ["call", "‹(|( |[[|[ [|,[|, [›‹P|'P'|b'P'›", ",", Quoted | Call],
   ["call", ANY, "(", Quoted | Call | WordsFollow],
-  ["call", "'", ",‹|\n›", Quoted | Call | WordsFollow],
+  ["call", "'", ",‹|\n|\n ›", Quoted | Call | WordsFollow],
 
   // PASSWORD 'x'   {:pass "x"}   #define API_TOKEN "x"   ENV DB_PASSWORD x
   ["pair", "‹ |{›:N", " ^'", 0, Weak],
@@ -131,7 +131,7 @@ const ROWS: readonly Row[] = [
   ["pair", "define N", " ^'IIIIIIII", 0, Ambiguous],
   ["pair", "define N", " ^'", Prose, Faint],
   ["pair", "BU", " ^'", 0, Faint],
-  ["argument", "‹Benv|setx|setenv|Bset -L|_header|_param› N|Bset ‹N_N|N-N|P:N›", " ", Argument],
+  ["argument", "‹Benv|B-env|setx|setenv|set -L|_header|_param› N|‹B|B-›set ‹N_N|N-N|P:N›", " ", Argument],
   // Bearer x   struct passwd *p   GET /api/token 200 x   kubectl get secret x
   ["none", "bearer|define N|struct N|W/‹|.›N|‹get|describe|delete|edit|patch|pull› secret", " "],
   ["none", ANY, " ‹**|*)|*N.C|*L0,|[|(W |((›"],
@@ -194,7 +194,9 @@ export const leadsAt = (cursor: Cursor): Uint8Array => fittedBefore(cursor, LEAD
 export function waysAt(cursor: Cursor): readonly Way[] {
   const char = cursor.peek();
   if (char === END || cursor.starved) return [];
-  const isPlain = cursor.width === 1 && cursor.at + 1 < cursor.end && !SPECIAL[cursor.text[cursor.at + 1]];
+  // What follows a line break may be a prefix.
+  const isPlain =
+    char !== LINE_FEED && cursor.width === 1 && cursor.at + 1 < cursor.end && !SPECIAL[cursor.text[cursor.at + 1]];
   const next = isPlain ? cursor.text[cursor.at + 1] : END;
   waysByOpening[char] ??= new Array(END + 1);
   waysByOpening[char][next] ??= WAYS.filter(({ gap }) => mayOpen(gap, isPlain ? [char, next] : [char]));

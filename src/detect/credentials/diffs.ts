@@ -1,0 +1,44 @@
+// Where a diff changes a value whose name is on an earlier line, the new value has no name before it.
+//
+//      - name: DB_PASSWORD
+//    -   value: old
+//    +   value: new
+import { latin1 } from "../../bytes.js";
+import { listedModelOf } from "../../decode/line-prefixes.js";
+import { BLANKS, IN_LINE } from "./cursor.js";
+import type { Added, Entry, Rest } from "./entry.js";
+import { phrases, skip } from "./phrases.js";
+import { readElement, readValue } from "./values.js";
+
+/** A shorter gap, such as `": "`, holds no line of a diff. */
+const LEAST_GAP_BYTES = 5;
+const MAX_REMOVED_LINES = 4;
+const UP_TO_LAST_BREAK = /^.*(?:\n|\\n)/s;
+const REMOVED = /^[ \t]?-\s*(.*?)\\*["'`]?$/;
+const LINE_BREAK = phrases("\n");
+
+/** After a named value was hidden: if its line is a removed one, the task that looks for the line that was added. */
+export function openAdded(entry: Entry, start: number): Added | undefined {
+  const { text, name, nameEnd, form, signs } = entry;
+  const earlier = start - nameEnd < LEAST_GAP_BYTES ? null : UP_TO_LAST_BREAK.exec(latin1(text, nameEnd, start));
+  if (!earlier) return undefined;
+  const lineStart = nameEnd + earlier[0].length;
+  const lead = REMOVED.exec(latin1(text, lineStart + listedModelOf(text, lineStart, start).length, start))?.[1];
+  return lead === undefined ? undefined : { kind: "added", escaping: entry.escaping(), name, form, signs, lead };
+}
+
+export function readAdded(entry: Entry, { name, form, signs, lead }: Added): Rest | undefined {
+  for (let lines = 0; lines < MAX_REMOVED_LINES; lines++) {
+    entry.skipAll(IN_LINE);
+    const { at: breakAt } = entry;
+    if (!skip(entry, LINE_BREAK)) break;
+    entry.at = entry.afterPrefix(breakAt, entry.at);
+    if (entry.holds("-", entry.at - 1)) continue;
+    if (!entry.holds("+", entry.at - 1)) break;
+    entry.skipAll(BLANKS);
+    if (!entry.holds(lead)) continue;
+    [entry.at, entry.name, entry.form, entry.signs] = [entry.at + lead.length, name, form, signs];
+    return form === "element" ? readElement(entry) : readValue(entry);
+  }
+  return undefined;
+}
