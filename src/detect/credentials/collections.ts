@@ -132,6 +132,7 @@ function skipKey(entry: Entry, name: Name): Name | undefined {
 /** `indent` is that of the line, if the item opens one. */
 export function readItem(entry: Entry, task: Collection, indent = 0): Task | undefined {
   const { depth } = task;
+  entry.inGap = true;
   entry.skipAll(BETWEEN_ITEMS);
   if (skip(entry, NEXT_LINE)) return then(entry, task, "line", depth);
   if (task.block !== undefined || entry.peek() === END) return undefined;

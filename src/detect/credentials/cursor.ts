@@ -35,6 +35,8 @@ const BEFORE_JSON = bytesOf(/[,:{[]/);
 /** The letters that may stand before a string, as in Python's `b'…'`. */
 const STRING_PREFIXES = bytesOf(/[bfruLN@]/);
 const AFTER_MARK = bytesOf(/[\t"'<]/);
+const AFTER_EMPTY = bytesOf(/[\s\0,;:)\]}>/.\\&<"'`+|]/, true);
+const MARKUP = bytesOf(/["'<>]/);
 const OPENERS = bytesOf(/[\\%&]/);
 /** Any other byte is a character by itself. */
 export const SPECIAL = bytesOf(/["'`\\%&]/);
@@ -55,13 +57,15 @@ export interface Escaping {
   /** The byte that opens the escapes which count, and how many deep they go. */
   readonly opener: number;
   readonly depth: number;
+  /** Whether CSV has doubled the quote after a backslash. */
+  readonly isDoubled: boolean;
   /** The quote that opened the value, or 0. */
   readonly quote: number;
   /** The quotes that are open around the name. */
   readonly strings: readonly number[] | undefined;
 }
 
-export const UNESCAPED: Escaping = { opener: 0, depth: 0, quote: 0, strings: undefined };
+export const UNESCAPED: Escaping = { opener: 0, depth: 0, isDoubled: false, quote: 0, strings: undefined };
 
 /** Places are indexes into `text`. */
 export class Cursor {
@@ -76,15 +80,19 @@ export class Cursor {
   anchor = 0;
   opener = 0;
   depth = 0;
+  isDoubled = false;
   quote = 0;
   strings: readonly number[] | undefined;
+  /** Between a name and its value, an entity or a doubled quote shows how the text is escaped. In a value it does not. */
+  inGap = false;
   /** Of the character that was last read: its bytes, and the escapes that it stands under. */
   width = 0;
   private escapes = 0;
 
   /** For a later step, which cannot look back to the name. */
   escaping(): Escaping {
-    return { opener: this.opener, depth: this.depth, quote: this.quote, strings: this.openStrings() };
+    const { opener, depth, isDoubled, quote } = this;
+    return { opener, depth, isDoubled, quote, strings: this.openStrings() };
   }
 
   byteAt(at: number): number {
@@ -117,6 +125,7 @@ export class Cursor {
     const byte = this.byteAt(this.at);
     this.width = byte === END ? 0 : 1;
     if (!SPECIAL[byte]) return byte;
+    if (this.inGap && this.opener === 0) this.adoptInGap(byte);
     const char = this.decode(this.at);
     return (QUOTES[char] ? this.closes(char) : byte === AMPERSAND && this.opener === PERCENT) ? END : char;
   }
@@ -176,8 +185,22 @@ export class Cursor {
 
   /** The same for CSV's doubled quotes. Before a value, they may as well be an empty string. */
   adoptDoubledQuotes(opensValue = false): void {
-    if (this.holds('""') && (!opensValue || isAlphanumeric(this.byteAt(this.at + 2))))
+    if (!this.holds('""') || this.before(this.at) === QUOTE) return;
+    const next = opensValue ? this.byteAt(this.at + 2) : END;
+    if (!opensValue || isAlphanumeric(next) || (!AFTER_EMPTY[next] && this.openStrings().includes(QUOTE)))
       [this.opener, this.depth] = [QUOTE, 1];
+  }
+
+  /** The cursor is at a key's closing quote, which an outer layer of another kind may have escaped again. */
+  adoptMixedQuotes(): void {
+    // Within single quotes, as Python prints text, `\"` becomes `\\"`. An even depth stands for that.
+    if (this.holds('\\\\"')) [this.opener, this.depth] = [BACKSLASH, 2];
+    else if (this.opener === BACKSLASH) this.isDoubled = this.holds('"":', this.at + this.depth);
+  }
+
+  private adoptInGap(byte: number): void {
+    if (byte === AMPERSAND) this.adoptEscape(this.at, MARKUP);
+    else if (byte === QUOTE) this.adoptDoubledQuotes(true);
   }
 
   /** From now on the strings that count are those around the cursor. */
@@ -260,8 +283,10 @@ export class Cursor {
       width += bytes - 1;
     }
     // In `\\"` the backslashes are a character of their own.
-    const spare = text[at + width - 1] === QUOTE && text[at] === BACKSLASH ? escapes - depthOfRun(escapes) : 0;
-    this.width = spare || width;
+    const mayBeOwn = text[at + width - 1] === QUOTE && text[at] === BACKSLASH && depth % 2 === 1;
+    const spare = mayBeOwn ? escapes - depthOfRun(escapes) : 0;
+    const isDoubled = this.isDoubled && char === QUOTE && this.byteAt(at + width) === QUOTE;
+    this.width = spare || width + Number(isDoubled);
     this.escapes = escapes;
     return spare ? BACKSLASH : char;
   }

@@ -5,16 +5,17 @@
 //    +   value: new
 import { latin1 } from "../../bytes.js";
 import { listedModelOf } from "../../decode/line-prefixes.js";
-import { BLANKS, IN_LINE } from "./cursor.js";
+import { IN_LINE } from "./cursor.js";
 import type { Added, Entry, Rest } from "./entry.js";
-import { phrases, skip } from "./phrases.js";
+import { phrases, sees, skip } from "./phrases.js";
 import { readElement, readValue } from "./values.js";
 
 /** A shorter gap, such as `": "`, holds no line of a diff. */
 const LEAST_GAP_BYTES = 5;
 const MAX_REMOVED_LINES = 4;
 const UP_TO_LAST_BREAK = /^.*(?:\n|\\n)/s;
-const REMOVED = /^[ \t]?-\s*(.*?)\\*["'`]?$/;
+const REMOVED = /^[ \t]*-\s*(.*?)\\*["'`]?$/;
+const [REMOVING, ADDING] = [phrases("‹| ›-"), phrases("‹| ›+‹| ›")];
 const LINE_BREAK = phrases("\n");
 
 /** After a named value was hidden: if its line is a removed one, the task that looks for the line that was added. */
@@ -32,10 +33,10 @@ export function readAdded(entry: Entry, { name, form, signs, lead }: Added): Res
     entry.skipAll(IN_LINE);
     const { at: breakAt } = entry;
     if (!skip(entry, LINE_BREAK)) break;
-    entry.at = entry.afterPrefix(breakAt, entry.at);
-    if (entry.holds("-", entry.at - 1)) continue;
-    if (!entry.holds("+", entry.at - 1)) break;
-    entry.skipAll(BLANKS);
+    // The prefix may end with the mark.
+    entry.at = Math.max(entry.afterPrefix(breakAt, entry.at) - 1, entry.at);
+    if (sees(entry, REMOVING)) continue;
+    if (!skip(entry, ADDING)) break;
     if (!entry.holds(lead)) continue;
     [entry.at, entry.name, entry.form, entry.signs] = [entry.at + lead.length, name, form, signs];
     return form === "element" ? readElement(entry) : readValue(entry);

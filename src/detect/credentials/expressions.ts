@@ -32,6 +32,7 @@ const joined = (entry: Entry): Joined => ({
 
 /** The cursor is after a value's string. Returns the task for the next, if another belongs to the value. */
 export function joinNext(entry: Entry): Task | undefined {
+  entry.inGap = true;
   // A string that its line does not close may go on below.
   if (entry.judged?.secret && entry.judged.end === entry.at) return goOn(entry, "below", false);
   if (!skip(entry, CHANGE) && !(entry.judged?.secret && skip(entry, JOINER))) return undefined;

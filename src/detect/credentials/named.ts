@@ -1,5 +1,15 @@
 // From a cue: reads the name and the gap after it, and hands on to the value or the collection that follows.
-import { AMPERSAND, BACKSLASH, CARRIAGE_RETURN, COMMA, isContinuation, latin1, QUOTE, SPACE } from "../../bytes.js";
+import {
+  AMPERSAND,
+  BACKSLASH,
+  CARRIAGE_RETURN,
+  COMMA,
+  findByte,
+  isContinuation,
+  latin1,
+  QUOTE,
+  SPACE,
+} from "../../bytes.js";
 import { followsDash } from "../../decode/line-prefixes.js";
 import { collect, openCollection } from "./collections.js";
 import type { Form } from "./compile.js";
@@ -78,6 +88,12 @@ function endsEncodedLine(entry: Entry): boolean {
   return isNoise(entry, start, nameEnd) && isNoise(entry, Math.max(start, entry.lineStart(nameStart)), nameEnd);
 }
 
+/** After a written line break, the JSON is itself in a string, in single quotes. */
+function opensJsonKey(entry: Entry): boolean {
+  const { nameStart } = entry;
+  return entry.before(nameStart) === QUOTE && !entry.holds("\\n", entry.runStart(nameStart - 1, BLANKS) - 2);
+}
+
 /** The cursor is at the end of a name. */
 export function readName(entry: Entry): Task | undefined {
   const { text, at: end } = entry;
@@ -91,14 +107,20 @@ export function readName(entry: Entry): Task | undefined {
     return undefined;
   entry.name = name;
   entry.nameEnd = end;
+  entry.inGap = true;
   entry.adoptEscape(end, ESCAPED);
-  if (entry.before(entry.nameStart) === QUOTE) entry.adoptDoubledQuotes();
+  if (entry.before(entry.nameStart) === QUOTE) {
+    entry.adoptDoubledQuotes();
+    entry.adoptMixedQuotes();
+  }
   if (entry.skipQuote() !== 0 && ALPHANUMERICS[entry.byteAt(entry.at)]) entry.at = end;
+  // Percent-encoding often leaves an apostrophe as it is.
+  if (entry.opener === 0 && entry.holds("'%", end)) entry.adoptEscape(entry.at, ESCAPED);
   // A selector's string closes with the name, as in `get('[type=password]')`.
   if (entry.holds("]") && QUOTES[entry.byteAt(entry.at + 1)] && entry.holds(")", entry.at + 2)) entry.at += 2;
   const anchor = entry.moveAnchor();
   // A key in bare double quotes is JSON's, and stands in no string, however long its line is.
-  if (anchor === end + 1 && text[end] === QUOTE && entry.before(entry.nameStart) === QUOTE) entry.strings = [];
+  if (anchor === end + 1 && text[end] === QUOTE && opensJsonKey(entry)) entry.strings = [];
 
   const strength = name.vague && name.strength < Strength.Password ? Strength.Lone : name.strength;
   const ways = waysAt(entry);
@@ -133,6 +155,7 @@ function startOfNearby(entry: Entry, anchor: number): number {
 function readInCode(entry: Entry, start: number): Task | undefined {
   const { starved, hold } = entry;
   [entry.at, entry.form, entry.starved] = [start, "call", false];
+  entry.inGap = true;
   const next = readExpression(entry);
   if (starved) entry.hold = Math.min(entry.hold, hold);
   entry.starved ||= starved;
@@ -149,7 +172,7 @@ function readAround(entry: Entry, anchor: number): Task | undefined {
   const inCode = mayBeCode ? readInCode(entry, judged.start) : undefined;
   if (inCode) return inCode;
   const { starved, hold } = entry;
-  entry.starved = false;
+  entry.starved = entry.inGap = false;
   entry.at = anchor;
   if (isClear && !entry.judged?.secret && skipToAnswer(entry)) {
     const rest = readAnswer(entry);
@@ -172,7 +195,7 @@ function readAround(entry: Entry, anchor: number): Task | undefined {
 }
 
 function readFirstWay(entry: Entry, ways: readonly Way[], strength: Strength): Task | undefined {
-  const { name, anchor } = entry;
+  const { name, anchor, opener, depth } = entry;
   const fitted = leadsAt(entry);
   let waits = false;
   const way = ways.find(({ kind, lead, least, gap }) => {
@@ -181,6 +204,9 @@ function readFirstWay(entry: Entry, ways: readonly Way[], strength: Strength): T
     const fits = skip(entry, gap) && (kind !== "member" || skipToValueMember(entry));
     waits ||= entry.starved;
     entry.starved = false;
+    // An escape that was only looked at may be the value's own.
+    if (entry.opener !== opener && !(fits && findByte(entry.text, entry.opener, anchor, entry.at) < entry.at))
+      [entry.opener, entry.depth] = [opener, depth];
     return fits;
   });
   const next = way && (way.kind === "query" || !(name.lists & parameter)) ? readWay(entry, way, fitted) : undefined;
@@ -228,8 +254,8 @@ function readWay(entry: Entry, way: Way, fitted: Uint8Array): Task | undefined {
       return readAssigned(entry, way, fitted);
     default:
       entry.form = kind;
-      entry.skipAll(BLANKS);
       if (kind === "element") return readElement(entry);
+      entry.skipAll(BLANKS);
       entry.holdHere();
       return (setsList(entry) ? openCollection(entry) : undefined) ?? readValue(entry);
   }

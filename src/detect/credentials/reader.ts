@@ -63,14 +63,15 @@ export function watchVerdicts(watch: (judged: Judged) => void, work: () => void)
 }
 
 function begin(entry: Entry, { base, length }: Tape, last: boolean, offset: number, task?: Task): void {
-  const { opener, depth, quote, strings } = task?.escaping ?? UNESCAPED;
+  const { opener, depth, isDoubled, quote, strings } = task?.escaping ?? UNESCAPED;
   const at = offset - base;
   const limit = task?.kind === "rest" ? NOWHERE : at + AHEAD_BYTES;
   entry.at = entry.anchor = at;
   entry.floor = Math.max(at - BEHIND_BYTES, 0);
   entry.end = Math.min(limit, length);
   entry.mayGrow = !last && length < limit;
-  entry.starved = false;
+  entry.starved = entry.inGap = false;
+  entry.isDoubled = isDoubled;
   entry.opener = opener;
   entry.depth = depth;
   entry.quote = quote;

@@ -77,7 +77,8 @@ export function openColumn(entry: Entry): Opened | undefined {
   if (lineStart === entry.floor && lineStart > 0) return undefined;
   const header = readRow(entry, lineStart);
   // A bar may be a line's prefix, as in `web-1 | user,password`, or part the cells.
-  const prefixLength = listedLength(header);
+  // The mark of `#define` is no comment's.
+  const prefixLength = header.slice(0, listedLength(header)).replace(/#$/, "").length;
   const names = prefixLength > 0 ? header.slice(prefixLength).replace(/^\s/, "") : header;
   const delimiter = delimiterOf(names.trim()) ?? delimiterOf(header.slice(Math.max(header.lastIndexOf(BAR), 0)).trim());
   if (!delimiter || !skip(entry, LINE_BREAK)) return undefined;

@@ -1,6 +1,6 @@
 // Reads a value that something encloses or introduces: a string, a header's, a variable's default, an element's text.
 import { CLOSE_BRACE, CLOSE_BRACKET } from "../../bytes.js";
-import { bytesOf, type Cursor, IN_LINE, QUOTES } from "./cursor.js";
+import { BLANKS, bytesOf, type Cursor, IN_LINE, QUOTES } from "./cursor.js";
 import type { Entry, Rest, Task } from "./entry.js";
 import { Sign } from "./judge.js";
 import { JUDGED_BYTES, measure } from "./measure.js";
@@ -51,10 +51,8 @@ export function readValue(entry: Entry): Rest | undefined {
   const { at: start, signs } = entry;
   while (skip(entry, WRAPPER) && entry.at - start < JUDGED_BYTES);
   if (!(signs & Query)) entry.adoptEscape(entry.at, QUOTES);
-  if (QUOTES[entry.peek()]) {
-    entry.adoptDoubledQuotes(true);
-    return readString(entry, entry.skipQuote());
-  }
+  entry.adoptDoubledQuotes(true);
+  if (QUOTES[entry.peek()]) return readString(entry, entry.skipQuote());
   entry.at = start;
   if (signs & Quoted) return undefined;
   if (skip(entry, BARE_WRAPPER) || (entry.name.lists & (header | cookie) && skip(entry, HEADER_LIST))) {
@@ -68,6 +66,7 @@ export function readValue(entry: Entry): Rest | undefined {
 /** Reads a string from after its opening quote. One that is never closed ends with its line. */
 export function readString(entry: Entry, quote: number): Rest | undefined {
   const { at, signs } = entry;
+  entry.inGap = false;
   if (entry.holds(SHELL_QUOTE) || entry.skipQuote() !== quote) entry.at = at;
   else if (!skipThirdQuote(entry, quote)) return undefined;
   if (quote === BACKTICK && signs & Tight && sees(entry, COMMAND_OUTPUT)) return undefined;
@@ -91,6 +90,7 @@ function skipThirdQuote(entry: Entry, quote: number): boolean {
 
 function readContent(entry: Entry): Rest | undefined {
   const { lists } = entry.name;
+  entry.inGap = false;
   if (lists & header) {
     if (sees(entry, NO_TOKEN)) return undefined;
     entry.form = "header";
@@ -146,6 +146,8 @@ function readCookies(entry: Entry): Rest | undefined {
 }
 
 export function readElement(entry: Entry): Rest | undefined {
+  entry.inGap = false;
+  entry.skipAll(BLANKS);
   skip(entry, ELEMENT_START);
   entry.holdHere();
   entry.signs = Literal;
