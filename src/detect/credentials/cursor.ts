@@ -9,7 +9,6 @@
 //   ?to=%3Ftoken%3Dx%26a&b=1               reads as `token=x&a`
 import { AMPERSAND, BACKSLASH, isAlphanumeric, isBlank, NO_BYTES, PERCENT, QUOTE } from "../../bytes.js";
 import { MAX_ESCAPE_BYTES, meaning, readEscape, UNFINISHED } from "../../decode/escapes.js";
-import { listedModelOf, readLinePrefix } from "../../decode/line-prefixes.js";
 
 export const END = 256;
 const ALL_BYTES = String.fromCharCode(...Array(END).keys());
@@ -34,7 +33,6 @@ const AFTER_JSON = bytesOf(/[,:}\]\s]/, true);
 const BEFORE_JSON = bytesOf(/[,:{[]/);
 /** The letters that may stand before a string, as in Python's `b'…'`. */
 const STRING_PREFIXES = bytesOf(/[bfruLN@]/);
-const AFTER_MARK = bytesOf(/[\t"'<]/);
 const AFTER_EMPTY = bytesOf(/[\s\0,;:)\]}>/.\\&<"'`+|]/, true);
 const MARKUP = bytesOf(/["'<>]/);
 const OPENERS = bytesOf(/[\\%&]/);
@@ -125,7 +123,10 @@ export class Cursor {
     const byte = this.byteAt(this.at);
     this.width = byte === END ? 0 : 1;
     if (!SPECIAL[byte]) return byte;
-    if (this.inGap && this.opener === 0) this.adoptInGap(byte);
+    if (this.inGap && this.opener === 0) {
+      if (byte === AMPERSAND) this.adoptEscape(this.at, MARKUP);
+      else if (byte === QUOTE && this.byteAt(this.at + 1) === QUOTE) this.adoptDoubledQuotes(true);
+    }
     const char = this.decode(this.at);
     return (QUOTES[char] ? this.closes(char) : byte === AMPERSAND && this.opener === PERCENT) ? END : char;
   }
@@ -198,11 +199,6 @@ export class Cursor {
     else if (this.opener === BACKSLASH) this.isDoubled = this.holds('"":', this.at + this.depth);
   }
 
-  private adoptInGap(byte: number): void {
-    if (byte === AMPERSAND) this.adoptEscape(this.at, MARKUP);
-    else if (byte === QUOTE) this.adoptDoubledQuotes(true);
-  }
-
   /** From now on the strings that count are those around the cursor. */
   moveAnchor(): number {
     this.strings = undefined;
@@ -223,29 +219,6 @@ export class Cursor {
     for (let start = at; start > lineStart && (quote || this.opener); start--)
       if (this.holds("\\n", start - 2) || (quote && this.text[start - 1] === quote % DEEPER)) return start;
     return lineStart;
-  }
-
-  /**
-   * Where the text of the line that starts at a place begins, with a blank of its indentation. The line before, which
-   * ends at `breakAt`, is the model of its prefix. While that is in doubt the line has none, so that it is held back.
-   */
-  afterPrefix(breakAt: number, lineStart: number): number {
-    const { text } = this;
-    const above = this.lineStart(breakAt);
-    const model = listedModelOf(text, above, breakAt);
-    const line = model ? readLinePrefix(model, text, lineStart, this.end, !this.mayGrow) : { start: lineStart };
-    this.starved ||= line === undefined;
-    const start = line?.start ?? lineStart;
-    if (this.holds("+", start) || (this.holds("-", start) && this.isRemoved(start, above + model.length)))
-      return start + 1;
-    return start > lineStart && isBlank(text[start - 1]) ? start - 1 : start;
-  }
-
-  /** Whether a dash is a diff's mark, and no flag's or list's. `above` is the same place in the line before. */
-  private isRemoved(dash: number, above: number): boolean {
-    if (this.holds("- ", dash)) return this.holds("-  ", dash);
-    const opensAlike = this.holds("-", above) && !this.holds("--", above) && !this.holds("- ", above);
-    return AFTER_MARK[this.byteAt(dash + 1)] === 1 || (opensAlike && !this.holds("--", dash));
   }
 
   /** Of a backslash in a string, together with what it escapes. */

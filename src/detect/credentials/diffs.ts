@@ -7,6 +7,7 @@ import { latin1 } from "../../bytes.js";
 import { listedModelOf } from "../../decode/line-prefixes.js";
 import { IN_LINE } from "./cursor.js";
 import type { Added, Entry, Rest } from "./entry.js";
+import { afterPrefix } from "./next-line.js";
 import { phrases, sees, skip } from "./phrases.js";
 import { readElement, readValue } from "./values.js";
 
@@ -31,10 +32,9 @@ export function openAdded(entry: Entry, start: number): Added | undefined {
 export function readAdded(entry: Entry, { name, form, signs, lead }: Added): Rest | undefined {
   for (let lines = 0; lines < MAX_REMOVED_LINES; lines++) {
     entry.skipAll(IN_LINE);
-    const { at: breakAt } = entry;
     if (!skip(entry, LINE_BREAK)) break;
     // The prefix may end with the mark.
-    entry.at = Math.max(entry.afterPrefix(breakAt, entry.at) - 1, entry.at);
+    entry.at = Math.max(afterPrefix(entry, entry.at) - 1, entry.at);
     if (sees(entry, REMOVING)) continue;
     if (!skip(entry, ADDING)) break;
     if (!entry.holds(lead)) continue;

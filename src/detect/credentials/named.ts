@@ -11,38 +11,32 @@ import {
   SPACE,
 } from "../../bytes.js";
 import { followsDash } from "../../decode/line-prefixes.js";
+import { readAround } from "./around.js";
 import { collect, openCollection } from "./collections.js";
 import type { Form } from "./compile.js";
 import { BLANKS, bytesOf, IN_NAME, QUOTES } from "./cursor.js";
 import { openAdded } from "./diffs.js";
-import type { Entry, Rest, Task } from "./entry.js";
-import { joinNext, readExpression } from "./expressions.js";
+import type { Entry, Task } from "./entry.js";
+import { joinNext } from "./expressions.js";
 import { Sign } from "./judge.js";
-import { isPlainWord, measure } from "./measure.js";
 import { type Name, rateName, Strength } from "./names.js";
-import { readNearby } from "./nearby.js";
+import { isNoisyName } from "./noise.js";
 import { phrases, skip, skipTo } from "./phrases.js";
-import { MEASURED_BYTES, NOISE_BITS, rarityOf } from "./rarity.js";
-import { openColumn } from "./tables.js";
 import { readElement, readValue } from "./values.js";
 import { WORD_LISTS } from "./vocabulary.js";
 import { contextOf, leadsAt, type Way, waysAt } from "./ways.js";
 
 const { parameter, header, cookie } = WORD_LISTS;
-const LEAST_NOISE_BYTES = 12;
 /** How far before a name an entry of several words may begin. */
 const QUALIFIER_BYTES = 16;
 /** How far after a pair's name its value may be. */
 const MAX_PAIR_BYTES = 200;
 const MAX_PAIR_LINES = 4;
-/** Of a label before a key, as in `token: v2 …`. */
-const MAX_LABEL_BYTES = 5;
 const PART_HEADER_BYTES = 'Content-Disposition: form-data; name="'.length;
 
 const WORDS = bytesOf(/[\w -]/);
 const LINKS = bytesOf(/[=: ]/);
 const ALPHANUMERICS = bytesOf(/[A-Za-z\d]/);
-const ENCODED = bytesOf(/[\w+/\\-]/);
 /** A manual page's source and a regular expression write `\-`, and neither is a string. */
 const ESCAPED = bytesOf(/[\t\n\r -,/:-@[-^`{-~]/);
 /** What a prompt shows for each key. */
@@ -57,8 +51,6 @@ const MEMBER_OR_END = phrases(
   "B‹|parameter›‹value|values|vstr|content|default|name|key›‹|'›‹=|:| =| :›",
   " --value |Bvalue {|}|<",
 );
-/** How a script answers a prompt: `expect "Password:"`, and then `send "x\r"`. */
-const ANSWER = phrases(":‹| ›'‹|)›‹| |;›‹|{›‹|\n›‹| ›‹|L.›send‹|line›‹ | -- |(›^'");
 
 /** Rates the name that ends at the cursor, and sets where it starts. */
 function rate(entry: Entry): Name | undefined {
@@ -76,18 +68,6 @@ function rate(entry: Entry): Name | undefined {
   return rateName(credentials.vocabulary, text, isProperty ? start + 2 : start, end);
 }
 
-/** An id or a piece of base64 ends in `Pw` or `Key` by chance, and is no name. */
-function isNoise({ text }: Entry, start: number, end: number): boolean {
-  return end - start >= LEAST_NOISE_BYTES && rarityOf(text, start, end) >= NOISE_BITS;
-}
-
-/** A line of wrapped base64 may end in any name, and the line below it looks like a key. */
-function endsEncodedLine(entry: Entry): boolean {
-  const { nameStart, nameEnd } = entry;
-  const start = entry.runStart(nameEnd, ENCODED, MEASURED_BYTES);
-  return isNoise(entry, start, nameEnd) && isNoise(entry, Math.max(start, entry.lineStart(nameStart)), nameEnd);
-}
-
 /** After a written line break, the JSON is itself in a string, in single quotes. */
 function opensJsonKey(entry: Entry): boolean {
   const { nameStart } = entry;
@@ -102,7 +82,7 @@ export function readName(entry: Entry): Task | undefined {
   if (
     !name ||
     name.strength === Strength.Harmless ||
-    (name.strength < Strength.Secret && isNoise(entry, entry.runStart(end, ALPHANUMERICS), end))
+    (name.strength < Strength.Secret && isNoisyName(text, entry.runStart(end, ALPHANUMERICS), end))
   )
     return undefined;
   entry.name = name;
@@ -128,70 +108,6 @@ export function readName(entry: Entry): Task | undefined {
   // What looks like a name and a value in prose may still be a table's header.
   if (entry.judged?.secret && entry.form !== "prose") return next ?? openAdded(entry, entry.judged.start);
   return next || name.vague || name.lists & parameter ? next : readAround(entry, anchor);
-}
-
-function readAnswer(entry: Entry): Rest | undefined {
-  [entry.form, entry.signs, entry.hold] = ["call", Sign.Quoted, entry.at];
-  entry.moveAnchor();
-  return readValue(entry);
-}
-
-function skipToAnswer(entry: Entry): boolean {
-  if (!entry.holds(":") || !QUOTES[entry.byteAt(entry.at + (entry.holds(": ") ? 2 : 1))]) return false;
-  entry.strings = [];
-  return skip(entry, ANSWER);
-}
-
-/** Where the words nearby begin, or -1. Where syntax gave a value, the judge has had the last word on it. */
-function startOfNearby(entry: Entry, anchor: number): number {
-  const { judged, form, signs, text } = entry;
-  if (judged?.secret || endsEncodedLine(entry)) return -1;
-  if (!judged || form === "prose" || signs & Sign.Call) return anchor;
-  const isLabel = judged.end - judged.start <= MAX_LABEL_BYTES && !(signs & (Sign.Tight | Sign.Literal));
-  return isLabel || isPlainWord(measure(text, judged.start, judged.end)) ? judged.end : -1;
-}
-
-/** A value that was let through may be code that holds a secret. */
-function readInCode(entry: Entry, start: number): Task | undefined {
-  const { starved, hold } = entry;
-  [entry.at, entry.form, entry.starved] = [start, "call", false];
-  entry.inGap = true;
-  const next = readExpression(entry);
-  if (starved) entry.hold = Math.min(entry.hold, hold);
-  entry.starved ||= starved;
-  return entry.starved ? undefined : next;
-}
-
-/** Where no way gives a value, the name may be a prompt, head a column, or stand near its value. */
-function readAround(entry: Entry, anchor: number): Task | undefined {
-  const { name, judged } = entry;
-  const from = startOfNearby(entry, anchor);
-  const isClear = name.strength >= Strength.Weak;
-  const mayBeCode = isClear && judged && !judged.secret && entry.form !== "prose" && !(entry.signs & Sign.Literal);
-  entry.quote = 0;
-  const inCode = mayBeCode ? readInCode(entry, judged.start) : undefined;
-  if (inCode) return inCode;
-  const { starved, hold } = entry;
-  entry.starved = entry.inGap = false;
-  entry.at = anchor;
-  if (isClear && !entry.judged?.secret && skipToAnswer(entry)) {
-    const rest = readAnswer(entry);
-    entry.starved ||= starved;
-    return rest;
-  }
-  const column = isClear ? openColumn(entry) : undefined;
-  // While a header is in doubt, what the words nearby would hide is held back too.
-  const isHeader = column && !entry.starved;
-  const waits = starved || entry.starved;
-  entry.starved = false;
-  entry.at = from;
-  entry.form = "prose";
-  const nearby = isHeader || from < 0 ? undefined : readNearby(entry);
-  if (!entry.starved && !entry.judged?.secret) entry.hold = entry.end;
-  if (starved) entry.hold = Math.min(entry.hold, hold, column?.at ?? hold);
-  entry.starved ||= waits;
-  entry.at = column ? column.at : Math.max(entry.at, anchor);
-  return column?.task ?? nearby;
 }
 
 function readFirstWay(entry: Entry, ways: readonly Way[], strength: Strength): Task | undefined {

@@ -9,6 +9,7 @@ import { Sign } from "./judge.js";
 import { leastPlaceOf, mayBeLikely, Place } from "./likeness.js";
 import { JUDGED_BYTES, KINDS, Kind, measure, type Value } from "./measure.js";
 import { type Name, Strength } from "./names.js";
+import { afterPrefix } from "./next-line.js";
 import { MARKER } from "./noise.js";
 import { phrases, sees, skip } from "./phrases.js";
 import { trim } from "./unquoted.js";
@@ -222,21 +223,19 @@ function opensText(entry: Entry, lineStart: number, start: number, place: Place)
 }
 
 /** Judges the last word of a line, if it is all of the line's text. No blank parts it from a diff's mark or grep's prefix. */
-function hidesLast(entry: Entry, breakAt: number, lineStart: number, kinds: number, place: Place): boolean {
+function hidesLast(entry: Entry, lineStart: number, kinds: number, place: Place): boolean {
   const { hold: start, at: end } = entry;
   const isUnfinished = entry.starved && end === entry.end;
   const mayBeHidden = isUnfinished || place === Place.Announced || hasShape(kinds, end - start);
   if (!mayBeHidden || !opensText(entry, lineStart, start, place)) return false;
   if (isUnfinished || hides(entry, start, place)) return true;
-  const textStart = entry.afterPrefix(breakAt, lineStart);
+  const textStart = afterPrefix(entry, lineStart);
   return textStart > start && hides(entry, textStart, place);
 }
 
 /** A lone word on the next line that is not blank. */
 function readBelow(entry: Entry, place: Place, maxWords: number): Task | undefined {
-  for (let lines = 0; lines <= MAX_BLANK_LINES; lines++) {
-    const { at: breakAt } = entry;
-    if (!skip(entry, NEXT_LINE)) break;
+  for (let lines = 0; lines <= MAX_BLANK_LINES && skip(entry, NEXT_LINE); lines++) {
     const lineStart = entry.at;
     let kinds = skipWord(entry);
     if (kinds === 0 && !entry.starved) continue;
@@ -244,7 +243,7 @@ function readBelow(entry: Entry, place: Place, maxWords: number): Task | undefin
       if (words === maxWords) return undefined;
       kinds = skipWord(entry);
     }
-    const isHidden = hidesLast(entry, breakAt, lineStart, kinds, place);
+    const isHidden = hidesLast(entry, lineStart, kinds, place);
     entry.skipAll(BLANKS_AND_QUOTES);
     if (isHidden) return goOn(entry, "below", false);
     // A blank line has the prefix too.

@@ -1,9 +1,9 @@
-// A generated value may by chance hold what ends another, such as `&x=` or a blank. Then what follows is noise too.
+// Noise holds by chance what would elsewhere be syntax: a name such as `Key`, the next field's `&x=`, or a blank.
 import { latin1, SPACE } from "../../bytes.js";
 import { bytesOf, type Cursor } from "./cursor.js";
 import { isNoise, JUDGED_BYTES, measure } from "./measure.js";
 import { phrases, sees } from "./phrases.js";
-import { rarityOf } from "./rarity.js";
+import { NOISE_BITS, rarityOf } from "./rarity.js";
 
 const IN_WORD = bytesOf(/[^ \t\r\n\0]/);
 /** Two of the signs that generators use, and that a query would have encoded. */
@@ -11,8 +11,14 @@ const RAW_SIGNS = /[!#$*@^(].*[!#$*@^(]/;
 const STRING_IN_CODE = /[ (]b?["'`]/;
 /** Less is most likely punctuation, and gives little away. */
 const LEAST_REST_BYTES = 4;
+const LEAST_NAME_BYTES = 12;
 /** What a first pass hid must not reach further in a second. */
 export const MARKER = phrases("[redacted:|N***");
+
+/** An id or a piece of base64 that ends in `Pw` or `Key` is no name. */
+export function isNoisyName(text: Uint8Array, start: number, end: number): boolean {
+  return end - start >= LEAST_NAME_BYTES && rarityOf(text, start, end) >= NOISE_BITS;
+}
 
 /** Whether the value from `start` goes on past what looks like the next field. */
 export function noiseGoesOn(cursor: Cursor, start: number): boolean {

@@ -5,8 +5,9 @@
 //
 // Where a phrase goes on after a line break, the next line's prefix is passed over.
 // A capital letter, a blank, `0` and `'` stand for what `RUNS` and `SINGLES` say. All else stands for itself, in any case.
-import { CARRIAGE_RETURN, LINE_FEED, NO_BYTES } from "../../bytes.js";
+import { LINE_FEED, NO_BYTES } from "../../bytes.js";
 import { BLANKS, bytesOf, type Cursor, END, IN_LINE, IN_NAME, LINE_ENDS, QUOTES, SPECIAL } from "./cursor.js";
+import { afterPrefix } from "./next-line.js";
 
 const ANYTHING = "\x01";
 /** What is left of a phrase may open with these: any number of the next symbol, and the number of a lead that fitted. */
@@ -202,12 +203,6 @@ export function mayOpen(table: Phrases, chars: readonly number[]): boolean {
   return (state & (IS_MATCH | GOES_ON)) !== 0;
 }
 
-/** Of the line break that ends at a place, which may be a written one. */
-function startOfBreak(cursor: Cursor, end: number): number {
-  if (cursor.text[end - 1] !== LINE_FEED) return end - cursor.width;
-  return cursor.before(end - 1) === CARRIAGE_RETURN ? end - 2 : end - 1;
-}
-
 /** Where the longest phrase from a place ends, or -1. */
 function endOfPhrase(cursor: Cursor, table: Phrases, from: number): number {
   const { text, end, at: home } = cursor;
@@ -225,7 +220,7 @@ function endOfPhrase(cursor: Cursor, table: Phrases, from: number): number {
       cursor.at = home;
     }
     state = after(state, char);
-    if (char === LINE_FEED && state & GOES_ON) at = cursor.afterPrefix(startOfBreak(cursor, at), at);
+    if (char === LINE_FEED && state & GOES_ON) at = afterPrefix(cursor, at);
     if (state & IS_CUT) cut = at;
     if (state & IS_MATCH) found = cut;
     if (state & IS_SKIPPING) skipped++;
