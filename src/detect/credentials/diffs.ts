@@ -5,7 +5,7 @@
 //    +   value: new
 import { latin1 } from "../../bytes.js";
 import { listedModelOf } from "../../decode/line-prefixes.js";
-import { IN_LINE } from "./cursor.js";
+import { IN_LINE, QUOTES } from "./cursor.js";
 import type { Added, Entry, Rest } from "./entry.js";
 import { afterPrefix } from "./next-line.js";
 import { phrases, sees, skip } from "./phrases.js";
@@ -19,10 +19,13 @@ const REMOVED = /^[ \t]*-\s*(.*?)\\*["'`]?$/;
 const [REMOVING, ADDING] = [phrases("‹| ›-"), phrases("‹| ›+‹| ›")];
 const LINE_BREAK = phrases("\n");
 
-/** After a named value was hidden: if its line is a removed one, the task that looks for the line that was added. */
-export function openAdded(entry: Entry, start: number): Added | undefined {
-  const { text, name, nameEnd, form, signs } = entry;
-  const earlier = start - nameEnd < LEAST_GAP_BYTES ? null : UP_TO_LAST_BREAK.exec(latin1(text, nameEnd, start));
+/** The cursor is after a named value. If its line is a removed one, returns the task that looks for the added one. */
+export function openAdded(entry: Entry): Added | undefined {
+  const { text, at, name, nameEnd, form, signs } = entry;
+  const isEmpty = !entry.judged && QUOTES[entry.before(at)] && entry.before(at - 1) === entry.before(at);
+  const start = isEmpty ? at - 1 : (entry.judged?.start ?? nameEnd);
+  const earlier =
+    form === "prose" || start - nameEnd < LEAST_GAP_BYTES ? null : UP_TO_LAST_BREAK.exec(latin1(text, nameEnd, start));
   if (!earlier) return undefined;
   const lineStart = nameEnd + earlier[0].length;
   const lead = REMOVED.exec(latin1(text, lineStart + listedModelOf(text, lineStart, start).length, start))?.[1];

@@ -27,7 +27,7 @@ export interface Joined {
   readonly form: Form | number;
 }
 
-/** The line that a diff adds in the place of one with a secret. */
+/** The line that a diff adds in the place of one with a named value. */
 export interface Added {
   readonly kind: "added";
   readonly escaping: Escaping;

@@ -105,9 +105,10 @@ export function readName(entry: Entry): Task | undefined {
   const strength = name.vague && name.strength < Strength.Password ? Strength.Lone : name.strength;
   const ways = waysAt(entry);
   const next = ways.length > 0 ? readFirstWay(entry, ways, strength) : undefined;
+  const task = next ?? (ways.length > 0 ? openAdded(entry) : undefined);
   // What looks like a name and a value in prose may still be a table's header.
-  if (entry.judged?.secret && entry.form !== "prose") return next ?? openAdded(entry, entry.judged.start);
-  return next || name.vague || name.lists & parameter ? next : readAround(entry, anchor);
+  const isDone = task || (entry.judged?.secret && entry.form !== "prose");
+  return isDone || name.vague || name.lists & parameter ? task : readAround(entry, anchor);
 }
 
 function readFirstWay(entry: Entry, ways: readonly Way[], strength: Strength): Task | undefined {
