@@ -71,6 +71,7 @@ export function readAround(entry: Entry, anchor: number): Task | undefined {
   entry.at = anchor;
   if (isClear && !entry.judged?.secret && skipToAnswer(entry)) {
     const rest = readAnswer(entry);
+    if (starved) entry.hold = Math.min(entry.hold, hold);
     entry.starved ||= starved;
     return rest;
   }

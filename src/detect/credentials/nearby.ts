@@ -156,7 +156,8 @@ function placeOf(entry: Entry, from: number, start: number): Place {
   for (let mayState = true; end > from; ) {
     const wordStart = Math.max(entry.runStart(end, IN_WORD), from);
     const lists = listsOf(credentials.vocabulary, text, wordStart, end);
-    if (lists & owner) return Place.Never;
+    // A password is changed `from` one value to another.
+    if (lists & owner) return entry.holds(" from ", from) && wordStart === from + 1 ? Place.Near : Place.Never;
     // `pass` is too often a verb or a compiler's for a plain word to be its value.
     if (lists & copula && mayState) place = name.lists & ambiguous ? Place.Announced : Place.Stated;
     if (lists & copula || !(lists & (neutral | prose))) break;
@@ -229,8 +230,12 @@ function hidesLast(entry: Entry, lineStart: number, kinds: number, place: Place)
   const mayBeHidden = isUnfinished || place === Place.Announced || hasShape(kinds, end - start);
   if (!mayBeHidden || !opensText(entry, lineStart, start, place)) return false;
   if (isUnfinished || hides(entry, start, place)) return true;
+  const { starved } = entry;
+  entry.starved = false;
   const textStart = afterPrefix(entry, lineStart);
-  return textStart > start && hides(entry, textStart, place);
+  const isInDoubt = entry.starved;
+  entry.starved ||= starved;
+  return isInDoubt || (textStart > start && hides(entry, textStart, place));
 }
 
 /** A lone word on the next line that is not blank. */

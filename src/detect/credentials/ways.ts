@@ -63,7 +63,7 @@ const ROWS: readonly Row[] = [
   ["none", "Bsigningkey", ` = ‹|0x›${"H".repeat(16)}E`],
   // password: str = "x"   PASSWORD := x   password => x
   ["assignment", "N", `${TYPE}^‹|A›'| { get; ‹|set; ›} =‹| ›^'`],
-  ["assignment", "N", `${TYPE}^N(`, Statement],
+  ["assignment", "N", `${TYPE}^A`, Statement],
   ["assignment", "BU", "‹| ›:=", Variable],
   ["assignment", ANY, "‹|, _|, err›‹| ›:=", WordsFollow],
   ["assignment", ANY, "‹|]›‹| ›=>"],
@@ -87,7 +87,7 @@ const ROWS: readonly Row[] = [
   // password = x   ['password'] = x   **Password:** x   密码是x   Key 1: x   "Password" [ref=e12]: x
   ["assignment", ANY, "‹|]|**|[]|[0]›‹| ›‹=|?=|:|::|:** |:</b>|:</strong>|-> |<- |：›"],
   ["assignment", ANY, "‹是|为|は|는 |是：|为：›‹| ›^‹I|'›"],
-  ["assignment", ANY, " ‹again|confirmation|value|hash|(…)|[…]›‹:|:** ›| 0‹: |:** |:E›"],
+  ["assignment", ANY, " ‹again|confirmation|value|hash|(…)|[…]›‹:|:** ›| 0‹: |:** ›"],
 
   // --password --next   --password x   "--password", "x"   and either with each on its own line
   ["none", `${FLAG}|${QUOTED_FLAG}`, "‹ |,|, |\n|\n |\n - |,\n ›‹|'›‹--W|-L |-L'|id=|type=›|, L='"],
