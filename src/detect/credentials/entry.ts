@@ -5,7 +5,7 @@ import { bytesOf, Cursor, END, type Escaping, QUOTES } from "./cursor.js";
 import { judge, Sign } from "./judge.js";
 import { JUDGED_BYTES, measure, type Value } from "./measure.js";
 import { type Name, Strength } from "./names.js";
-import { FOLDED, SEPARATOR } from "./vocabulary.js";
+import { FOLDED, listsOf, SEPARATOR, WORD_LISTS } from "./vocabulary.js";
 
 /** What a step leaves for a later one. Plain data, since a stream's state travels between threads. */
 export type Task = Added | Collection | Column | Joined | Nearby | Rest;
@@ -147,7 +147,7 @@ export class Entry extends Cursor {
     return secret && extent ? { kind: "rest", escaping: this.escaping(), extent, next: undefined } : undefined;
   }
 
-  /** `RESET_PASSWORD = "reset-password"` gives a name to a name. One word is how the weakest passwords look. */
+  /** `RESET_PASSWORD = "reset-password"` gives a name to a name. One word is how the weakest passwords look, unless it is a message's. */
   private repeatsName({ text, start, end }: Value, nameEnd: number): boolean {
     let isOneWord = end - start <= "password".length;
     let inName = nameEnd;
@@ -158,6 +158,7 @@ export class Entry extends Cursor {
       while (inName >= this.nameStart && FOLDED[text[inName]] === SEPARATOR);
       if (inName < this.nameStart || FOLDED[text[inName]] !== FOLDED[text[at]]) return false;
     }
-    return !isOneWord && inName < nameEnd;
+    if (inName >= nameEnd) return false;
+    return !isOneWord || (listsOf(this.credentials.vocabulary, text, start, end) & WORD_LISTS.message) !== 0;
   }
 }

@@ -32,7 +32,7 @@ export function isReference(value: string, allowsWords: boolean): boolean {
 /** What is left of a masked value, one character, a file, an address, a manual page's font, and an object as Java and Python print it. */
 const POINTER = anyOf(
   /^[!-/:-@[-`{-~ ]{0,7}$|^[\xe0-\xf4][\x80-\xbf]+$|^[A-Za-z_-]{0,16}(?:[xX]{4}[xX-]*|\*{4,}\w{0,4})$|^[\w-]{0,16}(?:\.{3}|\xe2\x80\xa6)\w{0,4}$/,
-  /^(?:~|\.\.?|[A-Z]:)?[/\\]+(?:\.?[a-z]{3,}|Users)(?:[/\\]+[\w.@-]+)+[/\\]?$|^[a-z][a-z+]*:\/\/[^@?]*$|^#\/[\w$]+\/|^(?:\.\.\/)+[\w./#-]+$/,
+  /^(?:~|\.\.?|[A-Z]:)?[/\\]+(?:\.?[a-z]{3,}|Users)(?:[/\\]+[\w.@-]+)+[/\\]?$|^[a-z][a-z+]*:\/\/[^@?]*$|^urn:[a-z:-]+$|^#\/[\w$]+\/|^(?:\.\.\/)+[\w./#-]+$/,
   /^[\w./-]+\.(?:pem|key|crt|p12|pfx|jks|json|txt|ya?ml|env|[jt]s|py|sh|md|html)$|^(?:[\w-]+\/){2,}[\w-]+\.[A-Za-z]\w{1,3}$/,
   /^(?:\\f|\f)[BIR].*(?:\\f|\f)|^[\\A-Za-z_<>-]+\\f[PR]"?$/,
   /^(?:(?:[a-z]\w*\.)+[A-Z][\w$]*|\[[BC])@[\da-f]{5,8}$|^[A-Z][A-Za-z]{3,}\{[\da-f]{5}|^<[\w.]+ object at/,
@@ -81,7 +81,7 @@ export const SHAPES = {
     /^(?:\w|\.|::){6,}[a-z]{2}(?:\((?!\d{3}|\W\)\w)|\)\.\w+\()[^#%^~@]*$|^\[\][\w.]+\{|^\[[\w.]+\]::\w|^%r[{(]/,
     /^[a-z_$]{1,2}(?:\.[a-z]\w+)*[([](?:[\w.,]*|["'][\w.]+["']|-?\d?:-?\d?)[)\]]?$|^[([{!]+(?:[^\w\s]*$|["'][\w ]{3})|^\\[a-z].{0,3}$|^\/\*.*\*\/$|^q[qrw][{(/]|^\(\*?[\w.]+\*?\)[(&*.][\w.()]*$|^\((?:0x[\da-fA-F]+U?L?\)?|[A-Z\d]+_\w+)$/,
   ),
-  member: /^[A-Za-z_]+\d?(?:(?:[?!]?\.|->|::)[A-Za-z_]\w*)+[!),:]*$/,
+  member: /^[A-Za-z_]+\d?(?:(?:[?!]?\.#?|->|::)[A-Za-z_]\w*)+[!),:]*$/,
   /** A short name or a literal, and then more code. Base64 is none, nor what has signs that are rare in code. */
   minified:
     /^(?!.{0,16}[@#^%]|[\w+/]{12,}=*$)(?:[!-]?(?:[\w$]{1,2}|null|true|false|void|this)[.,;)}\]?(&|+[=]|\(\w?\)=>|=|\[\w=)/,
@@ -90,10 +90,12 @@ export const SHAPES = {
   constant: /^(?:[A-Z]{3,}\d*|_[a-z]{3,})_[\w#,]+$/,
   /** `_RSAKey`, `rsa.PrivateKey`, a regular expression, and the format of a date. */
   typeOrPattern: anyOf(
-    /^_(?:[A-Z]+[a-z]{2,})+$|^[a-z]\w+\.[A-Z]\w+Key$/,
+    /^_(?:[A-Z]+[a-z]{2,})+$|^[a-z]\w+\.[A-Z]\w+Keys?$/,
     /\[\^?[aA0]-[zZ9fF]|\(\?[:i]|\(\\[sdw][*+]\)|^\/[\^([\\].*\/[a-z]*$|^\.[*+](?:$|[/$])|^[(^]*\\[dwsbS][*+]|\[\^?\\[wWdDsS]\\/,
     /(?:\|[A-Z]{2}){2}\||^(?:%[A-Za-z][/:.-]){2}/,
   ),
+  /** A secret in its query has a name of its own. */
+  link: /^https?:\/\/[\w.-]+\/[^@]*$/,
   choices: /^\w+\|\w+\|[\w|:]*$/,
   version: anyOf(
     /^(?:[\^~<>=v]+ ?\d+|\d+\.\d+)\.[\dx*]+(?:(?:[-+.]|(?:a|b|rc)\d)[\w.*+-]*)?(?: [\d.x~^<>=| ]+)?$/,

@@ -29,6 +29,7 @@ const BRACED = phrases("{…}^;");
 const CONTAINER = phrases("[|{");
 const NUMBER = phrases("‹|-›0‹|.0›‹|e0|e-0|e+0›^‹ |,|]|}|E›");
 const END_OF_PHRASE = phrases("E|,‹ |E|'|N=|N:›| ‹ |#|E›| N‹=|:›");
+const OPERATOR = phrases(" ‹-|?›");
 /** After `NAME=value` a command may follow. */
 const COMMAND = phrases(
   " ‹psql|pg_N|mysql|mysqlN|npm|npx|node|yarn|python|python0|docker|make|sh|bash|sudo|go|cargo|bundle|git|gh|terraform|kubectl|helm|java›‹ |E›",
@@ -120,7 +121,7 @@ function skipPhrase(entry: Entry, { text, start, end }: Value): boolean {
   while (
     words < MAX_PHRASE_WORDS &&
     !sees(entry, END_OF_PHRASE) &&
-    !entry.holds(" -") &&
+    !sees(entry, OPERATOR) &&
     entry.next() === SPACE &&
     entry.skipAll(IN_PHRASE) > 0
   )
