@@ -65,7 +65,6 @@ rules:
     pattern: '(?i:log[io]n|identify|wi-?fi|(?:en|de)crypt|createuser)([ :,])|(?: -[uUn] \S+ (?:\S+ ){0,4}-[pP]|(?i:admin|root) /)( )|(?i:log[io]n|ticate|crypt(?:\.hash)?|nnect|hmac|cipher|\bsign|unlock|(?:te|dd)_?user)(\()'
     capture: first
     reader: nearby
-    decode: true
     examples:
       [
         { in: "a1 LOGIN kim Seoulmate88", out: "a1 LOGIN kim [REDACTED:nearby-credential]" },

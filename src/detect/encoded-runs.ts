@@ -114,10 +114,12 @@ function isInRun(alphabet: Alphabet, { behind, ahead, length, whole }: Surroundi
 
   const rest = tail + later.join("");
   const text = (ownWidth > width ? head : before) + rest;
+  // A match may start a few characters into its token. One long token above it is no wrapped text.
+  const restsOnLines = opensLine || (head.length < LEAST_BEFORE && above.length === 1);
   const mayEndRun = alphabet.fillsTokens && !opensLine;
   return (
     text.length - rest.length >= LEAST_BEFORE &&
-    text.length >= (opensLine ? LEAST_LINES * width : LEAST_LENGTH) &&
+    text.length >= (restsOnLines ? LEAST_LINES * width : LEAST_LENGTH) &&
     (mayEndRun || rest.length >= Math.min(length + LEAST_AFTER, LONG_MATCH_BYTES)) &&
     text.includes(alphabet.sign)
   );

@@ -130,6 +130,10 @@ test.each([
   expect(withBlankedMarkers(streamed(profile, input, [1]).output)).toBe(wanted);
 });
 
+test("a number of JSON that is only near a name gets a marker in quotes", () => {
+  expect(scrub(profile, '{\n  "pin: ": 553201\n}')).toBe('{\n  "pin: ": "[REDACTED:credential]"\n}');
+});
+
 // Quadratic work on any of these would outlast the test's timeout many times over.
 test.each(["key=", "pass ", "tokens:[", "curl ", "secrets:\n ", '\\"token\\":', "name=password a=b "])(
   "a run of %j takes linear time, also byte by byte",

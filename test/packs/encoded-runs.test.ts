@@ -118,3 +118,8 @@ test("a blob may be indented, as in a YAML block", () => {
   const text = `${randomText("base64url", 319)}-sk-${randomText("base64url", 400)}`;
   expectWhole(`data: |\n${LAYOUTS["64 columns, LF"](text).replace(/^/gm, "    ")}`, [7]);
 });
+
+test("one token of a usual line width does not make a blob of the key below it", () => {
+  const text = expandSamples("X-Amz-Security-Token: {{A100}}\n{{A76}}ACDb{{A5}}Q==\n");
+  expect(scrub(profile, text)).toBe("X-Amz-Security-Token: [REDACTED:credential]\nQm[REDACTED:azure-key]\n");
+});

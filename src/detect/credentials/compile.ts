@@ -131,12 +131,11 @@ export function cueRules(spec: VocabularySpec, rules: readonly Rule[]): Rule[] {
       capture: { firstNonEmpty: true } as const,
       wordStart: true,
       silenceBytes: 2,
-      decode: true,
       reader: COMMAND_READER,
       reports,
     })),
   );
-  // The reader of names undoes escapes itself, since it must tell a value's `%22` from the quote that ends a string.
+  // No cue is looked for in a decoded line, where a value's `%22` or `\"` would pass for the end of a string.
   return [
     ...names.map((pattern) => ({ id: NAME_CUE, pattern, capture: 1, reader: READER, silenceBytes: 3 })),
     ...commands,

@@ -34,7 +34,7 @@ const BEFORE_JSON = bytesOf(/[,:{[]/);
 /** The letters that may stand before a string, as in Python's `b'…'`. */
 const STRING_PREFIXES = bytesOf(/[bfruLN@]/);
 const AFTER_EMPTY = bytesOf(/[\s\0,;:)\]}>/.\\&<"'`+|]/, true);
-const MARKUP = bytesOf(/["'<>]/);
+const MARKUP = bytesOf(/["'<>&]/);
 const OPENERS = bytesOf(/[\\%&]/);
 /** Any other byte is a character by itself. */
 export const SPECIAL = bytesOf(/["'`\\%&]/);
@@ -193,10 +193,12 @@ export class Cursor {
   }
 
   /** The cursor is at a key's closing quote, which an outer layer of another kind may have escaped again. */
-  adoptMixedQuotes(): void {
+  adoptMixedQuotes(keyStart: number): void {
     // Within single quotes, as Python prints text, `\"` becomes `\\"`. An even depth stands for that.
-    if (this.holds('\\\\"')) [this.opener, this.depth] = [BACKSLASH, 2];
-    else if (this.opener === BACKSLASH) this.isDoubled = this.holds('"":', this.at + this.depth);
+    if (this.holds('\\\\"') && this.holds('\\\\"', Math.max(keyStart - 3, this.floor)))
+      [this.opener, this.depth] = [BACKSLASH, 2];
+    else if (this.opener === BACKSLASH && this.before(keyStart - 1) === QUOTE)
+      this.isDoubled = this.holds('"":', this.at + this.depth);
   }
 
   /** From now on the strings that count are those around the cursor. */

@@ -91,7 +91,7 @@ export function readName(entry: Entry): Task | undefined {
   entry.adoptEscape(end, ESCAPED);
   if (entry.before(entry.nameStart) === QUOTE) {
     entry.adoptDoubledQuotes();
-    entry.adoptMixedQuotes();
+    entry.adoptMixedQuotes(entry.nameStart);
   }
   if (entry.skipQuote() !== 0 && ALPHANUMERICS[entry.byteAt(entry.at)]) entry.at = end;
   // Percent-encoding often leaves an apostrophe as it is.

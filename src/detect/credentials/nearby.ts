@@ -1,9 +1,9 @@
 // Running text in any language, a program's own syntax, and the arguments of calls. Nothing says where the value is, so
 // the words after the cue are looked at one by one, and then a lone word on the line below. likeness.ts picks among them.
-import { COLON, SPACE } from "../../bytes.js";
+import { BACKSLASH, COLON, QUOTE, SPACE } from "../../bytes.js";
 import { endOfPrefix } from "../../decode/line-prefixes.js";
 import { endBeforePlaceholder } from "../../decode/placeholder-shape.js";
-import { bytesOf, IN_LINE, QUOTES } from "./cursor.js";
+import { BLANKS, bytesOf, IN_LINE, QUOTES } from "./cursor.js";
 import { ARGUMENT, type Entry, type Nearby, type Task } from "./entry.js";
 import { Sign } from "./judge.js";
 import { leastPlaceOf, mayBeLikely, Place } from "./likeness.js";
@@ -70,16 +70,24 @@ const hasShape = (kinds: number, bytes: number): boolean =>
 const mayBePlain = (kinds: number, bytes: number): boolean =>
   bytes >= (kinds & Digit ? LEAST_BYTES : LEAST_CHOSEN_BYTES + 1);
 
+/** As in `{"Enter your pin: ": 5093}`, where a marker needs quotes. */
+function isJsonNumber(entry: Entry, { kinds, start }: Value): boolean {
+  if (kinds !== Digit) return false;
+  const colon = entry.runStart(start, BLANKS) - 1;
+  return entry.before(colon + 1) === COLON && entry.before(colon) === QUOTE && entry.before(colon - 1) !== BACKSLASH;
+}
+
 /** Has the value judged as a password, if its shape and its place speak for that. */
 export function reportIfLikely(entry: Entry, value: Value, place: Place): boolean {
-  const { name, credentials } = entry;
+  const { name, form, credentials } = entry;
   if (!mayBeLikely(value, place)) return false;
   const least = leastPlaceOf(credentials.vocabulary, name, value);
   if (least > place && !(least === Place.Apart && (QUOTES[entry.text[entry.at]] || sees(entry, LINE_END))))
     return false;
   [entry.name, entry.signs] = [ARGUMENT, Sign.Cell];
+  if (isJsonNumber(entry, value)) entry.form = "number";
   entry.report(value);
-  entry.name = name;
+  [entry.name, entry.form] = [name, form];
   return true;
 }
 
