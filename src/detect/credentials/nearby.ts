@@ -44,6 +44,8 @@ const LAST_IN_LINE = phrases(" W‹| ›E");
 const LAST_IN_CLAUSE = phrases(" W‹,|.|E›");
 const BEFORE_STRING = phrases(" ^'‹W|0›‹|N›‹ |'›");
 const OPENING = phrases("‹|,|:|}› |\t|‹|:|?›‹| ›E|(|' ");
+/** As in `changed my password from x to y`. */
+const OLD_VALUE = phrases(" from S");
 const NEXT_LINE = phrases("\n");
 const LINE_END = phrases("‹|'|**›‹| ›E");
 
@@ -164,8 +166,7 @@ function placeOf(entry: Entry, from: number, start: number): Place {
   for (let mayState = true; end > from; ) {
     const wordStart = Math.max(entry.runStart(end, IN_WORD), from);
     const lists = listsOf(credentials.vocabulary, text, wordStart, end);
-    // A password is changed `from` one value to another.
-    if (lists & owner) return entry.holds(" from ", from) && wordStart === from + 1 ? Place.Near : Place.Never;
+    if (lists & owner) return wordStart === from + 1 && sees(entry, OLD_VALUE, from) ? Place.Near : Place.Never;
     // `pass` is too often a verb or a compiler's for a plain word to be its value.
     if (lists & copula && mayState) place = name.lists & ambiguous ? Place.Announced : Place.Stated;
     if (lists & copula || !(lists & (neutral | prose))) break;
