@@ -68,8 +68,9 @@ definitions:
   dotted: '(?:\.[\w-]{8,})*'
 
   # For the few credentials that a pattern finds by their context. In a JSON string, a backslash ends them.
-  quote: '\\*["''`]'
+  quote: '""\b|\b""|\\*["''`]'
   assign: '{{quote}}?[ \t]*(?:=>|[:=])[ \t]*'
-  quoted: '\\*["'']((?:[^"''\\\r\n]|'''')+)'
+  quoted: '(?:""\b|\\*["''])((?:[^"''\\\r\n]|'''')+)'
+  line_break: '\r?\n|(?:\\+r)?\\+n'
   shell_word: '(?:[^\x00-\x20"''`\\<]|\\[^nrt"''\s\\])*[^\x00-\x20"''`\\;,)<]'
   argument: "{{quoted}}|({{shell_word}})"

@@ -11,6 +11,7 @@ export const SPACE = 0x20;
 export const QUOTE = 0x22;
 export const PERCENT = 0x25;
 export const AMPERSAND = 0x26;
+export const APOSTROPHE = 0x27;
 export const COMMA = 0x2c;
 export const COLON = 0x3a;
 export const SEMICOLON = 0x3b;
@@ -81,4 +82,15 @@ export function lineStart(bytes: Uint8Array, earliest: number, at: number): numb
 export function latin1(bytes: Uint8Array, from: number, to: number): string {
   if (bytes instanceof Buffer) return bytes.toString("latin1", from, to);
   return Buffer.from(bytes.buffer, bytes.byteOffset + from, to - from).toString("latin1");
+}
+
+/** Stands for the byte after a text's last. */
+export const END = 256;
+const ALL_BYTES = String.fromCharCode(...Array(END).keys());
+
+/** A flag for each byte that the pattern matches, and one more for `END`. */
+export function bytesOf(pattern: RegExp, withEnd = false): Uint8Array {
+  // Dozens of these are made as the command starts, and two passes take far less time than a test of each byte.
+  const marked = ALL_BYTES.replace(new RegExp(pattern, `g${pattern.flags}`), "\u0101").replace(/[^\u0101]/g, "\0");
+  return new Uint8Array(Buffer.from(marked + (withEnd ? "\x01" : "\0"), "latin1"));
 }

@@ -72,7 +72,7 @@ rules:
       - stats auth USER:SECRET
       - "{isakmp key,radius-server key,tacacs-server key,key-string,vault login,operator unseal} SECRET"
       - "{message-digest-key,authentication-key} _ md5 SECRET"
-    pattern: '(?:/user:[\w@\\][\w@\\.-]* |\] \\?"AUTH\\?" (?:\\?"\w+\\?" )?){{argument}}'
+    pattern: '/user:[\w@\\][\w@\\.-]* {{argument}}|\] {{quote}}AUTH{{quote}} (?:{{quote}}\w+{{quote}} )?{{quoted}}'
     capture: first
     validator: literal
     allow: { patterns: ["[-/>|].*"] }

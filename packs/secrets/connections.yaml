@@ -97,7 +97,7 @@ rules:
 
   - id: login-pair
     description: The password among the strings of a login call, and the key of a call that signs a JWT.
-    pattern: '(?:(?:(?:auth ?= ?|(?:Basic|Digest)Auth|NetworkCredential|PasswordCredentials|(?:\.|->)login|db\.auth)\(|getConnection\((?:[\w.]+|"jdbc:[!#-~]+"), ?|(?:PDO|PDO->__construct)\(["''][!#-&(-~]+["''], ?){{quote}}[\w.@+-]+{{quote}}|jwt\.(?:sign|verify|encode|decode)\(\w+), ?{{quoted}}|auth: ["''][\w.@-]+:([^"''\\\s]+)'
+    pattern: '(?:(?:(?:auth ?= ?|(?:Basic|Digest)Auth|NetworkCredential|PasswordCredentials|(?:\.|->)login|db\.auth)\(|getConnection\((?:[\w.]+|{{quote}}jdbc:[!#-~]+{{quote}}), ?|(?:PDO|PDO->__construct)\({{quote}}[!#-&(-~]+{{quote}}, ?){{quote}}[\w.@+-]+{{quote}}|jwt\.(?:sign|verify|encode|decode)\(\w+), ?{{quoted}}|auth: {{quote}}[\w.@-]+:([^"''\\\s]+)'
     capture: first
     validator: literal
     examples: [{ in: 'auth=("bob", "wren")', out: 'auth=("bob", "[REDACTED:login-pair]")' }]

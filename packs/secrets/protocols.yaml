@@ -2,13 +2,13 @@ description: Passwords that only the syntax of one protocol or program marks.
 
 definitions:
   # A line break, as it is or in a string, and any prefix after it.
-  next_line: '(?:\r?\n|(?:\\r)?\\n)(?:[^\\\r\n]{0,80} )?'
+  next_line: '{{line_break}}(?:[^\\\r\n]{0,80} )?'
   irc: '(?i:nickserv :?identify) (?:\S+ )?({{shell_word}})'
   imap: '\d LOGIN \S+@\S+ {{quote}}?({{shell_word}})'
   ftp: '331 (?:Pass|Please|User)[^\\\r\n]*{{next_line}}PASS ({{shell_word}})'
   smtp: "AUTH PLAIN ({{base64}}{12,}=*)"
   fix: '[|\x01]554=([^|"\\\x01\r\n]+)'
-  modem: 'CWJAP\w*=\\*"[^"\r\n]*",{{quoted}}'
+  modem: 'CWJAP\w*={{quote}}[^"\r\n]*{{quote}},{{quoted}}'
 
   postfix: ':(?:587|465|2525)[ \t]+[\w.+@-]+:((?:[a-z]{4} ){3}[a-z]{4}|{{shell_word}})'
   redis_acl: '(?:SETUSER (?:\S+ )+?| on )>({{shell_word}}) (?:[~+&]|all)'
@@ -17,7 +17,7 @@ definitions:
   openwrt: "option key {{quoted}}"
   sqlcipher: "(?i:pragma (?:re)?key) ?= ?{{quoted}}"
   composer: 'config (?:-\S+ )?http-basic\.\S+ \S+ {{quote}}?({{shell_word}})'
-  libcurl: 'USERPWD, \\*"[^:"\r\n]*:([^"\\\r\n]+)'
+  libcurl: 'USERPWD, {{quote}}[^:"\r\n]*:([^"\\\r\n]+)'
   elastic: 'successfully reset\.{{next_line}}New value: ({{shell_word}})'
   wifi_code: 'WIFI:(?:[A-Z]:[^;\r\n]*;){1,3}P:([^;"\\\r\n]+)'
 

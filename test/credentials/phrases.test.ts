@@ -4,7 +4,7 @@ import { fittedBefore, leads, phrases, skip } from "../../src/detect/credentials
 
 function cursorIn(text, at = 0, mayGrow = false) {
   const bytes = Buffer.from(text);
-  return Object.assign(new Cursor(), { text: bytes, at, anchor: at, end: bytes.length, mayGrow });
+  return Object.assign(new Cursor(), { text: bytes, at, end: bytes.length, mayGrow });
 }
 
 test.each([

@@ -1,13 +1,15 @@
 // A name to which no way of writing gives a secret may still be near one: in code, at a prompt, in a table or in prose.
-import { bytesOf, QUOTES } from "./cursor.js";
-import type { Entry, Rest, Task } from "./entry.js";
+
+import { bytesOf } from "../../bytes.js";
+import { NO_QUOTE } from "./cursor.js";
+import type { Answer, Entry, Task } from "./entry.js";
 import { readExpression } from "./expressions.js";
 import { Sign } from "./judge.js";
 import { isPlainWord, measure } from "./measure.js";
 import { Strength } from "./names.js";
 import { readNearby } from "./nearby.js";
 import { isNoisyName } from "./noise.js";
-import { phrases, skip } from "./phrases.js";
+import { phrases, sees, skip } from "./phrases.js";
 import { MEASURED_BYTES } from "./rarity.js";
 import { openColumn } from "./tables.js";
 import { readValue } from "./values.js";
@@ -16,6 +18,8 @@ import { readValue } from "./values.js";
 const MAX_LABEL_BYTES = 5;
 const ENCODED = bytesOf(/[\w+/\\-]/);
 /** How a script answers a prompt: `expect "Password:"`, and then `send "x\r"`. */
+const PROMPT_END = phrases(":‹| ›^E");
+const PROMPT_AS_KEY = phrases(":‹| ›':");
 const ANSWER = phrases(":‹| ›'‹|)›‹| |;›‹|{›‹|\n›‹| ›‹|L.›send‹|line›‹ | -- |(›^'");
 
 /** A line of wrapped base64 may end in any name, and the line below it looks like a key. */
@@ -25,16 +29,12 @@ function endsEncodedLine(entry: Entry): boolean {
   return isNoisyName(text, start, nameEnd) && isNoisyName(text, Math.max(start, entry.lineStart(nameStart)), nameEnd);
 }
 
-function readAnswer(entry: Entry): Rest | undefined {
-  [entry.form, entry.signs, entry.hold] = ["call", Sign.Quoted, entry.at];
-  entry.moveAnchor();
-  return readValue(entry);
-}
-
-function skipToAnswer(entry: Entry): boolean {
-  if (!entry.holds(":") || !QUOTES[entry.byteAt(entry.at + (entry.holds(": ") ? 2 : 1))]) return false;
-  entry.strings = [];
-  return skip(entry, ANSWER);
+/** The cursor is at the colon that ends a prompt. A prompt may also be a key, with its answer as the value. */
+export function readAnswer(entry: Entry, { name }: Answer): Task | undefined {
+  [entry.name, entry.form, entry.signs] = [name, "call", Sign.Quoted];
+  if (skip(entry, ANSWER)) return readValue(entry);
+  entry.form = "prose";
+  return sees(entry, PROMPT_AS_KEY) ? readNearby(entry) : undefined;
 }
 
 /** Where the words nearby begin, or -1. Where syntax gave a value, the judge has had the last word on it. */
@@ -50,7 +50,6 @@ function startOfNearby(entry: Entry, anchor: number): number {
 function readInCode(entry: Entry, start: number): Task | undefined {
   const { starved, hold } = entry;
   [entry.at, entry.form, entry.starved] = [start, "call", false];
-  entry.inGap = true;
   const next = readExpression(entry);
   if (starved) entry.hold = Math.min(entry.hold, hold);
   entry.starved ||= starved;
@@ -63,18 +62,18 @@ export function readAround(entry: Entry, anchor: number): Task | undefined {
   const from = startOfNearby(entry, anchor);
   const isClear = name.strength >= Strength.Weak;
   const mayBeCode = isClear && judged && !judged.secret && entry.form !== "prose" && !(entry.signs & Sign.Literal);
-  entry.quote = 0;
+  entry.quote = NO_QUOTE;
   const inCode = mayBeCode ? readInCode(entry, judged.start) : undefined;
   if (inCode) return inCode;
   const { starved, hold } = entry;
-  entry.starved = entry.inGap = false;
+  entry.starved = false;
   entry.at = anchor;
-  if (isClear && !entry.judged?.secret && skipToAnswer(entry)) {
-    const rest = readAnswer(entry);
-    if (starved) entry.hold = Math.min(entry.hold, hold);
-    entry.starved ||= starved;
-    return rest;
+  if (isClear && entry.isInString && !starved && skip(entry, PROMPT_END) && entry.at === entry.end && !entry.starved) {
+    entry.leaveString();
+    entry.at = anchor;
+    return { kind: "answer", name };
   }
+  entry.at = anchor;
   const column = isClear ? openColumn(entry) : undefined;
   // While a header is in doubt, what the words nearby would hide is held back too.
   const isHeader = column && !entry.starved;

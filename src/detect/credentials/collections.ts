@@ -1,7 +1,8 @@
 // Values that stand apart from their name: in brackets, or on the lines below it. Each step reads one of them.
-import { COMMA, isAlphanumeric, latin1, SPACE } from "../../bytes.js";
+import { bytesOf, COMMA, END, isAlphanumeric, latin1, SPACE } from "../../bytes.js";
+import { QUOTES } from "../../decode/layers.js";
 import { modelOf, readLinePrefix } from "../../decode/line-prefixes.js";
-import { bytesOf, END, IN_LINE, IN_NAME, QUOTES } from "./cursor.js";
+import { IN_LINE, IN_NAME } from "./cursor.js";
 import type { Collection, Entry, Rest, Task } from "./entry.js";
 import { isSentence, Sign } from "./judge.js";
 import { JUDGED_BYTES, Kind, measure, wordsIn } from "./measure.js";
@@ -11,7 +12,6 @@ import { readValue } from "./values.js";
 
 const PATIENCE = 24;
 const BETWEEN_ITEMS = bytesOf(/[ \t,]/);
-const OPENS_NAME = bytesOf(/["'`\\]/);
 const AFTER_KEY = bytesOf(/[ :=]/);
 const LINE_END = "‹| ›‹|# …›\n";
 const NEXT_LINE = phrases(LINE_END);
@@ -37,15 +37,14 @@ const ITEM = phrases("‹|A›'|I‹,|]|}|E| ]| }›");
 
 /** The task that reads a collection from the cursor on. The text of its name's line starts at `textStart`. */
 export function collect(entry: Entry, textStart: number, depth: number, block?: string): Collection {
-  // The quote before a name is no prefix of its line, and nor are the backslashes that escape it.
-  let start = entry.runStart(Math.max(textStart, entry.floor), OPENS_NAME);
+  // The quote before a name is no prefix of its line.
+  let start = entry.runStart(Math.max(textStart, entry.floor), QUOTES);
   // A name may hold dashes, so it has taken in the mark of a diff's removed line.
   if (entry.holds("-", start) && isAlphanumeric(entry.byteAt(start + 1))) start++;
   const model = modelOf(entry.text, Math.min(entry.lineStart(Math.max(textStart, start)), start), start);
   const kind = depth > 0 ? "item" : "line";
   return {
     kind,
-    escaping: entry.escaping(),
     name: entry.name,
     model,
     depth,
@@ -132,7 +131,6 @@ function skipKey(entry: Entry, name: Name): Name | undefined {
 /** `indent` is that of the line, if the item opens one. */
 export function readItem(entry: Entry, task: Collection, indent = 0): Task | undefined {
   const { depth } = task;
-  entry.inGap = true;
   entry.skipAll(BETWEEN_ITEMS);
   if (skip(entry, NEXT_LINE)) return then(entry, task, "line", depth);
   if (task.block !== undefined || entry.peek() === END) return undefined;

@@ -1,6 +1,6 @@
 // Turns the packs' word lists and tables of commands into plain data for the reader, and into the patterns of its cues.
 import type { MatchSpec } from "../../search/rules/match-spec.js";
-import { commandCues, literal } from "./usages.js";
+import { compilePrograms, literal, type Programs, programCue } from "./usages.js";
 import {
   compileVocabulary,
   SENSITIVE,
@@ -37,12 +37,10 @@ export interface Credentials {
   readonly vocabulary: Vocabulary;
   /** -1 where the profile lacks the rule. */
   readonly detectors: Readonly<Record<Form, number>>;
-  /** By the detector of a command's cue: that of the rule which reports the secret. */
-  readonly commandCues: ReadonlyMap<number, number>;
+  readonly programs: Programs;
 }
 
-/** A command's cue has the index of the rule that it `reports` for. */
-type Rule = MatchSpec & { readonly commands?: readonly string[]; readonly reports?: number };
+type Rule = MatchSpec & { readonly commands?: readonly string[] };
 
 export const NAME_CUE = "name cue";
 export const PROGRAM_CUE = "program cue";
@@ -54,7 +52,10 @@ export function expandBraces(text: string): string[] {
   return choices.split(",").flatMap((choice) => expandBraces(after).map((ending) => before + choice.trim() + ending));
 }
 
-/** `rules` end with those from `cueRules`, and each one's index is its detector. */
+const programsOf = (rules: readonly Rule[]): Programs =>
+  compilePrograms(rules.map(({ commands = [] }) => commands.flatMap(expandBraces)));
+
+/** Each rule's index is its detector. */
 export function compileCredentials(
   spec: VocabularySpec,
   rules: readonly Rule[],
@@ -71,7 +72,7 @@ export function compileCredentials(
   return {
     vocabulary: compileVocabulary(spec, detectorOfGroup),
     detectors,
-    commandCues: new Map(rules.flatMap(({ reports }, cue) => (reports === undefined ? [] : [[cue, reports]]))),
+    programs: programsOf(rules),
   };
 }
 
@@ -81,9 +82,23 @@ const LEAST_RARE_BYTES = 6;
 /** The rest of a name. Letters of two bytes are part of it, and a dot only between others. */
 const NAME_REST = String.raw`(?:\.?[\w\x{80}-\x{7FF}-])*`;
 /** What a gap of ways.ts may open with. It takes no letter, which could begin the next name. */
-const GAP = String.raw`[\s=:,"'\x60\\%&<>：是为は는]|\](?:[ =:&%\\)]|["']\))|\(["'\x60\\%&]|[?!|*][=?:|*]|\?\s|\}[ \t]|\[[\d\]]|\.\.\.`;
+const GAP = String.raw`[\s=:,"'\x60\\%&<>：是为は는]|\](?:[ =:&%\\)]|["']\))|\(["'\x60\\%&]|[?!|*][=?:|*]|\?[\s\\%]|\}[ \t]|\[[\d\]]|\.\.\.`;
 /** What follows a parameter's name in a URL, or in JSON's list of them. */
 const AFTER_PARAMETER = String.raw`[=%\\]|"[,}\s]`;
+
+const inJsonEscapes = (word: string): string =>
+  word.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+
+/** The search sees a name as it is written, and URLs and JSON may escape the letters outside ASCII, a first capital too. */
+function spellingsOf(parts: readonly string[]): (readonly string[])[] {
+  if (!/[^ -~]/.test(parts.join(""))) return [parts];
+  const capitalized = parts.with(
+    0,
+    parts[0].replace(/^[^ -~]/, (letter) => letter.toUpperCase()),
+  );
+  const cases = capitalized[0] === parts[0] ? [parts] : [parts, capitalized];
+  return [parts, ...cases.flatMap((each) => [each.map(encodeURIComponent), each.map(inJsonEscapes)])];
+}
 
 /** A pattern for each word that does not hold another, and so needs a cue of its own. */
 function stemsOf(words: readonly string[]): { rare: string[]; short: string[] } {
@@ -95,7 +110,9 @@ function stemsOf(words: readonly string[]): { rare: string[]; short: string[] } 
     if ([...stems.short.keys()].some((stem) => letters.endsWith(stem))) continue;
     stems[Buffer.byteLength(letters) < LEAST_RARE_BYTES ? "short" : "rare"].set(
       letters,
-      parts.map(literal).join("[-_. ]?"),
+      spellingsOf(parts)
+        .map((spelled) => spelled.map(literal).join("(?:[-_. ]|%20)?"))
+        .join("|"),
     );
   }
   return { rare: [...stems.rare.values()], short: [...stems.short.values()] };
@@ -121,23 +138,14 @@ function nameCues({ words, keys }: VocabularySpec): string[] {
   ];
 }
 
-/** The rules that wake the reader for these rules. A live terminal may show the opening of a gap or a flag at once. */
+/** The rules that wake the reader for these rules. A live terminal may show the opening of a gap at once. */
 export function cueRules(spec: VocabularySpec, rules: readonly Rule[]): Rule[] {
   const names = rules.some(({ reader }) => reader === READER) ? nameCues(spec) : [];
-  const commands = rules.flatMap(({ commands = [] }, reports) =>
-    commandCues(commands.flatMap(expandBraces)).map((pattern) => ({
-      id: PROGRAM_CUE,
-      pattern,
-      capture: { firstNonEmpty: true } as const,
-      wordStart: true,
-      silenceBytes: 2,
-      reader: COMMAND_READER,
-      reports,
-    })),
-  );
-  // No cue is looked for in a decoded line, where a value's `%22` or `\"` would pass for the end of a string.
+  const programs = programsOf(rules);
+  const program = { id: PROGRAM_CUE, capture: 1, wordStart: true, reader: COMMAND_READER, silenceBytes: 3 };
+  // No cue is looked for in a decoded line, since the reader decodes the text around each.
   return [
     ...names.map((pattern) => ({ id: NAME_CUE, pattern, capture: 1, reader: READER, silenceBytes: 3 })),
-    ...commands,
+    ...(programs.size > 0 ? [{ ...program, pattern: programCue(programs) }] : []),
   ];
 }

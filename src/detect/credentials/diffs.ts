@@ -4,20 +4,20 @@
 //    -   value: old
 //    +   value: new
 import { latin1 } from "../../bytes.js";
+import { QUOTES } from "../../decode/layers.js";
 import { listedModelOf } from "../../decode/line-prefixes.js";
-import { IN_LINE, QUOTES } from "./cursor.js";
+import { IN_LINE } from "./cursor.js";
 import type { Added, Entry, Rest } from "./entry.js";
 import { afterPrefix } from "./next-line.js";
-import { phrases, sees, skip } from "./phrases.js";
+import { LINE_BREAK, phrases, sees, skip } from "./phrases.js";
 import { readElement, readValue } from "./values.js";
 
 /** A shorter gap, such as `": "`, holds no line of a diff. */
 const LEAST_GAP_BYTES = 5;
 const MAX_REMOVED_LINES = 4;
-const UP_TO_LAST_BREAK = /^.*(?:\n|\\n)/s;
-const REMOVED = /^[ \t]*-\s*(.*?)\\*["'`]?$/;
+const UP_TO_LAST_BREAK = /^.*\n/s;
+const REMOVED = /^[ \t]*-\s*(.*?)["'`]?$/;
 const [REMOVING, ADDING] = [phrases("‹| ›-"), phrases("‹| ›+‹| ›")];
-const LINE_BREAK = phrases("\n");
 
 /** The cursor is after a named value. If its line is a removed one, returns the task that looks for the added one. */
 export function openAdded(entry: Entry): Added | undefined {
@@ -29,7 +29,7 @@ export function openAdded(entry: Entry): Added | undefined {
   if (!earlier) return undefined;
   const lineStart = nameEnd + earlier[0].length;
   const lead = REMOVED.exec(latin1(text, lineStart + listedModelOf(text, lineStart, start).length, start))?.[1];
-  return lead === undefined ? undefined : { kind: "added", escaping: entry.escaping(), name, form, signs, lead };
+  return lead === undefined ? undefined : { kind: "added", name, form, signs, lead };
 }
 
 export function readAdded(entry: Entry, { name, form, signs, lead }: Added): Rest | undefined {

@@ -1,19 +1,21 @@
 // The record that a step of the reader fills in: a name, how its value is written, and what the judge made of that.
+
+import { bytesOf, END } from "../../bytes.js";
+import { QUOTES } from "../../decode/layers.js";
 import { isLinePrefix } from "../../decode/line-prefixes.js";
 import type { Credentials, Form } from "./compile.js";
-import { bytesOf, Cursor, END, type Escaping, QUOTES } from "./cursor.js";
+import { Cursor } from "./cursor.js";
 import { judge, Sign } from "./judge.js";
 import { JUDGED_BYTES, measure, type Value } from "./measure.js";
 import { type Name, Strength } from "./names.js";
 import { FOLDED, listsOf, SEPARATOR, WORD_LISTS } from "./vocabulary.js";
 
 /** What a step leaves for a later one. Plain data, since a stream's state travels between threads. */
-export type Task = Added | Collection | Column | Joined | Nearby | Rest;
+export type Task = Added | Answer | Collection | Command | Column | Joined | Nearby | Rest;
 
 /** More words after a secret that was found near a name, or more lines below one. */
 export interface Nearby {
   readonly kind: "nearby" | "below";
-  readonly escaping: Escaping;
   readonly name: Name;
   readonly form: Form | number;
   readonly isCall: boolean;
@@ -22,7 +24,6 @@ export interface Nearby {
 /** The next string of a value that is written as several. */
 export interface Joined {
   readonly kind: "joined";
-  readonly escaping: Escaping;
   readonly name: Name;
   readonly form: Form | number;
 }
@@ -30,7 +31,6 @@ export interface Joined {
 /** The line that a diff adds in the place of one with a named value. */
 export interface Added {
   readonly kind: "added";
-  readonly escaping: Escaping;
   readonly name: Name;
   readonly form: Form | number;
   readonly signs: number;
@@ -41,7 +41,6 @@ export interface Added {
 /** The cells below a name in a table's header. */
 export interface Column {
   readonly kind: "cell";
-  readonly escaping: Escaping;
   readonly name: Name;
   readonly delimiter: string;
   /** Its place in a row, and how many cells a row has. */
@@ -50,9 +49,24 @@ export interface Column {
   readonly signs: number;
 }
 
+/** The words of a command that have yet to be read. */
+export interface Command {
+  readonly kind: "command";
+  readonly program: string;
+  /** For each of its usages, how many of the words have come. */
+  readonly met: readonly number[];
+  /** Within a word: the quote that is open. */
+  readonly quote: number | undefined;
+}
+
+/** What a script answers to a prompt, after the prompt's string. */
+export interface Answer {
+  readonly kind: "answer";
+  readonly name: Name;
+}
+
 export interface Collection {
   readonly kind: "line" | "item";
-  readonly escaping: Escaping;
   readonly name: Name;
   /** The prefix of the name's line. */
   readonly model: string;
@@ -69,8 +83,8 @@ export interface Collection {
 /** The remainder of a hidden value that is too long to judge whole. */
 export interface Rest {
   readonly kind: "rest";
-  readonly escaping: Escaping;
   readonly extent: "word" | "line";
+  readonly quote: number;
   readonly next: Task | undefined;
 }
 
@@ -93,6 +107,8 @@ export class Entry extends Cursor {
   /** Both are -1 if the step did not begin at the name. */
   nameStart = -1;
   nameEnd = -1;
+  /** Where the gap after the name starts. */
+  anchor = 0;
   /** Or a detector. */
   form: Form | number = "assignment";
   signs = 0;
@@ -144,7 +160,7 @@ export class Entry extends Cursor {
     const name = isKey ? { ...this.name, strength: Strength.Secret } : this.name;
     const secret = judge(vocabulary, name, isEcho ? this.signs | Sign.Echo : this.signs, value, reasons);
     this.judged = { start, end, detector, secret, reasons };
-    return secret && extent ? { kind: "rest", escaping: this.escaping(), extent, next: undefined } : undefined;
+    return secret && extent ? { kind: "rest", extent, quote: this.quote, next: undefined } : undefined;
   }
 
   /** `RESET_PASSWORD = "reset-password"` gives a name to a name. One word is how the weakest passwords look, unless it is a message's. */

@@ -1,7 +1,8 @@
 // Code that is assigned to a sensitive name may hold the secret as a string, wherever in the expression that stands.
 //
 //   secret = fromHex("…")     key = env("KEY", default="…")     token = isLive ? "…" : "…"     secret = "…" + "…"
-import { bytesOf, QUOTES } from "./cursor.js";
+import { bytesOf } from "../../bytes.js";
+import { QUOTES } from "../../decode/layers.js";
 import type { Entry, Joined, Task } from "./entry.js";
 import { Sign } from "./judge.js";
 import { goOn, readArgumentString } from "./nearby.js";
@@ -25,14 +26,12 @@ const JOINER = phrases("‹| ›‹+|.|&|..›‹| |\n|\n ›^'| if … else ^'"
 
 const joined = (entry: Entry): Joined => ({
   kind: "joined",
-  escaping: entry.escaping(),
   name: entry.name,
   form: entry.form,
 });
 
 /** The cursor is after a value's string. Returns the task for the next, if another belongs to the value. */
 export function joinNext(entry: Entry): Task | undefined {
-  entry.inGap = true;
   // A string that its line does not close may go on below.
   if (entry.judged?.secret && entry.judged.end === entry.at) return goOn(entry, "below", false);
   if (!skip(entry, CHANGE) && !(entry.judged?.secret && skip(entry, JOINER))) return undefined;

@@ -1,20 +1,11 @@
 // From a cue: reads the name and the gap after it, and hands on to the value or the collection that follows.
-import {
-  AMPERSAND,
-  BACKSLASH,
-  CARRIAGE_RETURN,
-  COMMA,
-  findByte,
-  isContinuation,
-  latin1,
-  QUOTE,
-  SPACE,
-} from "../../bytes.js";
+import { bytesOf, CARRIAGE_RETURN, COMMA, isContinuation, latin1, SPACE } from "../../bytes.js";
+import { QUOTES } from "../../decode/layers.js";
 import { followsDash } from "../../decode/line-prefixes.js";
 import { readAround } from "./around.js";
 import { collect, openCollection } from "./collections.js";
 import type { Form } from "./compile.js";
-import { BLANKS, bytesOf, IN_NAME, QUOTES } from "./cursor.js";
+import { BLANKS, IN_NAME, NO_QUOTE } from "./cursor.js";
 import { openAdded } from "./diffs.js";
 import type { Entry, Task } from "./entry.js";
 import { joinNext } from "./expressions.js";
@@ -35,13 +26,10 @@ const MAX_PAIR_LINES = 4;
 const PART_HEADER_BYTES = 'Content-Disposition: form-data; name="'.length;
 
 const WORDS = bytesOf(/[\w -]/);
-const LINKS = bytesOf(/[=: ]/);
 const ALPHANUMERICS = bytesOf(/[A-Za-z\d]/);
-/** A manual page's source and a regular expression write `\-`, and neither is a string. */
-const ESCAPED = bytesOf(/[\t\n\r -,/:-@[-^`{-~]/);
 /** What a prompt shows for each key. */
 const STAR = phrases("*|•|●|❯|»", "›");
-const [HYPHEN, CAPITAL_D] = Buffer.from("-D");
+const HYPHEN = 0x2d;
 
 const VALUE_MEMBER = phrases(
   "B‹|parameter›‹value|values|vstr|content|default›‹|'›‹| ›‹=|:|=>›‹| ›‹|{'stringvalue':›",
@@ -57,21 +45,15 @@ function rate(entry: Entry): Name | undefined {
   const { text, at: end, credentials } = entry;
   let start = entry.runStart(end, IN_NAME);
   while (start < end && isContinuation(text[start])) start++;
-  // The `n` of a written line break is no part of the name, nor the `D` of Java's `-Dpwd=x`.
-  const escapeBytes =
-    start > entry.floor && entry.before(start) !== AMPERSAND ? entry.adoptEscape(start - 1, ESCAPED) : 0;
-  entry.nameStart = start + Math.max(escapeBytes - 1, 0);
-  const from = entry.before(start) === SPACE ? entry.runStart(start, WORDS, QUALIFIER_BYTES) : entry.nameStart;
-  const name = rateName(credentials.vocabulary, text, entry.nameStart, end, from);
-  const isProperty = text[start] === HYPHEN && text[start + 1] === CAPITAL_D;
-  if (name || !(isProperty || escapeBytes)) return name;
-  return rateName(credentials.vocabulary, text, isProperty ? start + 2 : start, end);
-}
-
-/** After a written line break, the JSON is itself in a string, in single quotes. */
-function opensJsonKey(entry: Entry): boolean {
-  const { nameStart } = entry;
-  return entry.before(nameStart) === QUOTE && !entry.holds("\\n", entry.runStart(nameStart - 1, BLANKS) - 2);
+  entry.nameStart = start;
+  const from = entry.before(start) === SPACE ? entry.runStart(start, WORDS, QUALIFIER_BYTES) : start;
+  const name = rateName(credentials.vocabulary, text, start, end, from);
+  if (name) return name;
+  // The `D` of Java's `-Dpwd=x` is no part of the name, but the `t` of `CORP\token=x` is.
+  if (entry.holds("-D", start)) return rateName(credentials.vocabulary, text, start + 2, end);
+  if (start === entry.floor || !entry.isEscaped(start - 1)) return undefined;
+  const { bytes, base } = entry.source;
+  return rateName(credentials.vocabulary, bytes, entry.startOf(start) - base - 1, entry.endOf(end) - base);
 }
 
 /** The cursor is at the end of a name. */
@@ -87,20 +69,11 @@ export function readName(entry: Entry): Task | undefined {
     return undefined;
   entry.name = name;
   entry.nameEnd = end;
-  entry.inGap = true;
-  entry.adoptEscape(end, ESCAPED);
-  if (entry.before(entry.nameStart) === QUOTE) {
-    entry.adoptDoubledQuotes();
-    entry.adoptMixedQuotes(entry.nameStart);
-  }
-  if (entry.skipQuote() !== 0 && ALPHANUMERICS[entry.byteAt(entry.at)]) entry.at = end;
-  // Percent-encoding often leaves an apostrophe as it is.
-  if (entry.opener === 0 && entry.holds("'%", end)) entry.adoptEscape(entry.at, ESCAPED);
+  if (entry.skipQuote() !== NO_QUOTE && ALPHANUMERICS[entry.byteAt(entry.at)]) entry.at = end;
   // A selector's string closes with the name, as in `get('[type=password]')`.
   if (entry.holds("]") && QUOTES[entry.byteAt(entry.at + 1)] && entry.holds(")", entry.at + 2)) entry.at += 2;
-  const anchor = entry.moveAnchor();
-  // A key in bare double quotes is JSON's, and stands in no string, however long its line is.
-  if (anchor === end + 1 && text[end] === QUOTE && opensJsonKey(entry)) entry.strings = [];
+  const anchor = entry.at;
+  entry.anchor = anchor;
 
   const strength = name.vague && name.strength < Strength.Password ? Strength.Lone : name.strength;
   const ways = waysAt(entry);
@@ -112,7 +85,7 @@ export function readName(entry: Entry): Task | undefined {
 }
 
 function readFirstWay(entry: Entry, ways: readonly Way[], strength: Strength): Task | undefined {
-  const { name, anchor, opener, depth } = entry;
+  const { name, anchor } = entry;
   const fitted = leadsAt(entry);
   let waits = false;
   const way = ways.find(({ kind, lead, least, gap }) => {
@@ -121,9 +94,6 @@ function readFirstWay(entry: Entry, ways: readonly Way[], strength: Strength): T
     const fits = skip(entry, gap) && (kind !== "member" || skipToValueMember(entry));
     waits ||= entry.starved;
     entry.starved = false;
-    // An escape that was only looked at may be the value's own.
-    if (entry.opener !== opener && !(fits && findByte(entry.text, entry.opener, anchor, entry.at) < entry.at))
-      [entry.opener, entry.depth] = [opener, depth];
     return fits;
   });
   const next = way && (way.kind === "query" || !(name.lists & parameter)) ? readWay(entry, way, fitted) : undefined;
@@ -186,12 +156,9 @@ function formOf({ lists, strength }: Name, kind: Way["kind"]): Form {
 }
 
 function readAssigned(entry: Entry, { kind, signs, delimiter }: Way, fitted: Uint8Array): Task | undefined {
-  const { at } = entry;
   entry.form = formOf(entry.name, kind);
-  if (kind !== "connection" && kind !== "default") entry.signs |= contextOf(entry, fitted);
+  if (kind !== "connection" && kind !== "default") entry.signs |= contextOf(entry, fitted, entry.anchor);
   entry.delimiter = entry.signs & Sign.Member ? COMMA : delimiter;
-  // `user%5Bpassword%5D=a%26b` has no escapes but those of any query.
-  if (LINKS[entry.before(at)] && entry.opener !== BACKSLASH && entry.opener !== QUOTE) entry.opener = 0;
   if (!(signs & Sign.Tight)) skipStars(entry);
   entry.holdHere();
   const isString = QUOTES[entry.peek()];

@@ -1,9 +1,10 @@
 // Running text in any language, a program's own syntax, and the arguments of calls. Nothing says where the value is, so
 // the words after the cue are looked at one by one, and then a lone word on the line below. likeness.ts picks among them.
-import { BACKSLASH, COLON, QUOTE, SPACE } from "../../bytes.js";
+import { bytesOf, COLON, QUOTE, SPACE } from "../../bytes.js";
+import { QUOTES } from "../../decode/layers.js";
 import { endOfPrefix } from "../../decode/line-prefixes.js";
 import { endBeforePlaceholder } from "../../decode/placeholder-shape.js";
-import { BLANKS, bytesOf, IN_LINE, QUOTES } from "./cursor.js";
+import { BLANKS, IN_LINE } from "./cursor.js";
 import { ARGUMENT, type Entry, type Nearby, type Task } from "./entry.js";
 import { Sign } from "./judge.js";
 import { leastPlaceOf, mayBeLikely, Place } from "./likeness.js";
@@ -11,7 +12,7 @@ import { JUDGED_BYTES, KINDS, Kind, measure, type Value } from "./measure.js";
 import { type Name, Strength } from "./names.js";
 import { afterPrefix } from "./next-line.js";
 import { MARKER } from "./noise.js";
-import { phrases, sees, skip } from "./phrases.js";
+import { LINE_BREAK, phrases, sees, skip } from "./phrases.js";
 import { trim } from "./unquoted.js";
 import { readValue } from "./values.js";
 import { listsOf, WORD_LISTS } from "./vocabulary.js";
@@ -29,7 +30,7 @@ const LEAST_NOISE_BYTES = 16;
 const TOPIC: Name = { ...ARGUMENT, strength: Strength.Faint };
 
 const IN_WORD = bytesOf(/[!#-&(-_a-~\x80-\xbf\xc3-\xdf]/);
-/** The kinds of the characters that most words are made of, none of which is an escape. */
+/** The kinds of the characters that most words are made of. */
 const ORDINARY_KINDS = KINDS.map((kind) => kind & (Letter | Digit | Joiner));
 /** Quotes of any script, and the scripts that part no words. */
 const BETWEEN_WORDS = bytesOf(/[ \t"'`*:(\x80-\xc2\xe0-\xff]/);
@@ -46,7 +47,6 @@ const BEFORE_STRING = phrases(" ^'‹W|0›‹|N›‹ |'›");
 const OPENING = phrases("‹|,|:|}› |\t|‹|:|?›‹| ›E|(|' ");
 /** As in `changed my password from x to y`. */
 const OLD_VALUE = phrases(" from S");
-const NEXT_LINE = phrases("\n");
 const LINE_END = phrases("‹|'|**›‹| ›E");
 
 /** Skips the next word, and returns its kinds of character. It starts at the hold, since nothing before it is held back. */
@@ -76,7 +76,7 @@ const mayBePlain = (kinds: number, bytes: number): boolean =>
 function isJsonNumber(entry: Entry, { kinds, start }: Value): boolean {
   if (kinds !== Digit) return false;
   const colon = entry.runStart(start, BLANKS) - 1;
-  return entry.before(colon + 1) === COLON && entry.before(colon) === QUOTE && entry.before(colon - 1) !== BACKSLASH;
+  return entry.before(colon + 1) === COLON && entry.before(colon) === QUOTE && !entry.isEscaped(colon - 1);
 }
 
 /** Has the value judged as a password, if its shape and its place speak for that. */
@@ -105,7 +105,7 @@ function hides(entry: Entry, start: number, place: Place): boolean {
 
 /** After a secret there may be another. */
 export function goOn(entry: Entry, kind: Nearby["kind"], isCall: boolean): Nearby {
-  return { kind, escaping: entry.escaping(), name: entry.name, form: entry.form, isCall };
+  return { kind, name: entry.name, form: entry.form, isCall };
 }
 
 /** The cursor is after a string's opening quote. If all of the string is a secret, returns the task for the next ones. */
@@ -249,7 +249,7 @@ function hidesLast(entry: Entry, lineStart: number, kinds: number, place: Place)
 
 /** A lone word on the next line that is not blank. */
 function readBelow(entry: Entry, place: Place, maxWords: number): Task | undefined {
-  for (let lines = 0; lines <= MAX_BLANK_LINES && skip(entry, NEXT_LINE); lines++) {
+  for (let lines = 0; lines <= MAX_BLANK_LINES && skip(entry, LINE_BREAK); lines++) {
     const lineStart = entry.at;
     let kinds = skipWord(entry);
     if (kinds === 0 && !entry.starved) continue;

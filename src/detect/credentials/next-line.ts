@@ -1,15 +1,9 @@
 // Passes over the prefix of a line that goes on from the one before, which is the model for it.
-import { BACKSLASH, CARRIAGE_RETURN, isBlank, LINE_FEED } from "../../bytes.js";
+import { bytesOf, CARRIAGE_RETURN, isBlank } from "../../bytes.js";
 import { listedModelOf, readLinePrefix } from "../../decode/line-prefixes.js";
-import { bytesOf, type Cursor } from "./cursor.js";
+import type { Cursor } from "./cursor.js";
 
 const AFTER_MARK = bytesOf(/[\t"'<]/);
-
-/** Of the line break that ends at a place, which may be a written one. */
-function startOfBreak(cursor: Cursor, end: number): number {
-  if (cursor.text[end - 1] === LINE_FEED) return cursor.before(end - 1) === CARRIAGE_RETURN ? end - 2 : end - 1;
-  return cursor.before(end - 1) === BACKSLASH ? end - 2 : end - 1;
-}
 
 /** Whether a dash is a diff's mark, and no flag's or list's. `above` is the same place in the line before. */
 function isRemoved(cursor: Cursor, dash: number, above: number): boolean {
@@ -24,7 +18,7 @@ function isRemoved(cursor: Cursor, dash: number, above: number): boolean {
  */
 export function afterPrefix(cursor: Cursor, lineStart: number): number {
   const { text } = cursor;
-  const breakAt = startOfBreak(cursor, lineStart);
+  const breakAt = lineStart - (cursor.before(lineStart - 1) === CARRIAGE_RETURN ? 2 : 1);
   const above = cursor.lineStart(breakAt);
   const model = listedModelOf(text, above, breakAt);
   const line = model ? readLinePrefix(model, text, lineStart, cursor.end, !cursor.mayGrow) : { start: lineStart };

@@ -1,6 +1,6 @@
 // Noise holds by chance what would elsewhere be syntax: a name such as `Key`, the next field's `&x=`, or a blank.
-import { latin1, SPACE } from "../../bytes.js";
-import { bytesOf, type Cursor } from "./cursor.js";
+import { bytesOf, latin1, SPACE } from "../../bytes.js";
+import type { Cursor } from "./cursor.js";
 import { isNoise, JUDGED_BYTES, measure } from "./measure.js";
 import { phrases, sees } from "./phrases.js";
 import { NOISE_BITS, rarityOf } from "./rarity.js";

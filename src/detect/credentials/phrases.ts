@@ -5,8 +5,9 @@
 //
 // Where a phrase goes on after a line break, the next line's prefix is passed over.
 // A capital letter, a blank, `0` and `'` stand for what `RUNS` and `SINGLES` say. All else stands for itself, in any case.
-import { LINE_FEED, NO_BYTES } from "../../bytes.js";
-import { BLANKS, bytesOf, type Cursor, END, IN_LINE, IN_NAME, LINE_ENDS, QUOTES, SPECIAL } from "./cursor.js";
+import { bytesOf, END, LINE_FEED, NO_BYTES } from "../../bytes.js";
+import { QUOTES } from "../../decode/layers.js";
+import { BLANKS, type Cursor, IN_LINE, IN_NAME, LINE_ENDS } from "./cursor.js";
 import { afterPrefix } from "./next-line.js";
 
 const ANYTHING = "\x01";
@@ -205,20 +206,15 @@ export function mayOpen(table: Phrases, chars: readonly number[]): boolean {
 
 /** Where the longest phrase from a place ends, or -1. */
 function endOfPhrase(cursor: Cursor, table: Phrases, from: number): number {
-  const { text, end, at: home } = cursor;
+  const { text, end, quote } = cursor;
   let found = -1;
   let cut = from;
   for (
     let at = from, state = startOf(table), skipped = 0, char = 0;
     state & GOES_ON && char !== END && skipped < MAX_SKIPPED;
   ) {
-    if (at < end && SPECIAL[text[at]] === 0) char = text[at++];
-    else {
-      cursor.at = at;
-      char = cursor.next();
-      at = cursor.at;
-      cursor.at = home;
-    }
+    char = at < end && text[at] !== quote ? text[at] : cursor.peek(at);
+    if (char !== END) at++;
     state = after(state, char);
     if (char === LINE_FEED && state & GOES_ON) at = afterPrefix(cursor, at);
     if (state & IS_CUT) cut = at;
@@ -227,6 +223,8 @@ function endOfPhrase(cursor: Cursor, table: Phrases, from: number): number {
   }
   return found;
 }
+
+export const LINE_BREAK = phrases("\n");
 
 export function sees(cursor: Cursor, table: Phrases, at = cursor.at): boolean {
   return endOfPhrase(cursor, table, at) >= 0;
@@ -244,7 +242,7 @@ export function skipTo(cursor: Cursor, table: Phrases, limit: number): boolean {
   const start = startOf(table);
   const stop = Math.min(limit - 1, cursor.end);
   const opensNone = (byte: number): boolean =>
-    IN_LINE[byte] > SPECIAL[byte] && !(after(start, byte) & (IS_MATCH | GOES_ON));
+    IN_LINE[byte] === 1 && byte !== cursor.quote && !(after(start, byte) & (IS_MATCH | GOES_ON));
   for (; cursor.at < limit; cursor.next()) {
     while (cursor.at < stop && opensNone(text[cursor.at])) cursor.at++;
     if (sees(cursor, table)) return true;
@@ -255,13 +253,9 @@ export function skipTo(cursor: Cursor, table: Phrases, limit: number): boolean {
 
 /** A flag for each of the leads that end at a place. */
 export function fittedBefore(cursor: Cursor, tables: Phrases, end: number): Uint8Array {
-  const { text, floor, opener } = cursor;
   let state = startOf(tables);
-  for (let at = end, skipped = 0; state & GOES_ON && at >= floor && skipped < MAX_SKIPPED; ) {
-    const isPlain = opener === 0 && at > floor;
-    const char = isPlain ? text[at - 1] : cursor.peekBefore(at);
-    at -= isPlain ? 1 : cursor.width;
-    state = after(state, char);
+  for (let at = end, skipped = 0; state & GOES_ON && at >= cursor.floor && skipped < MAX_SKIPPED; at--) {
+    state = after(state, cursor.before(at));
     if (state & IS_SKIPPING) skipped++;
   }
   return rowOf(state).fitted;

@@ -1,13 +1,18 @@
 // The reader of named values and of commands. It goes through the text once, in short *steps*. A step begins at a cue or
 // at a task that an earlier one left, and judges at most one value. One that is starved waits, and the others behind it.
+
+import { END } from "../../bytes.js";
+import { BEHIND_BYTES } from "../../decode/excerpt.js";
+import type { Layer } from "../../decode/layers.js";
 import { copyRow, newRows, ROW } from "../../decode/rows.js";
-import { endOf, type Tape } from "../../decode/tape.js";
+import { endOf } from "../../decode/tape.js";
 import { spend } from "../../meter.js";
-import { addMatch, detectorOf, endOfMatch, type Matches, startOf } from "../../search/matches.js";
+import { addMatch, detectorOf, type Matches, startOf } from "../../search/matches.js";
 import type { Reading, ReadStep } from "../reading.js";
+import { readAnswer } from "./around.js";
 import { readItem, readLine } from "./collections.js";
-import { readArgument } from "./commands.js";
-import { END, UNESCAPED } from "./cursor.js";
+import { readCommand, readProgram } from "./commands.js";
+import { NO_QUOTE } from "./cursor.js";
 import { readAdded } from "./diffs.js";
 import { Entry, type Judged, type Task } from "./entry.js";
 import { readJoined } from "./expressions.js";
@@ -19,6 +24,7 @@ import { readRest } from "./values.js";
 interface Placed {
   readonly task: Task;
   readonly at: number;
+  readonly layers: readonly Layer[];
 }
 
 interface Progress extends Reading {
@@ -30,8 +36,7 @@ interface Progress extends Reading {
   readonly end: number;
 }
 
-/** What one step may read before and after its place. */
-const BEHIND_BYTES = 240;
+/** What one step may read after its place. */
 const AHEAD_BYTES = 1024;
 /** Collections that are read at once. With one more, the one that is furthest ahead is given up. */
 const MAX_TASKS = 4;
@@ -47,8 +52,11 @@ const READERS = {
   below: readFurther,
   joined: readJoined,
   added: readAdded,
+  answer: readAnswer,
+  command: readCommand,
   rest: readRest,
 };
+const CUE_READERS = { names: readName, commands: readProgram, topics: readTopic };
 
 let listener: ((judged: Judged) => void) | undefined;
 
@@ -62,20 +70,9 @@ export function watchVerdicts(watch: (judged: Judged) => void, work: () => void)
   }
 }
 
-function begin(entry: Entry, { base, length }: Tape, last: boolean, offset: number, task?: Task): void {
-  const { opener, depth, isDoubled, quote, strings } = task?.escaping ?? UNESCAPED;
-  const at = offset - base;
-  const limit = task?.kind === "rest" ? NOWHERE : at + AHEAD_BYTES;
-  entry.at = entry.anchor = at;
-  entry.floor = Math.max(at - BEHIND_BYTES, 0);
-  entry.end = Math.min(limit, length);
-  entry.mayGrow = !last && length < limit;
-  entry.starved = entry.inGap = false;
-  entry.isDoubled = isDoubled;
-  entry.opener = opener;
-  entry.depth = depth;
-  entry.quote = quote;
-  entry.strings = strings;
+function begin(entry: Entry, { tape, last }: ReadStep, offset: number, isBrief: boolean): void {
+  entry.begin(tape, last, offset, AHEAD_BYTES, isBrief);
+  entry.quote = NO_QUOTE;
   entry.nameStart = entry.nameEnd = -1;
   entry.signs = 0;
   entry.delimiter = END;
@@ -83,38 +80,38 @@ function begin(entry: Entry, { base, length }: Tape, last: boolean, offset: numb
   entry.judged = undefined;
 }
 
-function read(
-  step: ReadStep,
-  before: Progress | undefined,
-  cued: "names" | "commands" | "topics",
-): Progress | undefined {
-  const { tape, last, found } = step;
-  const { base } = tape;
+function read(step: ReadStep, before: Progress | undefined, cued: keyof typeof CUE_READERS): Progress | undefined {
+  const { tape, found } = step;
   const isNames = cued === "names";
   const { credentials } = step.detection;
   const entry = new Entry(credentials, listener !== undefined);
-  entry.text = tape.bytes;
   let { start = -1, end = -1, detector = Math.max(credentials.detectors.assignment, 0) } = before ?? {};
   const tasks = before?.tasks.slice() ?? [];
   const cues = before ? joined(before.cues, 0, step.cues) : step.cues;
 
-  const takeCue = (cue: number, at: number): Task | undefined => {
-    begin(entry, tape, last, at);
-    if (isNames) return readName(entry);
-    if (cued === "topics") return readTopic(entry, detectorOf(cues, cue));
-    entry.at = endOfMatch(cues, cue) - base;
-    return readArgument(entry, at - base, credentials.commandCues.get(detectorOf(cues, cue)) as number);
+  const takeCue = (cue: number, at: number, isBrief = true): Task | undefined => {
+    begin(entry, step, at, isBrief);
+    entry.undoLayers(cued !== "topics");
+    const next = entry.starved ? undefined : CUE_READERS[cued](entry, detectorOf(cues, cue));
+    return entry.starved && entry.isAbridged ? takeCue(cue, at, false) : next;
   };
-  const takeTask = ({ task, at }: Placed): Task | undefined => {
-    begin(entry, tape, last, at, task);
-    return READERS[task.kind](entry, task as never);
+  const takeTask = (placed: Placed, isBrief = true): Task | undefined => {
+    const { task, at, layers } = placed;
+    const isRest = task.kind === "rest";
+    begin(entry, step, at, isBrief && !isRest);
+    // A long value goes on beyond any excerpt.
+    entry.mayGrow ||= isRest && (!step.last || entry.end < tape.length);
+    entry.undoKnown(layers);
+    if (!isRest) entry.undoLayersAhead();
+    const next = READERS[task.kind](entry, task as never);
+    return entry.starved && entry.isAbridged ? takeTask(placed, false) : next;
   };
   /** How far the text may go out, for all that the step just tried could hide. */
-  const holdOf = (next: Task | undefined): number =>
-    base +
-    (entry.starved
-      ? entry.hold
-      : Math.min(entry.judged?.secret ? entry.judged.start : NOWHERE, next ? entry.at : NOWHERE));
+  const holdOf = (next: Task | undefined): number => {
+    const { starved, hold, judged, at } = entry;
+    const place = starved ? hold : Math.min(judged?.secret ? judged.start : NOWHERE, next ? at : NOWHERE);
+    return place > entry.end ? Infinity : entry.startOf(place);
+  };
 
   for (let cue = 0; cue < cues.length || tasks.length > 0; ) {
     const cueAt = cue < cues.length ? startOf(cues, cue) : Infinity;
@@ -126,7 +123,8 @@ function read(
     }
     const at = head?.at ?? cueAt;
     const next = head ? takeTask(head) : takeCue(cue, at);
-    spend(STEP_COST + Math.abs(entry.at + base - at));
+    const reached = entry.startOf(entry.at);
+    spend(STEP_COST + Math.abs(reached - at));
     if (entry.starved) {
       if (isRest) addMatch(found, detector, start, end, true);
       let hold = Math.min(isRest ? at : holdOf(next), endOf(tape));
@@ -141,21 +139,24 @@ function read(
     if (head) tasks.shift();
     else cue += ROW;
 
-    const { judged } = entry;
+    const judged = entry.judged && {
+      ...entry.judged,
+      start: entry.startOf(entry.judged.start),
+      end: entry.endOf(entry.judged.end),
+    };
     const goesOn = next?.kind === "rest";
-    if (judged) listener?.({ ...judged, start: base + judged.start, end: base + judged.end });
+    if (judged) listener?.(judged);
     const isNew =
-      judged?.secret &&
-      (goesOn || base + judged.start < start || base + judged.end > end || judged.detector !== detector);
+      judged?.secret && (goesOn || judged.start < start || judged.end > end || judged.detector !== detector);
     if (isNew) {
-      start = base + judged.start;
-      end = base + judged.end;
+      start = judged.start;
+      end = judged.end;
       detector = judged.detector;
-    } else if (isRest) end = base + entry.anchor;
+    } else if (isRest) end = entry.endOf(entry.anchor);
     // A long value ends the tasks that it runs over, whose text is not kept.
     if (goesOn || isRest) while (tasks.length > 0 && tasks[0].at < end) tasks.shift();
     if ((isNew || isRest) && !goesOn) addMatch(found, detector, start, end);
-    if (next) enqueue(tasks, { task: next, at: base + entry.at });
+    if (next) enqueue(tasks, { task: next, at: reached, layers: entry.layersAt(reached) });
   }
   return undefined;
 }

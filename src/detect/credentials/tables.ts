@@ -1,21 +1,20 @@
 // Tables in text: Markdown, the boxes and dumps of databases, and lines of separated values. Each step reads one row.
-import { latin1 } from "../../bytes.js";
+import { bytesOf, latin1 } from "../../bytes.js";
 import { listedLength } from "../../decode/line-prefixes.js";
-import { bytesOf, IN_LINE } from "./cursor.js";
+import { IN_LINE } from "./cursor.js";
 import type { Column, Entry } from "./entry.js";
 import { Sign } from "./judge.js";
 import { Place } from "./likeness.js";
 import { measure } from "./measure.js";
 import { Strength } from "./names.js";
 import { reportIfLikely } from "./nearby.js";
-import { phrases, sees, skip } from "./phrases.js";
+import { LINE_BREAK, phrases, sees, skip } from "./phrases.js";
 
 const BAR = "|";
 const BOX_BAR = Buffer.from("│").toString("latin1");
 const CELL_END = phrases("‹| ›‹¦|│|E›|  ^A|‹,|;|\t›^‹A|'›");
 const COPY_END = phrases("‹|, G›) from stdin;\n");
 const IN_COLUMN_LIST = bytesOf(/[^(\r\n]/);
-const LINE_BREAK = phrases("\n");
 const BLANKS = "  ";
 /** In the order in which they are looked for in a header. */
 const DELIMITERS = [BOX_BAR, BAR, "\t", ";", ",", BLANKS];
@@ -64,7 +63,7 @@ function openCopiedColumn(entry: Entry): Opened | undefined {
   const [index, cells] = [countTo(nameStart) - 1, countTo(entry.at)];
   const signs = name.strength < Strength.Secret ? Sign.Prose : Sign.Literal;
   return {
-    task: { kind: "cell", escaping: entry.escaping(), name, delimiter: "\t", index, cells, signs },
+    task: { kind: "cell", name, delimiter: "\t", index, cells, signs },
     at: entry.at,
   };
 }
@@ -93,7 +92,7 @@ export function openColumn(entry: Entry): Opened | undefined {
   // In Markdown only a header has a rule below it, so the next cell is a name too.
   if (entry.holds(BAR, at) && !isFirst && !entry.starved) entry.judged = undefined;
   const signs = isFirst || delimiter === BLANKS || name.strength < Strength.Secret ? Sign.Prose : Sign.Cell;
-  return { task: { kind: "cell", escaping: entry.escaping(), name, delimiter, index, cells: cells.length, signs }, at };
+  return { task: { kind: "cell", name, delimiter, index, cells: cells.length, signs }, at };
 }
 
 export function readCell(entry: Entry, task: Column): Column | undefined {

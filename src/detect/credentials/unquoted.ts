@@ -1,6 +1,7 @@
 // A value with no quotes: where it ends, and what the text after it says of whether it is data, code or prose.
-import { BACKSLASH, CLOSE_BRACE, COMMA, findByte, QUOTE, SEMICOLON, SPACE } from "../../bytes.js";
-import { BLANKS, bytesOf, END, QUOTES, WORD_ENDS } from "./cursor.js";
+import { BACKSLASH, bytesOf, CLOSE_BRACE, COMMA, END, findByte, SEMICOLON, SPACE } from "../../bytes.js";
+import { QUOTES } from "../../decode/layers.js";
+import { BLANKS, WORD_ENDS } from "./cursor.js";
 import type { Entry, Rest } from "./entry.js";
 import { isSentence, mayBeSecret, Sign } from "./judge.js";
 import { isGenerated, isPlainWord, JUDGED_BYTES, measure, type Value, wordsIn } from "./measure.js";
@@ -96,10 +97,10 @@ function fillsLine(entry: Entry): boolean {
 /** Steps back over the punctuation that closes something else. */
 export function trim(entry: Entry, start: number, closers = CLOSERS): void {
   while (entry.at > start && entry.at < start + JUDGED_BYTES) {
-    const char = entry.peekBefore(entry.at);
+    const char = entry.before(entry.at);
     const opener = closers[char] ? OPENERS.get(char) : undefined;
     if (!closers[char] || (opener && findByte(entry.text, opener, start, entry.at) < entry.at)) return;
-    entry.at -= entry.width;
+    entry.at--;
     while (QUOTES[char] && entry.at > start && entry.before(entry.at) === BACKSLASH) entry.at--;
   }
 }
@@ -109,7 +110,7 @@ function mayBePhrase(entry: Entry, first: Value): boolean {
   const { signs, name } = entry;
   if (name.strength < Strength.Ambiguous || signs & (Argument | Prose | Cell)) return false;
   if (!(signs & Tight)) return name.strength >= Strength.Secret || entry.opensLine();
-  const isInString = entry.openStrings().length > 0;
+  const { isInString } = entry;
   const opensString = isInString && (signs & Variable) !== 0 && QUOTES[entry.before(entry.nameStart)] === 1;
   return (isPlainWord(first) || isInString) && !sees(entry, COMMAND) && (opensString || entry.opensLine());
 }
@@ -139,7 +140,7 @@ export function readUnquoted(entry: Entry): Rest | undefined {
   // In JSON a number's marker needs quotes.
   const isJson =
     entry.delimiter === COMMA &&
-    (entry.nameEnd < 0 ? !entry.openStrings().length : entry.holds('"', entry.nameEnd) && entry.opener !== QUOTE);
+    (entry.nameEnd < 0 ? !entry.isInString : entry.holds('"', entry.nameEnd) && !entry.isEscaped(entry.nameEnd));
   if (isJson && skip(entry, NUMBER)) {
     [entry.form, entry.signs] = [entry.form === -1 ? -1 : "number", Literal];
     return entry.reportFrom(start, "word");

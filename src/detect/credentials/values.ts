@@ -1,6 +1,7 @@
 // Reads a value that something encloses or introduces: a string, a header's, a variable's default, an element's text.
-import { CLOSE_BRACE, CLOSE_BRACKET } from "../../bytes.js";
-import { BLANKS, bytesOf, type Cursor, IN_LINE, QUOTES } from "./cursor.js";
+import { APOSTROPHE, bytesOf, CLOSE_BRACE, CLOSE_BRACKET } from "../../bytes.js";
+import { QUOTES } from "../../decode/layers.js";
+import { BLANKS, type Cursor, IN_LINE, NO_QUOTE } from "./cursor.js";
 import type { Entry, Rest, Task } from "./entry.js";
 import { Sign } from "./judge.js";
 import { JUDGED_BYTES, measure } from "./measure.js";
@@ -8,10 +9,11 @@ import { phrases, sees, skip, skipTo } from "./phrases.js";
 import { readUnquoted, trim } from "./unquoted.js";
 import { WORD_LISTS } from "./vocabulary.js";
 
-const { Literal, Tight, Variable, Query, Argument, Prose, Statement, WordsFollow, Quoted } = Sign;
+const { Literal, Tight, Variable, Argument, Prose, Statement, WordsFollow, Quoted } = Sign;
 const { header, cookie } = WORD_LISTS;
-const [APOSTROPHE, BACKTICK, CLOSE_PARENTHESIS, LETTER_S] = Buffer.from("'`)s");
+const [BACKTICK, CLOSE_PARENTHESIS, LETTER_S] = Buffer.from("`)s");
 const SHELL_QUOTE = "'\\''";
+const ENTER_KEYS = ["\\r", "\r"];
 const EXTENTS = { word: bytesOf(/[^ \t\r\n\0&<]/), line: IN_LINE };
 const IN_COOKIE = bytesOf(/[^ \t\r\n\0;]/);
 const AFTER_STRING = bytesOf(/[\s\0,;)\]}]/, true);
@@ -50,8 +52,6 @@ export function readValue(entry: Entry): Rest | undefined {
   entry.holdHere();
   const { at: start, signs } = entry;
   while (skip(entry, WRAPPER) && entry.at - start < JUDGED_BYTES);
-  if (!(signs & Query)) entry.adoptEscape(entry.at, QUOTES);
-  entry.adoptDoubledQuotes(true);
   if (QUOTES[entry.peek()]) return readString(entry, entry.skipQuote());
   entry.at = start;
   if (signs & Quoted) return undefined;
@@ -66,7 +66,6 @@ export function readValue(entry: Entry): Rest | undefined {
 /** Reads a string from after its opening quote. One that is never closed ends with its line. */
 export function readString(entry: Entry, quote: number): Rest | undefined {
   const { at, signs } = entry;
-  entry.inGap = false;
   if (entry.holds(SHELL_QUOTE) || entry.skipQuote() !== quote) entry.at = at;
   else if (!skipThirdQuote(entry, quote)) return undefined;
   if (quote === BACKTICK && signs & Tight && sees(entry, COMMAND_OUTPUT)) return undefined;
@@ -90,24 +89,26 @@ function skipThirdQuote(entry: Entry, quote: number): boolean {
 
 function readContent(entry: Entry): Rest | undefined {
   const { lists } = entry.name;
-  entry.inGap = false;
   if (lists & header) {
     if (sees(entry, NO_TOKEN)) return undefined;
     entry.form = "header";
     if (skip(entry, SCHEME)) entry.signs = (entry.signs & (Literal | Prose)) | Argument;
     else if (skip(entry, OTHER_SCHEME)) entry.signs |= Prose;
-    if (entry.quote === 0 && QUOTES[entry.peek()]) return readValue(entry);
+    if (entry.quote === NO_QUOTE && QUOTES[entry.peek()]) return readValue(entry);
   }
   if (skipToDefault(entry)) return readDefault(entry);
   if (lists & cookie && sees(entry, COOKIE)) return readCookies(entry);
-  if (entry.quote === 0) return readUnquoted(entry);
+  if (entry.quote === NO_QUOTE) return readUnquoted(entry);
   const start = entry.at;
   do entry.skipAll(IN_LINE, start + JUDGED_BYTES);
   while (entry.quote === APOSTROPHE && skipOwnQuote(entry));
   const { at: end } = entry;
   // What is typed at a prompt ends with the Enter key.
-  if (entry.form === "call" && end - start < JUDGED_BYTES && end - start > 2 && entry.holds("\\r", end - 2))
-    return entry.report(measure(entry.text, start, end - 2));
+  const enter =
+    entry.form === "call" && end - start < JUDGED_BYTES
+      ? ENTER_KEYS.find((key) => end - key.length > start && entry.holds(key, end - key.length))
+      : undefined;
+  if (enter) return entry.report(measure(entry.text, start, end - enter.length));
   return entry.reportFrom(start, "line");
 }
 
@@ -115,15 +116,15 @@ export function skipToDefault(cursor: Cursor): boolean {
   return !sees(cursor, NO_DEFAULT) && skip(cursor, BEFORE_DEFAULT);
 }
 
-/** A variable stands for a secret, but its default is one. For that, the value's string is one of those around it. */
+/** A variable stands for a secret, but its default is one. It is read as if the text ended with the value's string. */
 function readDefault(entry: Entry): Rest | undefined {
-  const { quote } = entry;
-  if (quote !== 0) entry.strings = [...entry.openStrings(), quote];
-  [entry.quote, entry.signs, entry.delimiter] = [0, Tight | Variable, CLOSE_BRACE];
+  const { at, quote, end, mayGrow } = entry;
+  if (quote !== NO_QUOTE) [entry.end, entry.mayGrow] = [at + entry.skipAll(IN_LINE, at + JUDGED_BYTES), false];
+  const stringEnd = entry.at;
+  [entry.at, entry.quote, entry.signs, entry.delimiter] = [at, NO_QUOTE, Tight | Variable, CLOSE_BRACE];
   const rest = readValue(entry);
-  entry.quote = quote;
-  if (quote !== 0 && !rest) entry.skipAll(IN_LINE, entry.at + JUDGED_BYTES);
-  return rest;
+  [entry.at, entry.quote, entry.end, entry.mayGrow] = [Math.max(entry.at, stringEnd), quote, end, mayGrow];
+  return rest && quote !== NO_QUOTE ? { ...rest, quote } : rest;
 }
 
 /** The shell and SQL close a string and open it again to write its own quote. */
@@ -140,13 +141,12 @@ function readCookies(entry: Entry): Rest | undefined {
   const takesAll = (entry.text[entry.nameStart] | 0x20) !== LETTER_S;
   do entry.skipAll(IN_COOKIE, start + JUDGED_BYTES);
   while (takesAll && !(entry.nameStart < 0 && sees(entry, ATTRIBUTE)) && skip(entry, NEXT_COOKIE));
-  if (entry.quote === 0) trim(entry, start);
+  if (entry.quote === NO_QUOTE) trim(entry, start);
   [entry.form, entry.signs] = ["cookie", Literal | Variable];
   return entry.reportFrom(start, takesAll ? "line" : "word");
 }
 
 export function readElement(entry: Entry): Rest | undefined {
-  entry.inGap = false;
   entry.skipAll(BLANKS);
   skip(entry, ELEMENT_START);
   entry.holdHere();
@@ -160,6 +160,7 @@ export function readElement(entry: Entry): Rest | undefined {
 
 /** Reads on as far as there is text, and leaves the anchor at the value's end. It is starved only if it gets nowhere. */
 export function readRest(entry: Entry, task: Rest): Task | undefined {
+  entry.quote = task.quote;
   const hasMoved = entry.skipAll(EXTENTS[task.extent]) > 0;
   entry.anchor = entry.at;
   if (!entry.starved) entry.closeString();

@@ -1,8 +1,8 @@
 // The ways of writing a name and its value. Each is known by its *lead*, which ends with the name and its closing quote,
 // and by the *gap* from there to the value. phrases.ts explains the notation.
-import { AMPERSAND, CLOSE_BRACE, LINE_FEED, SEMICOLON } from "../../bytes.js";
+import { AMPERSAND, CLOSE_BRACE, END, LINE_FEED, SEMICOLON } from "../../bytes.js";
 import type { Form } from "./compile.js";
-import { type Cursor, END, SPECIAL } from "./cursor.js";
+import type { Cursor } from "./cursor.js";
 import { Sign } from "./judge.js";
 import { Strength } from "./names.js";
 import { fittedBefore, leads, mayOpen, type Phrases, phrases, sees } from "./phrases.js";
@@ -154,7 +154,7 @@ const ROWS: readonly Row[] = [
 const CONTEXTS: readonly (readonly [sign: number, lead: string, gap: string])[] = [
   [Member, "'", "S| |E"],
   [Statement, "W['N'", "] "],
-  [Statement, "‹B|\\n›‹const|let|var|val|final|return|if|while|def|define|type|pub|class|struct› N", "S| "],
+  [Statement, "B‹const|let|var|val|final|return|if|while|def|define|type|pub|class|struct› N", "S| "],
   [Statement, "‹$|@| *|(*|W*|->|W ? |Bself.|Bthis.|Bcls.›N", "S| "],
   [Dense, "‹(|{|,|, |!|;|}|&&|¦¦|\n ›‹L|LN›|BA.N", "‹=|:›S"],
   [Dense, "‹,|{›N", ":S"],
@@ -197,8 +197,7 @@ export function waysAt(cursor: Cursor): readonly Way[] {
   const char = cursor.peek();
   if (char === END || cursor.starved) return [];
   // What follows a line break may be a prefix.
-  const isPlain =
-    char !== LINE_FEED && cursor.width === 1 && cursor.at + 1 < cursor.end && !SPECIAL[cursor.text[cursor.at + 1]];
+  const isPlain = char !== LINE_FEED && cursor.at + 1 < cursor.end;
   const next = isPlain ? cursor.text[cursor.at + 1] : END;
   waysByOpening[char] ??= new Array(END + 1);
   waysByOpening[char][next] ??= WAYS.filter(({ gap }) => mayOpen(gap, isPlain ? [char, next] : [char]));
@@ -206,8 +205,8 @@ export function waysAt(cursor: Cursor): readonly Way[] {
 }
 
 /** The signs of an assignment whose gap starts at the anchor. */
-export function contextOf(cursor: Cursor, fitted: Uint8Array): number {
+export function contextOf(cursor: Cursor, fitted: Uint8Array, anchor: number): number {
   let signs = 0;
-  for (const way of CONTEXT_WAYS) if (fitted[way.lead] && sees(cursor, way.gap, cursor.anchor)) signs |= way.signs;
+  for (const way of CONTEXT_WAYS) if (fitted[way.lead] && sees(cursor, way.gap, anchor)) signs |= way.signs;
   return signs;
 }

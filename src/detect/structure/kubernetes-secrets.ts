@@ -14,13 +14,14 @@ import {
   OPEN_BRACKET,
   SPACE,
 } from "../../bytes.js";
+import { QUOTES } from "../../decode/layers.js";
 import { followsDash, type LineText, modelOf, readLinePrefix } from "../../decode/line-prefixes.js";
 import { ROW } from "../../decode/rows.js";
 import { endOf, sliceOf, type Tape } from "../../decode/tape.js";
 import { findLineStop, goesOnAfter, textEndBefore, writtenBreakAt } from "../../decode/written-lines.js";
 import { spend } from "../../meter.js";
 import { addMatch, detectorOf, startOf } from "../../search/matches.js";
-import { LINE_ENDS, QUOTES } from "../credentials/cursor.js";
+import { LINE_ENDS } from "../credentials/cursor.js";
 import type { Reading, ReadStep } from "../reading.js";
 
 export const KUBERNETES_SECRETS = "kubernetes-secrets";

@@ -1,6 +1,7 @@
 // In `INSERT INTO users (name, password) VALUES ('bob', 'wren'), …` the list of columns names the values of every row.
 // In a table of settings, as in `(name, value) VALUES ('smtp_password', 'wren')`, the row does.
 import {
+  APOSTROPHE,
   BACKSLASH,
   COMMA,
   isAlphanumeric,
@@ -10,15 +11,15 @@ import {
   latin1,
   lineStart,
   QUOTE,
+  SEMICOLON,
   SPACE,
 } from "../../bytes.js";
+import { Excerpt } from "../../decode/excerpt.js";
 import { MAX_PREFIX_BYTES, modelOf, readLinePrefix } from "../../decode/line-prefixes.js";
 import { ROW } from "../../decode/rows.js";
 import { endOf, sliceOf, type Tape } from "../../decode/tape.js";
 import { spend } from "../../meter.js";
 import { addMatch, detectorOf, startOf } from "../../search/matches.js";
-import { CONTEXT_BYTES } from "../../search/rules/filters.js";
-import { Cursor } from "../credentials/cursor.js";
 import type { Name } from "../credentials/names.js";
 import type { Reading, ReadStep } from "../reading.js";
 import { isSecretUnder, rateField } from "./named.js";
@@ -49,7 +50,7 @@ interface Inserting extends Reading {
   readonly insert: Insert;
 }
 
-const [APOSTROPHE, OPENING, CLOSING, SEMICOLON] = Buffer.from("'();");
+const [OPENING, CLOSING] = Buffer.from("()");
 const [OPEN_ARRAY, CLOSE_ARRAY] = Buffer.from("[]");
 const NUMBER = "0";
 /** The comments and strings that two characters open, and what closes each. `\'` is a quote in a program's string. */
@@ -67,9 +68,12 @@ const WRITTEN_BLANKS = Buffer.from("nrt");
 const STEPS_PER_BYTE = 8;
 const AFTER_STRING = Buffer.from(",:]}\r\n");
 
-function escapingAt({ bytes, base }: Tape, at: number): number | undefined {
-  const [anchor, floor] = [at - base, Math.max(at - base - CONTEXT_BYTES, 0)];
-  return Object.assign(new Cursor(), { text: bytes, anchor, floor }).backslashesOfString();
+function escapingAt(tape: Tape, at: number): number | undefined {
+  const excerpt = new Excerpt();
+  excerpt.begin(tape, true, at, 0);
+  excerpt.undoLayers(false);
+  const strings = excerpt.layersAt(at).filter(({ closer, kind }) => closer === QUOTE && kind === "string").length;
+  return strings > 0 ? 2 ** (strings - 1) - 1 : undefined;
 }
 
 /** Whether the string around the statement ends at a place. */

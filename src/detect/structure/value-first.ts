@@ -5,12 +5,14 @@
 //                                setValue("wren", forKey: "password")
 //
 // A value that a name came before is the credentials' reader's, and one in the middle of a sentence waits for nothing.
-import { isBlank, isDigit, LINE_FEED, latin1, QUOTE } from "../../bytes.js";
+import { bytesOf, END, isBlank, isDigit, LINE_FEED, latin1, QUOTE } from "../../bytes.js";
+import { BEHIND_BYTES } from "../../decode/excerpt.js";
+import { QUOTES } from "../../decode/layers.js";
 import { followsDash, isLinePrefix, modelOf, readLinePrefix } from "../../decode/line-prefixes.js";
 import { ROW } from "../../decode/rows.js";
 import { spend } from "../../meter.js";
 import { addMatch, startOf } from "../../search/matches.js";
-import { BLANKS, bytesOf, Cursor, END, IN_LINE, LINE_ENDS, QUOTES } from "../credentials/cursor.js";
+import { BLANKS, Cursor, IN_LINE, LINE_ENDS, NO_QUOTE } from "../credentials/cursor.js";
 import { type Name, Strength } from "../credentials/names.js";
 import { phrases, sees, skip } from "../credentials/phrases.js";
 import type { Reading, ReadStep } from "../reading.js";
@@ -51,7 +53,6 @@ interface Pair {
   name: Name | undefined;
 }
 
-const BEHIND_BYTES = 240;
 const AHEAD_BYTES = 2048;
 /** How many members may come after the value, up to the name. */
 const MAX_MEMBERS = 6;
@@ -68,10 +69,10 @@ const KIND_KEY = /^(?:type|id)$/i;
 const NAME_LABEL = /^for[A-Z]/;
 const BEFORE_ARGUMENT = bytesOf(/[(@]/);
 const KEY = bytesOf(/[\w-]/);
-const AFTER_KEY = bytesOf(/[\\"' :=>]/);
-const BACKSLASHES = bytesOf(/\\/);
+const AFTER_KEY = bytesOf(/["' :=>]/);
+const AFTER_CUE_WORD = bytesOf(/[\\"' :=>(@\r\n]/);
 const NO_LANDMARK = bytesOf(/[^{}<>():=\n-]/);
-const BEFORE_DASH = bytesOf(/[\s"'n]/, true);
+const BEFORE_DASH = bytesOf(/[\s"']/, true);
 const BARE_VALUE = bytesOf(/[^\s\0,{}[\]<>()]/);
 const [OPENING, CLOSING] = [bytesOf(/[[{]/), bytesOf(/[\]}]/)];
 const IN_ELEMENT = bytesOf(/[^<\r\n\0]/);
@@ -120,7 +121,7 @@ function readKey(cursor: Cursor, syntax: Syntax): string | undefined {
   const start = cursor.at;
   cursor.skipAll(KEY);
   const key = latin1(cursor.text, start, cursor.at);
-  if (key === "" || (quote !== 0 && cursor.skipQuote() !== quote)) return undefined;
+  if (key === "" || (quote !== NO_QUOTE && cursor.skipQuote() !== quote)) return undefined;
   if (syntax === "element") return cursor.next() === GREATER_THAN ? key : undefined;
   return skip(cursor, LINK) || (key.startsWith("--") && cursor.skipAll(BLANKS) > 0) ? key.replace("--", "") : undefined;
 }
@@ -134,15 +135,15 @@ function skipKey(cursor: Cursor): string | undefined {
 }
 
 function readScalar(cursor: Cursor, syntax: Syntax): Value {
-  cursor.quote = syntax === "element" ? 0 : cursor.skipQuote();
+  cursor.quote = syntax === "element" ? NO_QUOTE : cursor.skipQuote();
   const { at: start, quote } = cursor;
-  if (quote !== 0) cursor.skipAll(IN_LINE);
+  if (quote !== NO_QUOTE) cursor.skipAll(IN_LINE);
   else if (syntax !== "yaml") cursor.skipAll(syntax === "element" ? IN_ELEMENT : BARE_VALUE);
   else while (!sees(cursor, LINE_END) && IN_LINE[cursor.peek()]) cursor.next();
   const { at: end } = cursor;
   cursor.closeString();
   if (syntax === "element") skip(cursor, CLOSING_TAG);
-  return { start, end, isQuoted: quote !== 0 };
+  return { start, end, isQuoted: quote !== NO_QUOTE };
 }
 
 /** Of a list or an object, this gives the strings that only wrappers stand around. */
@@ -175,20 +176,14 @@ const followsPrefix = (cursor: Cursor, at: number): boolean => isLinePrefix(curs
 /** Where the key before a cue starts, and how its record is written. Undefined if it is in none, or has had its name. */
 function openRecord(cursor: Cursor): { keyStart: number; syntax: Syntax; isMarked: boolean } | undefined {
   const { text, at: cue } = cursor;
-  const argument = cursor.runStart(cue - 1, BACKSLASHES);
-  if (text[cue - 1] === QUOTE && BEFORE_ARGUMENT[cursor.before(argument)]) {
-    cursor.anchor = argument;
-    return { keyStart: argument, syntax: "call", isMarked: true };
-  }
-  const linkEnd = cursor.holds("\\n", cue - 2) ? cue - 2 : cursor.runStart(cue, LINE_ENDS);
-  let wordStart = cursor.runStart(cursor.runStart(linkEnd, AFTER_KEY), KEY);
-  if (cursor.holds("\\n", wordStart - 1)) wordStart++;
+  if (text[cue - 1] === QUOTE && BEFORE_ARGUMENT[cursor.before(cue - 1)])
+    return { keyStart: cue - 1, syntax: "call", isMarked: true };
+  const wordStart = cursor.runStart(cursor.runStart(cursor.runStart(cue, LINE_ENDS), AFTER_KEY), KEY);
   const isElement = cursor.before(wordStart) === LESS_THAN;
   const isQuoted = QUOTES[cursor.before(wordStart)] === 1;
-  const keyStart = isQuoted || isElement ? cursor.runStart(wordStart - 1, BACKSLASHES) : wordStart;
+  const keyStart = isQuoted || isElement ? wordStart - 1 : wordStart;
   const landmark = landmarkBefore(cursor, keyStart);
   if (landmark === "name") return undefined;
-  cursor.anchor = keyStart;
   const opensLine = followsDash(text, keyStart) || followsPrefix(cursor, keyStart);
   const key = latin1(text, wordStart, cue);
   if (isElement || /^(?:--|Parameter\w+=$)/.test(key))
@@ -208,8 +203,6 @@ function readPair({ detection }: ReadStep, cursor: Cursor): Pair | undefined {
   const { keyStart, syntax, isMarked } = record;
   const isYaml = syntax === "yaml";
   cursor.at = keyStart;
-  // A key in bare double quotes is JSON's, and stands in no string, however long its line is.
-  if (text[keyStart] === QUOTE) cursor.strings = [];
   if (syntax !== "call" && readKey(cursor, syntax) === undefined) return undefined;
   const isBlock = isYaml && skip(cursor, BLOCK);
   const isNest = isYaml && !isBlock && sees(cursor, LINE_END);
@@ -264,24 +257,32 @@ function readPair({ detection }: ReadStep, cursor: Cursor): Pair | undefined {
   return pair;
 }
 
+/** The layers that count are those around the key, which the cue is a little past. */
+function readPairAt(step: ReadStep, cursor: Cursor, cue: number, isBrief: boolean): Pair | undefined {
+  const { tape, last } = step;
+  cursor.begin(tape, last, cue, AHEAD_BYTES, isBrief);
+  cursor.quote = NO_QUOTE;
+  cursor.at = cursor.runStart(cursor.holds("\\n", cursor.at - 2) ? cursor.at - 1 : cursor.at, AFTER_CUE_WORD);
+  cursor.undoLayers();
+  cursor.at = cursor.placeOf(cue);
+  return cursor.starved || cursor.at > cursor.end ? undefined : readPair(step, cursor);
+}
+
 export function readValueFirst(step: ReadStep, reading: Reading | undefined): Waiting | undefined {
-  const { detection, tape, last, found } = step;
-  const { bytes: text, base, length } = tape;
+  const { detection, found } = step;
   const detector = detection.credentials.detectors.pair;
   const cues = [...((reading as Waiting | undefined)?.cues ?? [])];
   for (let cue = 0; detector >= 0 && cue < step.cues.length; cue += ROW) cues.push(startOf(step.cues, cue));
   for (const [index, cue] of cues.entries()) {
     const cursor = new Cursor();
-    cursor.text = text;
-    cursor.at = cue - base;
-    cursor.floor = Math.max(cursor.at - BEHIND_BYTES, 0);
-    cursor.end = Math.min(cursor.at + AHEAD_BYTES, length);
-    cursor.mayGrow = !last && length < cursor.at + AHEAD_BYTES;
-    const pair = readPair(step, cursor);
-    spend(PAIR_STEPS + 10 * Math.abs(base + cursor.at - cue));
+    let pair = readPairAt(step, cursor, cue, true);
+    if (cursor.starved && cursor.isAbridged) pair = readPairAt(step, cursor, cue, false);
+    spend(PAIR_STEPS + 10 * Math.abs(cursor.startOf(cursor.at) - cue));
     const secretsUnder = (name: Name): number[] =>
       (pair?.values ?? []).flatMap(({ start, end }) =>
-        isSecretUnder(detection, name, text.subarray(start, end)) ? [base + start, base + end] : [],
+        isSecretUnder(detection, name, cursor.text.subarray(start, end))
+          ? [cursor.startOf(start), cursor.endOf(end)]
+          : [],
       );
     if (cursor.starved) {
       const doubtful = pair?.isOpen ? secretsUnder(UNKNOWN_NAME) : [];

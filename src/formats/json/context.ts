@@ -3,11 +3,10 @@
 //
 //   {"a":"t=1","b":"x"}      `t=\S+` would take `t=1","b":"x"}`. Such an *overrun* is cut short at the quote.
 //   ["BEGIN","x","END"]      `BEGIN[\s\S]*?END` does not match up to that quote, so it is no overrun.
-import { slice } from "../../bytes.js";
+import { bytesOf, slice } from "../../bytes.js";
 import { borrowRows, ROW, returnRows } from "../../decode/rows.js";
 import { tapeOf } from "../../decode/tape.js";
 import { NAME_CUE, PROGRAM_CUE } from "../../detect/credentials/compile.js";
-import { bytesOf } from "../../detect/credentials/cursor.js";
 import { rateName } from "../../detect/credentials/names.js";
 import type { Finder } from "../../detect/finder.js";
 import { openScan, scanTape } from "../../detect/scan.js";

@@ -1,7 +1,6 @@
 // Nearly every token says nothing of a secret, and records repeat their keys. The *sieve* passes over those in its loop,
 // and catches the few that must be looked at.
-import { copyBytes, ESC, isBlank, SPACE } from "../../bytes.js";
-import { bytesOf } from "../../detect/credentials/cursor.js";
+import { bytesOf, copyBytes, ESC, isBlank, SPACE } from "../../bytes.js";
 import type { Vocabulary } from "../../detect/credentials/vocabulary.js";
 import { NAME_KEY, rateField } from "../../detect/structure/named.js";
 import { spend } from "../../meter.js";

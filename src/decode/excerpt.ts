@@ -1,0 +1,248 @@
+// The text around a place, with its layers of escaping undone, so that what reads it knows nothing of them.
+// It ends where the innermost string or field does:
+//
+//   {"out":"db:\n  password: x","n":1}     reads from the name on as `password: x`
+//   ?to=%3Ftoken%3Dx%26a&b=1               reads as `token=x&a`
+//
+// A layer may also *lapse*, where the text shows that it does not reach further. From there on the text reads as it stands.
+import {
+  AMPERSAND,
+  APOSTROPHE,
+  BACKSLASH,
+  bytesOf,
+  CARRIAGE_RETURN,
+  CLOSE_BRACKET,
+  isAlphanumeric,
+  LINE_FEED,
+  latin1,
+  NO_BYTES,
+  QUOTE,
+} from "../bytes.js";
+import { spend } from "../meter.js";
+import {
+  beginAt,
+  copyTo,
+  type Decoded,
+  decodedOffset,
+  newDecoded,
+  prepare,
+  replaceTo,
+  sourceEnd,
+  sourceStart,
+} from "./decoded.js";
+import { meaning, NO_ESCAPE, readEscape, UNFINISHED, unfinishedEscapeAt } from "./escapes.js";
+import { AFTER_JSON, escapesAhead, escapesAround, type Layer, OPENER_BITS, QUOTES, stringAround } from "./layers.js";
+import { type Tape, tapeOf } from "./tape.js";
+
+/** What may follow a quote that closes a string. */
+export const AFTER_QUOTE = bytesOf(/[\s\0,;:)\]}>/.\\&<"'`+|*?%=!\x80-\xff]/, true);
+export const NO_LAYERS: readonly Layer[] = [];
+
+/** How much of the text before its place an excerpt has. */
+export const BEHIND_BYTES = 240;
+/** Three layers of strings, and two of other kinds. */
+const MAX_LAYERS = 5;
+/** Under a layer most readings need no more than this, and to decode the rest would cost more than all else. */
+const BRIEF_BYTES = 128;
+const [EQUALS, CLOSE_PARENTHESIS] = Buffer.from("=)");
+const STOPS = bytesOf(/["'`\\%&=]/);
+/** `\a` and `\b` more often open a folder's name than ring a bell. Before a line's end, a backslash is the shell's. */
+const STAYS_ESCAPED = bytesOf(/[abefvE\r\n]/);
+const IN_ESCAPE = bytesOf(/["\\]/);
+
+type Effect = "ends" | "lapses" | "unknown";
+
+/** Scratch, by layer. Only one excerpt is read at a time. */
+const decodedTexts = Array.from({ length: MAX_LAYERS }, newDecoded);
+
+/** Places are indexes into `text`, and offsets are those of the source. */
+export class Excerpt {
+  text = NO_BYTES;
+  at = 0;
+  /** It runs from `floor` to `end`. The floor is 0 only at the start of the source. */
+  floor = 0;
+  end = 0;
+  mayGrow = false;
+  /** Whether more text could change what has been read. */
+  starved = false;
+  /** Whether it was cut short only to save time. */
+  isAbridged = false;
+  /** Where the text of the innermost string or field starts. */
+  textStart = 0;
+  isInString = false;
+  source: Tape = tapeOf();
+  private base = 0;
+  private isBrief = false;
+  /** How many of `decodedTexts` are in use. */
+  private depth = 0;
+  private layerCount = 0;
+  /** From the outermost, with their starts as offsets, and the offsets at which they lapse. */
+  private readonly layers: Layer[] = [];
+  private readonly lapses: number[] = [];
+
+  /** The source as it stands, up to so many bytes after the offset. */
+  begin(source: Tape, last: boolean, offset: number, aheadBytes: number, isBrief = false): void {
+    const at = offset - source.base;
+    this.source = source;
+    this.text = source.bytes;
+    this.base = source.base;
+    this.at = at;
+    this.floor = this.textStart = Math.max(at - BEHIND_BYTES, 0);
+    this.end = Math.min(at + aheadBytes, source.length);
+    this.mayGrow = !last && source.length < at + aheadBytes;
+    if (this.mayGrow) this.end = unfinishedEscapeAt(source.bytes, at, this.end);
+    this.starved = this.isAbridged = this.isInString = false;
+    this.isBrief = isBrief;
+    this.depth = this.layerCount = 0;
+  }
+
+  /** Undoes the layers around the word that ends at the place. If the word `mayBeKey`, a string that ends with it is none. */
+  undoLayers(mayBeKey = true): void {
+    for (let mayHaveString = true; this.layerCount < MAX_LAYERS; ) {
+      const { text, at, floor, textStart, layerCount } = this;
+      this.starved ||= this.mayGrow && at + Number(text[at] === APOSTROPHE) >= this.end;
+      if (this.starved) return;
+      let from = at;
+      while (from > textStart && text[from - 1] !== LINE_FEED && text[from - 1] !== CARRIAGE_RETURN) from--;
+      const isCut = from === floor && floor > 0;
+      const string = mayHaveString ? stringAround(this, from, isCut, layerCount === 0) : undefined;
+      const layer = string ?? escapesAround(this, from, textStart);
+      if (!layer) break;
+      if (!this.undo(layer, mayBeKey)) mayHaveString = false;
+    }
+    this.undoLayersAhead();
+  }
+
+  /** Undoes the layers that an earlier reading ended in. */
+  undoKnown(layers: readonly Layer[]): void {
+    for (const layer of layers) this.undo({ ...layer, start: this.placeOf(layer.start) }, false);
+  }
+
+  undoLayersAhead(): void {
+    while (this.layerCount < MAX_LAYERS) {
+      const found = escapesAhead(this);
+      if (typeof found === "number" && this.mayGrow) this.end = found;
+      if (typeof found !== "object") return;
+      this.undo(found, false);
+    }
+  }
+
+  /** The layers around an offset, for a later reading that cannot look back to where they start. */
+  layersAt(offset: number): readonly Layer[] {
+    if (this.layerCount === 0) return NO_LAYERS;
+    return this.layers.filter(
+      ({ start }, index) => index < this.layerCount && start < offset && offset <= this.lapses[index],
+    );
+  }
+
+  /** From now on the innermost string, and what stands within it, is no layer. */
+  leaveString(): void {
+    const index = this.layers.findLastIndex(({ closer }, each) => each < this.layerCount && QUOTES[closer]);
+    if (index >= 0) this.layerCount = index;
+  }
+
+  /** Where the character at a place starts in the source. */
+  startOf(place: number): number {
+    let offset = this.base + place;
+    for (let level = this.depth - 1; level >= 0; level--) offset = sourceStart(decodedTexts[level], offset);
+    return offset;
+  }
+
+  /** Where the text up to a place ends in the source. */
+  endOf(place: number): number {
+    let offset = this.base + place;
+    for (let level = this.depth - 1; level >= 0; level--) offset = sourceEnd(decodedTexts[level], offset);
+    return offset;
+  }
+
+  placeOf(sourceOffset: number): number {
+    let offset = Math.max(sourceOffset, this.base);
+    for (let level = 0; level < this.depth; level++) offset = decodedOffset(decodedTexts[level], offset);
+    return offset - this.base;
+  }
+
+  /** Whether the character at a place is written as an escape. */
+  isEscaped(place: number): boolean {
+    return this.depth > 0 && this.endOf(place + 1) - this.startOf(place) > 1;
+  }
+
+  /** What a byte that is no escape does to a layer. */
+  private effectOf({ closer, kind }: Layer, at: number, mayBeKey: boolean): Effect | undefined {
+    const { text, at: place } = this;
+    const [byte, next] = [text[at], text[at + 1]];
+    // `user%5Bpassword%5D=a%26b` has no escapes but those of any query.
+    if (byte === EQUALS && closer === AMPERSAND && (at === place || /%5d/i.test(latin1(text, at - 3, at))))
+      return "lapses";
+    if (byte !== closer) return undefined;
+    if (!QUOTES[closer]) return "ends";
+    if (at + 1 === this.end) return this.mayGrow ? "unknown" : "ends";
+    // A selector's string closes with the name too, as in `get('[type=password]')`.
+    const closesKey = at === place || (at === place + 1 && text[place] === CLOSE_BRACKET && next === CLOSE_PARENTHESIS);
+    if (mayBeKey && closesKey) return "lapses";
+    if ((kind === "unseen" ? AFTER_JSON : AFTER_QUOTE)[next]) return "ends";
+    return closer !== QUOTE && isAlphanumeric(text[at - 1]) ? undefined : "lapses";
+  }
+
+  /** The layer's start is a place. Returns whether the layer goes on after the word at the place. */
+  private undo(layer: Layer, mayBeKey: boolean): boolean {
+    const { openers, closer, kind } = layer;
+    const { text, base, floor, end, at: place } = this;
+    const stop = this.isBrief ? Math.min(end, Math.max(place, layer.start) + BRIEF_BYTES) : end;
+    const source = { bytes: text, base, length: end };
+    let decoded: Decoded | undefined;
+    let effect: Effect | undefined;
+    let at = Math.max(layer.start, floor);
+    // The floor may lie within an escape.
+    if (at === floor && floor > 0) while (at < place && IN_ESCAPE[text[at]]) at++;
+    for (; at < stop; at++) {
+      const byte = text[at];
+      if (!STOPS[byte]) continue;
+      const length = OPENER_BITS[byte] & openers ? readEscape(text, at, end) : NO_ESCAPE;
+      if (length === UNFINISHED && this.mayGrow) effect = "unknown";
+      else if (length <= 0 && at >= place) effect = this.effectOf(layer, at, mayBeKey);
+      if (effect) break;
+      if (length <= 0) continue;
+      // Within other quotes, `\"` belongs to a string inside.
+      if (byte !== BACKSLASH || !(STAYS_ESCAPED[text[at + 1]] || (text[at + 1] === QUOTE && closer !== QUOTE))) {
+        decoded ??= this.beginDecoding(source, at);
+        copyTo(decoded, source, base + at);
+        replaceTo(decoded, base + at + length, meaning.bytes, meaning.count);
+      }
+      at += length - 1;
+    }
+    spend(at - floor);
+    const isKey = effect === "lapses" && QUOTES[closer] === 1 && at <= place + 1 && mayBeKey;
+    this.starved ||= effect === "unknown" && at <= place + 1 && mayBeKey;
+    this.layers[this.layerCount] = { openers, closer, kind, start: this.startOf(layer.start) };
+    this.lapses[this.layerCount++] = effect === "lapses" ? this.startOf(at) : Infinity;
+    if (effect !== "lapses") this.end = at;
+    if (effect === "ends") this.mayGrow = this.isAbridged = false;
+    else if (!effect && at < end) this.mayGrow = this.isAbridged = true;
+    if (!isKey && (kind === "string" || kind === "field")) this.textStart = Math.max(layer.start, floor);
+    this.isInString ||= !isKey && layer.start <= place && (kind === "string" || kind === "unseen");
+    if (decoded) this.readFrom(decoded, source);
+    return !isKey;
+  }
+
+  /** The byte before the floor comes along, so that the floor is still not 0. */
+  private beginDecoding(source: Tape, firstEscape: number): Decoded {
+    const decoded = beginAt(decodedTexts[this.depth], source, source.base + firstEscape, source.base + this.floor - 1);
+    prepare(decoded, source);
+    return decoded;
+  }
+
+  private readFrom(decoded: Decoded, source: Tape): void {
+    copyTo(decoded, source, source.base + this.end);
+    const { bytes, base, length } = decoded.tape;
+    // What an earlier excerpt left there must not pass for the next character.
+    bytes[length] = bytes[length + 1] = 0;
+    const placeOf = (place: number): number => decodedOffset(decoded, source.base + place) - base;
+    this.at = placeOf(this.at);
+    this.textStart = placeOf(this.textStart);
+    this.floor = source.base + this.floor - base;
+    this.text = bytes;
+    this.base = base;
+    this.end = this.mayGrow ? unfinishedEscapeAt(bytes, this.at, length) : length;
+    this.depth++;
+  }
+}
