@@ -56,6 +56,8 @@ rules:
     commands:
       - htpasswd {-b,-bc,-cb,-bB,-Bb,-bBc,-Bbc,-bcB,-cbB,-bm,-bs} _ _ SECRET
       - htpasswd {-nb,-bn,-nbB,-Bbn,-bnB,-nbm} _ SECRET
+      - htpasswd {-nbBC,-bnBC,-BbnC} _ _ SECRET
+      - "{redis-cli,valkey-cli} ... {AUTH,auth} _ SECRET"
       - mosquitto_passwd -b _ _ SECRET
       - rabbitmqctl {add_user,change_password,authenticate_user} _ SECRET
       - smbclient {-U USER%SECRET,-UUSER%SECRET}

@@ -19,7 +19,7 @@ rules:
 
   - id: sql-insert
     description: The values of an `INSERT` in the columns whose names are sensitive.
-    pattern: '(?i:insert\s|(?:replace|upsert)(?: +\w+){0,2}\s+into\s)()'
+    pattern: '(?i:insert|(?:replace|upsert)(?: +\w+){0,2}(?:\s+|%20)into)([\s%])'
     capture: 1
     reader: sql-inserts
     examples:

@@ -46,7 +46,7 @@ words:
     manager management store storage service server client backend engine driver handler helper command cmd callback
     class style icon form page route template stdin fd authentication issuer audience scope claim usage used budget rate
     index position pos offset start end list map cache mount namespace region project owner role fingerprint thumbprint cert ca const t integrity digest checksum sha256 resolved
-    rotation confirm_label protected less mask spec bit byte slot sock socket mechanism alias aliases shape documentation
+    rotation confirm_label protected less mask spec bit byte slot sock socket mechanism alias aliases enum shape documentation
     {page,progress,next,prev,previous,continuation,pagination,cursor,sync,resume,cancel,cancellation,idempotency,bos,eos,pad,unk,sep,cls,mask,stop,start,end,first,last,per,max,min,num,total,input,output,prompt,completion,unexpected,design,syntax}_token
     {public,pub,publishable,site,host,gpg,cache,primary,foreign,partition,sort,row,range,object,dedup,idempotency,lock,index,map,group,project,issue,socket,page,next,start,last,hot,unique,translation}_key
     {fastcgi,uwsgi,grpc,render,debug,first,second,boarding}_pass public_key_token no_password {recv,send,receive,list}_key

@@ -37,6 +37,8 @@ const ENTITIES = Object.entries({ amp: "&", lt: "<", gt: ">", quot: '"', apos: "
   spelling: Buffer.from(`&${name};`),
   byte: character.charCodeAt(0),
 }));
+const OPENS_ENTITY = new Uint8Array(256);
+for (const { spelling } of ENTITIES) OPENS_ENTITY[spelling[1]] = 1;
 
 /**
  * Reads the escape that the byte at `at` opens, sets `meaning`, and returns its length. `UNFINISHED` says that the text
@@ -90,6 +92,7 @@ function readReference(text: Uint8Array, at: number, end: number): number {
 }
 
 function readEntity(text: Uint8Array, at: number, end: number): number {
+  if (!OPENS_ENTITY[text[at + 1]]) return NO_ESCAPE;
   for (const { spelling, byte } of ENTITIES) {
     let length = 1;
     while (length < spelling.length && at + length < end && text[at + length] === spelling[length]) length++;

@@ -3,21 +3,7 @@
 //
 //   {"out":"db:\n  password: x","n":1}     reads from the name on as `password: x`
 //   ?to=%3Ftoken%3Dx%26a&b=1               reads as `token=x&a`
-//
-// A layer may also *lapse*, where the text shows that it does not reach further. From there on the text reads as it stands.
-import {
-  AMPERSAND,
-  APOSTROPHE,
-  BACKSLASH,
-  bytesOf,
-  CARRIAGE_RETURN,
-  CLOSE_BRACKET,
-  isAlphanumeric,
-  LINE_FEED,
-  latin1,
-  NO_BYTES,
-  QUOTE,
-} from "../bytes.js";
+import { APOSTROPHE, bytesOf, NO_BYTES } from "../bytes.js";
 import { spend } from "../meter.js";
 import {
   beginAt,
@@ -31,12 +17,20 @@ import {
   sourceStart,
 } from "./decoded.js";
 import { meaning, NO_ESCAPE, readEscape, UNFINISHED, unfinishedEscapeAt } from "./escapes.js";
-import { AFTER_JSON, escapesAhead, escapesAround, type Layer, OPENER_BITS, QUOTES, stringAround } from "./layers.js";
+import {
+  type Effect,
+  effectOn,
+  escapesAhead,
+  isEscapeOf,
+  type Layer,
+  layerAround,
+  layerOf,
+  OPENER_BITS,
+  QUOTES,
+} from "./layers.js";
 import { type Tape, tapeOf } from "./tape.js";
 
-/** What may follow a quote that closes a string. */
-export const AFTER_QUOTE = bytesOf(/[\s\0,;:)\]}>/.\\&<"'`+|*?%=!\x80-\xff]/, true);
-export const NO_LAYERS: readonly Layer[] = [];
+const NO_LAYERS: readonly Layer[] = [];
 
 /** How much of the text before its place an excerpt has. */
 export const BEHIND_BYTES = 240;
@@ -44,13 +38,8 @@ export const BEHIND_BYTES = 240;
 const MAX_LAYERS = 5;
 /** Under a layer most readings need no more than this, and to decode the rest would cost more than all else. */
 const BRIEF_BYTES = 128;
-const [EQUALS, CLOSE_PARENTHESIS] = Buffer.from("=)");
 const STOPS = bytesOf(/["'`\\%&=]/);
-/** `\a` and `\b` more often open a folder's name than ring a bell. Before a line's end, a backslash is the shell's. */
-const STAYS_ESCAPED = bytesOf(/[abefvE\r\n]/);
 const IN_ESCAPE = bytesOf(/["\\]/);
-
-type Effect = "ends" | "lapses" | "unknown";
 
 /** Scratch, by layer. Only one excerpt is read at a time. */
 const decodedTexts = Array.from({ length: MAX_LAYERS }, newDecoded);
@@ -80,7 +69,7 @@ export class Excerpt {
   private readonly layers: Layer[] = [];
   private readonly lapses: number[] = [];
 
-  /** The source as it stands, up to so many bytes after the offset. */
+  /** The source as it stands, up to so many bytes after the offset. If it `isBrief`, a layer may cut it shorter. */
   begin(source: Tape, last: boolean, offset: number, aheadBytes: number, isBrief = false): void {
     const at = offset - source.base;
     this.source = source;
@@ -96,17 +85,20 @@ export class Excerpt {
     this.depth = this.layerCount = 0;
   }
 
+  /** For what may be longer than any excerpt: its end starves the reading, wherever the source goes on. */
+  goOnBeyond(last: boolean): void {
+    if (this.mayGrow || (last && this.end === this.source.length)) return;
+    this.mayGrow = true;
+    this.end = unfinishedEscapeAt(this.text, this.at, this.end);
+  }
+
   /** Undoes the layers around the word that ends at the place. If the word `mayBeKey`, a string that ends with it is none. */
   undoLayers(mayBeKey = true): void {
     for (let mayHaveString = true; this.layerCount < MAX_LAYERS; ) {
-      const { text, at, floor, textStart, layerCount } = this;
+      const { text, at } = this;
       this.starved ||= this.mayGrow && at + Number(text[at] === APOSTROPHE) >= this.end;
       if (this.starved) return;
-      let from = at;
-      while (from > textStart && text[from - 1] !== LINE_FEED && text[from - 1] !== CARRIAGE_RETURN) from--;
-      const isCut = from === floor && floor > 0;
-      const string = mayHaveString ? stringAround(this, from, isCut, layerCount === 0) : undefined;
-      const layer = string ?? escapesAround(this, from, textStart);
+      const layer = layerAround(this, mayHaveString, this.layerCount === 0);
       if (!layer) break;
       if (!this.undo(layer, mayBeKey)) mayHaveString = false;
     }
@@ -118,6 +110,16 @@ export class Excerpt {
     for (const layer of layers) this.undo({ ...layer, start: this.placeOf(layer.start) }, false);
   }
 
+  /** If an escape stands at the place, undoes the layer that it shows from there on. */
+  undoLayerHere(): boolean {
+    const { text, at, end } = this;
+    const layer = layerOf(text[at], at);
+    const isNew = this.layerCount < MAX_LAYERS && readEscape(text, at, end) > 0 && isEscapeOf(layer, text, at);
+    if (isNew) this.undo(layer, false);
+    return isNew;
+  }
+
+  /** Undoes the layers that start only after the place. */
   undoLayersAhead(): void {
     while (this.layerCount < MAX_LAYERS) {
       const found = escapesAhead(this);
@@ -161,26 +163,13 @@ export class Excerpt {
     return offset - this.base;
   }
 
-  /** Whether the character at a place is written as an escape. */
-  isEscaped(place: number): boolean {
-    return this.depth > 0 && this.endOf(place + 1) - this.startOf(place) > 1;
+  get isDecoded(): boolean {
+    return this.depth > 0;
   }
 
-  /** What a byte that is no escape does to a layer. */
-  private effectOf({ closer, kind }: Layer, at: number, mayBeKey: boolean): Effect | undefined {
-    const { text, at: place } = this;
-    const [byte, next] = [text[at], text[at + 1]];
-    // `user%5Bpassword%5D=a%26b` has no escapes but those of any query.
-    if (byte === EQUALS && closer === AMPERSAND && (at === place || /%5d/i.test(latin1(text, at - 3, at))))
-      return "lapses";
-    if (byte !== closer) return undefined;
-    if (!QUOTES[closer]) return "ends";
-    if (at + 1 === this.end) return this.mayGrow ? "unknown" : "ends";
-    // A selector's string closes with the name too, as in `get('[type=password]')`.
-    const closesKey = at === place || (at === place + 1 && text[place] === CLOSE_BRACKET && next === CLOSE_PARENTHESIS);
-    if (mayBeKey && closesKey) return "lapses";
-    if ((kind === "unseen" ? AFTER_JSON : AFTER_QUOTE)[next]) return "ends";
-    return closer !== QUOTE && isAlphanumeric(text[at - 1]) ? undefined : "lapses";
+  /** Whether the character at a place is written as an escape. */
+  isEscaped(place: number): boolean {
+    return this.isDecoded && this.endOf(place + 1) - this.startOf(place) > 1;
   }
 
   /** The layer's start is a place. Returns whether the layer goes on after the word at the place. */
@@ -199,11 +188,10 @@ export class Excerpt {
       if (!STOPS[byte]) continue;
       const length = OPENER_BITS[byte] & openers ? readEscape(text, at, end) : NO_ESCAPE;
       if (length === UNFINISHED && this.mayGrow) effect = "unknown";
-      else if (length <= 0 && at >= place) effect = this.effectOf(layer, at, mayBeKey);
+      else if (length <= 0 && at >= place) effect = effectOn(layer, this, at, mayBeKey);
       if (effect) break;
       if (length <= 0) continue;
-      // Within other quotes, `\"` belongs to a string inside.
-      if (byte !== BACKSLASH || !(STAYS_ESCAPED[text[at + 1]] || (text[at + 1] === QUOTE && closer !== QUOTE))) {
+      if (isEscapeOf(layer, text, at)) {
         decoded ??= this.beginDecoding(source, at);
         copyTo(decoded, source, base + at);
         replaceTo(decoded, base + at + length, meaning.bytes, meaning.count);
@@ -218,8 +206,8 @@ export class Excerpt {
     if (effect !== "lapses") this.end = at;
     if (effect === "ends") this.mayGrow = this.isAbridged = false;
     else if (!effect && at < end) this.mayGrow = this.isAbridged = true;
-    if (!isKey && (kind === "string" || kind === "field")) this.textStart = Math.max(layer.start, floor);
-    this.isInString ||= !isKey && layer.start <= place && (kind === "string" || kind === "unseen");
+    if (!isKey && kind !== "unseen" && kind !== "escapes") this.textStart = Math.max(layer.start, floor);
+    this.isInString ||= !isKey && layer.start <= place && QUOTES[closer] === 1;
     if (decoded) this.readFrom(decoded, source);
     return !isKey;
   }

@@ -65,13 +65,11 @@ export function listedLength(line: string): number {
 
 /** Whether only prefixes and indentation stand between the start of a line and `at`. */
 export function isLinePrefix(text: Uint8Array, lineStart: number, at: number): boolean {
-  if (at - lineStart > MAX_PREFIX_BYTES) return false;
-  const line = headOf(text, lineStart, at);
-  return /^[ \t]*$/.test(line.slice(listedLength(line)));
+  return at <= lineStart || (at - lineStart <= MAX_PREFIX_BYTES && endOfPrefix(text, lineStart, at) >= at);
 }
 
 /** Where the prefixes of a whole line end, with the blanks after them. */
-export function endOfPrefix(text: Uint8Array, lineStart: number, lineEnd: number): number {
+function endOfPrefix(text: Uint8Array, lineStart: number, lineEnd: number): number {
   const line = `${headOf(text, lineStart, lineEnd)} `;
   return lineStart + line.length - line.slice(listedLength(line)).trimStart().length;
 }

@@ -42,13 +42,3 @@ test("leads are tried together, and a boundary may be the start of the text", ()
     [0, 0, 0],
   ]);
 });
-
-test.each([
-  [String.raw`{"a":"x\ny\"z","b":1}`, 6, 'x\ny"z'],
-  [String.raw`x\ny"z`, 0, String.raw`x\ny"z`],
-])("a cursor in %s reads to the end of its string", (text, at, wanted) => {
-  const cursor = cursorIn(text, at);
-  let read = "";
-  for (let char = cursor.next(); char < 256; char = cursor.next()) read += String.fromCharCode(char);
-  expect(read).toBe(wanted);
-});

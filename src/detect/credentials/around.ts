@@ -7,7 +7,7 @@ import { readExpression } from "./expressions.js";
 import { Sign } from "./judge.js";
 import { isPlainWord, measure } from "./measure.js";
 import { Strength } from "./names.js";
-import { readNearby } from "./nearby.js";
+import { readNearby, readWords } from "./nearby.js";
 import { isNoisyName } from "./noise.js";
 import { phrases, sees, skip } from "./phrases.js";
 import { MEASURED_BYTES } from "./rarity.js";
@@ -34,7 +34,7 @@ export function readAnswer(entry: Entry, { name }: Answer): Task | undefined {
   [entry.name, entry.form, entry.signs] = [name, "call", Sign.Quoted];
   if (skip(entry, ANSWER)) return readValue(entry);
   entry.form = "prose";
-  return sees(entry, PROMPT_AS_KEY) ? readNearby(entry) : undefined;
+  return sees(entry, PROMPT_AS_KEY) ? readWords(entry, false) : undefined;
 }
 
 /** Where the words nearby begin, or -1. Where syntax gave a value, the judge has had the last word on it. */

@@ -3,8 +3,8 @@
 // Looking past the end gives `END` and marks the cursor as *starved*. What a starved step found is thrown away, and the
 // step runs again when there is more text. So no result depends on where a stream was cut.
 import { BACKSLASH, bytesOf, END } from "../../bytes.js";
-import { AFTER_QUOTE, Excerpt } from "../../decode/excerpt.js";
-import { QUOTES } from "../../decode/layers.js";
+import { Excerpt } from "../../decode/excerpt.js";
+import { AFTER_QUOTE, QUOTES } from "../../decode/layers.js";
 
 export const BLANKS = bytesOf(/[ \t]/);
 export const LINE_ENDS = bytesOf(/[\r\n\0]/, true);

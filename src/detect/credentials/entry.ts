@@ -57,6 +57,8 @@ export interface Command {
   readonly met: readonly number[];
   /** Within a word: the quote that is open. */
   readonly quote: number | undefined;
+  /** How many more lines that quote may stay open. */
+  readonly left: number;
 }
 
 /** What a script answers to a prompt, after the prompt's string. */
@@ -135,7 +137,7 @@ export class Entry extends Cursor {
     const lineStart = this.lineStart(this.nameStart);
     const exports = EXPORTS.find((word) => this.holds(word, this.nameStart - word.length)) ?? "";
     const start = this.nameStart - exports.length - QUOTES[this.before(this.nameStart)];
-    return lineStart >= start || isLinePrefix(this.text, lineStart, start);
+    return isLinePrefix(this.text, lineStart, start);
   }
 
   /** Judges the text from `start` to the cursor. What is too long to judge goes on to the end of its extent. */

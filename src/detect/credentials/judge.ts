@@ -85,6 +85,7 @@ const READINGS: readonly (readonly [reason: string, points: number, any: number,
   ["minified code", DECISIVE, Dense, Literal | HoldsKey, SHAPES.logic],
   ["minified code", DECISIVE, Dense, Literal | MADE, SHAPES.minified],
   ["a constant", DECISIVE, NOT_DATA | WordsFollow, Literal | MADE, SHAPES.constant],
+  ["a variable", DECISIVE, WordsFollow | Sign.Statement, Literal | Variable, SHAPES.variable],
   ["a type or a pattern", DECISIVE, Always, HoldsKey, SHAPES.typeOrPattern],
   ["a list of choices", DECISIVE, Always, MADE, SHAPES.choices],
   ["a link", DECISIVE, Always, Literal | Variable | MADE, SHAPES.link],
@@ -135,7 +136,6 @@ function factsOf({ strength, vague }: Name, signs: number, value: Value, words: 
   if (rarityOf(text, start, Math.min(end, start + CALLEE_BYTES)) >= NOISE_BITS) facts |= OpensRare;
   if (isNoise(value)) facts |= Noise;
   if (keyWithin(value, ~(Letter | Digit))) facts |= HoldsKey;
-  if (isChosen(written)) facts |= Chosen;
   if (kinds === Digit && strength === Strength.Password && !(signs & (NOT_DATA | WordsFollow))) facts |= Pin;
   if (first & code) facts |= OpensCode;
   if (isIdentifier(words, facts, value, written)) facts |= Identifier;
@@ -231,12 +231,13 @@ function isSecret(vocabulary: Vocabulary, name: Name, signs: number, value: Valu
   if (isStrongData && opensWithSigns(written)) return sum > 0;
   const words = wordsIn(vocabulary, value);
   // In a record a slot must name what it stands for, since `$ecret` and `@Welcome@` are passwords there. So is `<Otter42>` anywhere.
+  const chosen = isChosen(written) ? Chosen : 0;
   const isStrict =
-    ((signs & Member && signs & Literal) || isChosen(written)) &&
+    ((signs & Member && signs & Literal) || chosen !== 0) &&
     !((words.any | words.whole) & (SENSITIVE | code | message | harmless));
   if (isPlaceholder(written, value.rarity, !isStrict))
     return sum + part(reasons, "a placeholder or a reference", DECISIVE) > 0;
-  const facts = factsOf(name, signs, value, words, written);
+  const facts = factsOf(name, signs, value, words, written) | chosen;
   for (const [reason, points, any, none, shape] of READINGS) {
     if (facts & any && !(facts & none) && (!shape || shape.test(written))) sum += part(reasons, reason, points);
     if (sum <= (reasons ? DECISIVE / 2 : 0)) break;

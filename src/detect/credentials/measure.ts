@@ -11,7 +11,7 @@ export const JUDGED_BYTES = 256;
 /** Noise in small letters alone costs about this much less a letter than other noise. Only a long run can show it. */
 const SMALL_LETTER_BITS = 1;
 const LEAST_RUN_BYTES = 12;
-/** Minified code stays under this, and 99 in 100 generated passwords are over it. */
+/** Most minified code stays under this, and 99 in 100 generated passwords of mixed case are over it. */
 const NOISE_BITS_PER_BYTE = 2;
 export const LEAST_KEY_BYTES = 16;
 /** More than a time and a counter have. */

@@ -26,6 +26,7 @@ const MAX_PAIR_LINES = 4;
 const PART_HEADER_BYTES = 'Content-Disposition: form-data; name="'.length;
 
 const WORDS = bytesOf(/[\w -]/);
+const OPENS_ESCAPE = bytesOf(/[\\%]/);
 const ALPHANUMERICS = bytesOf(/[A-Za-z\d]/);
 /** What a prompt shows for each key. */
 const STAR = phrases("*|•|●|❯|»", "›");
@@ -56,17 +57,25 @@ function rate(entry: Entry): Name | undefined {
   return rateName(credentials.vocabulary, bytes, entry.startOf(start) - base - 1, entry.endOf(end) - base);
 }
 
-/** The cursor is at the end of a name. */
-export function readName(entry: Entry): Task | undefined {
+function sensitiveName(entry: Entry): Name | undefined {
   const { text, at: end } = entry;
   // `PRIVATE KEY-----` is no name.
   const name = text[end - 1] === HYPHEN ? undefined : rate(entry);
-  if (
-    !name ||
-    name.strength === Strength.Harmless ||
-    (name.strength < Strength.Secret && isNoisyName(text, entry.runStart(end, ALPHANUMERICS), end))
-  )
-    return undefined;
+  if (!name || name.strength === Strength.Harmless) return undefined;
+  return name.strength < Strength.Secret && isNoisyName(text, entry.runStart(end, ALPHANUMERICS), end)
+    ? undefined
+    : name;
+}
+
+/** The cursor is at the end of a name. */
+export function readName(entry: Entry): Task | undefined {
+  // Most cues end in a harmless name, which shows before any layer is looked for.
+  const written = sensitiveName(entry);
+  if (!written && !OPENS_ESCAPE[entry.before(entry.runStart(entry.at, IN_NAME))]) return undefined;
+  entry.undoLayers();
+  const name = entry.isDecoded ? sensitiveName(entry) : written;
+  if (!name || entry.starved) return undefined;
+  const { at: end } = entry;
   entry.name = name;
   entry.nameEnd = end;
   if (entry.skipQuote() !== NO_QUOTE && ALPHANUMERICS[entry.byteAt(entry.at)]) entry.at = end;

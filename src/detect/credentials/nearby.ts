@@ -2,7 +2,7 @@
 // the words after the cue are looked at one by one, and then a lone word on the line below. likeness.ts picks among them.
 import { bytesOf, COLON, QUOTE, SPACE } from "../../bytes.js";
 import { QUOTES } from "../../decode/layers.js";
-import { endOfPrefix } from "../../decode/line-prefixes.js";
+import { isLinePrefix } from "../../decode/line-prefixes.js";
 import { endBeforePlaceholder } from "../../decode/placeholder-shape.js";
 import { BLANKS, IN_LINE } from "./cursor.js";
 import { ARGUMENT, type Entry, type Nearby, type Task } from "./entry.js";
@@ -134,7 +134,8 @@ export function readNearby(entry: Entry): Task | undefined {
 
 export function readTopic(entry: Entry, detector: number): Task | undefined {
   [entry.name, entry.form] = [TOPIC, detector];
-  return readNearby(entry);
+  entry.undoLayers(false);
+  return entry.starved ? undefined : readNearby(entry);
 }
 
 export function readFurther(entry: Entry, task: Nearby): Task | undefined {
@@ -177,7 +178,7 @@ function placeOf(entry: Entry, from: number, start: number): Place {
 }
 
 /** Of a call, only the strings count. */
-function readWords(entry: Entry, isCall: boolean): Task | undefined {
+export function readWords(entry: Entry, isCall: boolean): Task | undefined {
   const { text, name, at: from } = entry;
   // Only of these may a word with no telling shape be the value.
   const takesPlain = name.strength >= Strength.Ambiguous;
@@ -226,7 +227,7 @@ function readAfterLine(entry: Entry, from: number, kinds: number): Task | undefi
 
 /** Whether only a prefix stands before a word in its line. After a question, that may be a speaker's name. */
 function opensText(entry: Entry, lineStart: number, start: number, place: Place): boolean {
-  const isPrefix = (end: number): boolean => end <= lineStart || endOfPrefix(entry.text, lineStart, end) >= end;
+  const isPrefix = (end: number): boolean => isLinePrefix(entry.text, lineStart, end);
   const end = entry.runStart(start, BLANKS_AND_QUOTES);
   const hasSpeaker = place === Place.Announced && entry.before(end) === COLON;
   return isPrefix(end) || (hasSpeaker && isPrefix(entry.runStart(end, SPEAKER)));
@@ -261,7 +262,7 @@ function readBelow(entry: Entry, place: Place, maxWords: number): Task | undefin
     entry.skipAll(BLANKS_AND_QUOTES);
     if (isHidden) return goOn(entry, "below", false);
     // A blank line has the prefix too.
-    if (entry.starved || endOfPrefix(entry.text, lineStart, entry.at) < entry.at) break;
+    if (entry.starved || !isLinePrefix(entry.text, lineStart, entry.at)) break;
   }
   entry.hold = entry.end;
   return undefined;

@@ -91,16 +91,14 @@ function read(step: ReadStep, before: Progress | undefined, cued: keyof typeof C
 
   const takeCue = (cue: number, at: number, isBrief = true): Task | undefined => {
     begin(entry, step, at, isBrief);
-    entry.undoLayers(cued !== "topics");
-    const next = entry.starved ? undefined : CUE_READERS[cued](entry, detectorOf(cues, cue));
+    const next = CUE_READERS[cued](entry, detectorOf(cues, cue));
     return entry.starved && entry.isAbridged ? takeCue(cue, at, false) : next;
   };
   const takeTask = (placed: Placed, isBrief = true): Task | undefined => {
     const { task, at, layers } = placed;
     const isRest = task.kind === "rest";
     begin(entry, step, at, isBrief && !isRest);
-    // A long value goes on beyond any excerpt.
-    entry.mayGrow ||= isRest && (!step.last || entry.end < tape.length);
+    if (isRest) entry.goOnBeyond(step.last);
     entry.undoKnown(layers);
     if (!isRest) entry.undoLayersAhead();
     const next = READERS[task.kind](entry, task as never);

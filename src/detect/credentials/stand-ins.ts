@@ -29,13 +29,13 @@ export function isReference(value: string, allowsWords: boolean): boolean {
   return !MIXED_SIGNS.test(rest) && (allowsWords ? WORDS_BESIDE : BESIDE).test(rest);
 }
 
-/** What is left of a masked value, one character, a file, an address, a manual page's font, and an object as Java and Python print it. */
+/** What is left of a masked value, one character, a file, an address, a manual page's font, a printed object, and a certificate. */
 const POINTER = anyOf(
   /^[!-/:-@[-`{-~ ]{0,7}$|^[\xe0-\xf4][\x80-\xbf]+$|^[A-Za-z_-]{0,16}(?:[xX]{4}[xX-]*|\*{4,}\w{0,4})$|^[\w-]{0,16}(?:\.{3}|\xe2\x80\xa6)\w{0,4}$/,
   /^(?:~|\.\.?|[A-Z]:)?[/\\]+(?:\.?[a-z]{3,}|Users)(?:[/\\]+[\w.@-]+)+[/\\]?$|^[a-z][a-z+]*:\/\/[^@?]*$|^urn:[a-z:-]+$|^#\/[\w$]+\/|^(?:\.\.\/)+[\w./#-]+$/,
   /^[\w./-]+\.(?:pem|key|crt|p12|pfx|jks|json|txt|ya?ml|env|[jt]s|py|sh|md|html)$|^(?:[\w-]+\/){2,}[\w-]+\.[A-Za-z]\w{1,3}$/,
   /^(?:\\f|\f)[BIR].*(?:\\f|\f)|^[\\A-Za-z_<>-]+\\f[PR]"?$/,
-  /^(?:(?:[a-z]\w*\.)+[A-Z][\w$]*|\[[BC])@[\da-f]{5,8}$|^[A-Z][A-Za-z]{3,}\{[\da-f]{5}|^<[\w.]+ object at/,
+  /^(?:(?:[a-z]\w*\.)+[A-Z][\w$]*|\[[BC])@[\da-f]{5,8}$|^[A-Z][A-Za-z]{3,}\{[\da-f]{5}|^<[\w.]+ object at|^-----BEGIN (?:CERTIFICATE|(?:RSA )?PUBLIC KEY)/,
 );
 
 /** `<your key>`, `{name}`, `$name`, `:param`, `!Ref`, `*anchor`, `__NAME__`, a template's opening, and a short path. */
@@ -45,7 +45,7 @@ const SLOT = anyOf(
 );
 
 const NO_VALUE =
-  /^[(<[*_]*(?:null|nil|none|undefined|true|false|yes|no|on|off|n\/a|nan|empty|unset|not[ _-]?set|todo|tbd|fixme|redacted|filtered|hidden|masked|scrubbed|sanitized|removed|omitted|sensitive|required|optional|enabled|disabled|string!?|str|text|number|boolean|object)[)>\]*_.:]*(?:\/g?)?$/i;
+  /^[(<[*_]*(?:null|nil|none|undefined|true|false|yes|no|on|off|n\/a|nan|empty|unset|not[ _-]?set|todo|tbd|fixme|redacted|filtered|hidden|masked|scrubbed|sanitized|removed|omitted|sensitive|required|optional|enabled|disabled|string!?|str|text|number|boolean|object|function)[)>\]*_.:]*(?:\/g?)?$/i;
 /** `your-key-here`, `DB_PASSWORD`. */
 const HINT = anyOf(
   /^(?:(?:[Yy]our|YOUR|[Ii]nsert|INSERT|[Rr]eplace|REPLACE|[Ee]nter|[Pp]aste)[ _-]|your|YOUR)[A-Za-z _.-]+$|^[A-Za-z _-]+[ _-](?:here|HERE)$|[Pp]laceholder|PLACEHOLDER/,
@@ -87,6 +87,8 @@ export const SHAPES = {
     /^(?!.{0,16}[@#^%]|[\w+/]{12,}=*$)(?:[!-]?(?:[\w$]{1,2}|null|true|false|void|this)[.,;)}\]?(&|+[=]|\(\w?\)=>|=|\[\w=)/,
   /** `!a&&b` and `a=!1,` are short enough to measure as noise. */
   logic: /^!?\w&&[\w(]|^(?:\w=)?![01],\w/,
+  /** `testRSA2048PrivateKey`, whose digits make it look generated. */
+  variable: /^[a-z]{3}\w+(?:Key|Secret|Token|Password)(?:[A-Z][a-z]{2})?$/,
   constant: /^(?:[A-Z]{3,}\d*|_[a-z]{3,})_[\w#,]+$/,
   /** `_RSAKey`, `rsa.PrivateKey`, a regular expression, and the format of a date. */
   typeOrPattern: anyOf(

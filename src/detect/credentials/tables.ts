@@ -78,7 +78,8 @@ export function openColumn(entry: Entry): Opened | undefined {
   // A bar may be a line's prefix, as in `web-1 | user,password`, or part the cells.
   // The mark of `#define` is no comment's.
   const prefixLength = header.slice(0, listedLength(header)).replace(/#$/, "").length;
-  const names = prefixLength > 0 ? header.slice(prefixLength).replace(/^\s/, "") : header;
+  const names = header.slice(prefixLength).replace(prefixLength > 0 ? /^\s */ : /^ +/, "");
+  const isIndented = header.length - names.length > (prefixLength > 0 ? prefixLength + 1 : 0);
   const delimiter = delimiterOf(names.trim()) ?? delimiterOf(header.slice(Math.max(header.lastIndexOf(BAR), 0)).trim());
   if (!delimiter || !skip(entry, LINE_BREAK)) return undefined;
   const hasBars = delimiter === BAR || delimiter === BOX_BAR;
@@ -91,7 +92,10 @@ export function openColumn(entry: Entry): Opened | undefined {
   const isFirst = cells.slice(0, index).every((cell) => cell.trim() === "");
   // In Markdown only a header has a rule below it, so the next cell is a name too.
   if (entry.holds(BAR, at) && !isFirst && !entry.starved) entry.judged = undefined;
-  const signs = isFirst || delimiter === BLANKS || name.strength < Strength.Secret ? Sign.Prose : Sign.Cell;
+  const signs =
+    isFirst || (isIndented && !hasBars) || delimiter === BLANKS || name.strength < Strength.Secret
+      ? Sign.Prose
+      : Sign.Cell;
   return { task: { kind: "cell", name, delimiter, index, cells: cells.length, signs }, at };
 }
 

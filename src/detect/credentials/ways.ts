@@ -44,8 +44,6 @@ const ROWS: readonly Row[] = [
   ["none", "://N|W-W-0:0:N", ":^S"],
   // {{resolve:…:SecretString:password}}   set /p PASSWORD=Enter it:
   ["none", ":secretstring|set /p N", ":|="],
-  // typeof password === "function"
-  ["none", "typeof N", " ‹==|!=›"],
   ["none", ANY, " ::|=~ | =~"],
   // Token::Comma, or a value that opens with a colon
   ["argument", ANY, "::^W", Tight | Operand, Weak],

@@ -30,8 +30,10 @@ const CUES = [
 ];
 /** It has a rule of its own, so that the search waits for its key, and not for each brace that ends a line. */
 const INDENTED_CUE = String.raw`\{\r?\n[ \t]+"values?": `;
+/** Under other escapes than JSON's, the cue starts at the key's end, and the reader sees whether a value follows. */
+const ESCAPED_CUE = String.raw`[Vv]alue([=(]?(?:%(?:2[27]|3[AE])|&(?:#|quot|gt)|\\+(?:x2|u00[23])|""[:\w]))`;
 /** The empty capture holds nothing back. */
-export const VALUE_CUES = [CUES.join("|"), INDENTED_CUE].map((cue) => `(?:${cue})()`);
+export const VALUE_CUES = [...[CUES.join("|"), INDENTED_CUE].map((cue) => `(?:${cue})()`), ESCAPED_CUE];
 
 interface Waiting extends Reading {
   readonly cues: readonly number[];
@@ -77,6 +79,7 @@ const BARE_VALUE = bytesOf(/[^\s\0,{}[\]<>()]/);
 const [OPENING, CLOSING] = [bytesOf(/[[{]/), bytesOf(/[\]}]/)];
 const IN_ELEMENT = bytesOf(/[^<\r\n\0]/);
 const LINK = phrases("‹| ›‹:|=|=>›‹| |@›");
+const TO_VALUE = phrases("‹|'›‹| ›‹:|=|=>›‹| ›'|: |>|('");
 const CLOSING_TAG = phrases("</N>");
 const TEMPLATE = phrases("{{");
 const DASH = phrases("- ");
@@ -263,8 +266,10 @@ function readPairAt(step: ReadStep, cursor: Cursor, cue: number, isBrief: boolea
   cursor.begin(tape, last, cue, AHEAD_BYTES, isBrief);
   cursor.quote = NO_QUOTE;
   cursor.at = cursor.runStart(cursor.holds("\\n", cursor.at - 2) ? cursor.at - 1 : cursor.at, AFTER_CUE_WORD);
+  const endsKey = cursor.startOf(cursor.at) === cue;
   cursor.undoLayers();
-  cursor.at = cursor.placeOf(cue);
+  if (!endsKey) cursor.at = cursor.placeOf(cue);
+  else if (!skip(cursor, TO_VALUE)) return undefined;
   return cursor.starved || cursor.at > cursor.end ? undefined : readPair(step, cursor);
 }
 
