@@ -1,5 +1,16 @@
 // The one reader of escapes.
-import { AMPERSAND, BACKSLASH, BELL, isAlphanumeric, isBlank, PERCENT, QUOTE, SEMICOLON } from "../bytes.js";
+import {
+  AMPERSAND,
+  APOSTROPHE,
+  BACKSLASH,
+  BELL,
+  EQUALS,
+  isAlphanumeric,
+  isBlank,
+  PERCENT,
+  QUOTE,
+  SEMICOLON,
+} from "../bytes.js";
 
 /** What the escape that was read last stands for: up to four bytes, the first in the lowest bits. */
 export const meaning = { bytes: 0, count: 0 };
@@ -14,7 +25,6 @@ export const MAX_ESCAPE_BYTES = 12;
 const MAX_EXTRA_BACKSLASHES = 3;
 const HASH = 0x23;
 const HYPHEN = 0x2d;
-const EQUALS = 0x3d;
 const UNDERSCORE = 0x5f;
 const LETTER_U = 0x75;
 const LETTER_X = 0x78;
@@ -37,6 +47,7 @@ const ENTITIES = Object.entries({ amp: "&", lt: "<", gt: ">", quot: '"', apos: "
   spelling: Buffer.from(`&${name};`),
   byte: character.charCodeAt(0),
 }));
+const SHELL_QUOTES = ["'\\''", `'"'"'`].map((spelling) => Buffer.from(spelling));
 const OPENS_ENTITY = new Uint8Array(256);
 for (const { spelling } of ENTITIES) OPENS_ENTITY[spelling[1]] = 1;
 
@@ -55,6 +66,19 @@ export function readEscape(text: Uint8Array, at: number, end: number): number {
   if (opener === PERCENT) return meansByte(readNumber(text, at + 1, 2, 16, end), 3);
   if (opener === AMPERSAND) return text[at + 1] === HASH ? readReference(text, at, end) : readEntity(text, at, end);
   return text[at + 1] === QUOTE ? meansByte(QUOTE, 2) : NO_ESCAPE;
+}
+
+/** As `readEscape`, for how the shell writes a single quote within single quotes. */
+export function readShellQuote(text: Uint8Array, at: number, end: number): number {
+  const spelling = SHELL_QUOTES[Number(at + 1 < end && text[at + 1] === QUOTE)];
+  return readSpelling(spelling, APOSTROPHE, text, at, end);
+}
+
+function readSpelling(spelling: Uint8Array, byte: number, text: Uint8Array, at: number, end: number): number {
+  let length = 0;
+  while (length < spelling.length && at + length < end && text[at + length] === spelling[length]) length++;
+  if (length === spelling.length) return meansByte(byte, length);
+  return at + length === end ? UNFINISHED : NO_ESCAPE;
 }
 
 function readBackslash(text: Uint8Array, at: number, end: number): number {
@@ -94,10 +118,8 @@ function readReference(text: Uint8Array, at: number, end: number): number {
 function readEntity(text: Uint8Array, at: number, end: number): number {
   if (!OPENS_ENTITY[text[at + 1]]) return NO_ESCAPE;
   for (const { spelling, byte } of ENTITIES) {
-    let length = 1;
-    while (length < spelling.length && at + length < end && text[at + length] === spelling[length]) length++;
-    if (length === spelling.length) return meansByte(byte, length);
-    if (at + length === end) return UNFINISHED;
+    const length = readSpelling(spelling, byte, text, at, end);
+    if (length !== NO_ESCAPE) return length;
   }
   return NO_ESCAPE;
 }

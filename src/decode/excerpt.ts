@@ -3,7 +3,7 @@
 //
 //   {"out":"db:\n  password: x","n":1}     reads from the name on as `password: x`
 //   ?to=%3Ftoken%3Dx%26a&b=1               reads as `token=x&a`
-import { APOSTROPHE, bytesOf, NO_BYTES } from "../bytes.js";
+import { bytesOf, NO_BYTES } from "../bytes.js";
 import { spend } from "../meter.js";
 import {
   beginAt,
@@ -17,16 +17,16 @@ import {
   sourceStart,
 } from "./decoded.js";
 import { meaning, NO_ESCAPE, readEscape, UNFINISHED, unfinishedEscapeAt } from "./escapes.js";
+import { escapesAhead, LEFT_IN_URLS, layerAround } from "./find-layers.js";
 import {
   type Effect,
   effectOn,
-  escapesAhead,
   isEscapeOf,
   type Layer,
-  layerAround,
   layerOf,
   OPENER_BITS,
   QUOTES,
+  readLayerEscape,
 } from "./layers.js";
 import { type Tape, tapeOf } from "./tape.js";
 
@@ -96,13 +96,13 @@ export class Excerpt {
   undoLayers(mayBeKey = true): void {
     for (let mayHaveString = true; this.layerCount < MAX_LAYERS; ) {
       const { text, at } = this;
-      this.starved ||= this.mayGrow && at + Number(text[at] === APOSTROPHE) >= this.end;
+      this.starved ||= this.mayGrow && (at === this.end || at + LEFT_IN_URLS[text[at]] === this.end);
       if (this.starved) return;
       const layer = layerAround(this, mayHaveString, this.layerCount === 0);
       if (!layer) break;
       if (!this.undo(layer, mayBeKey)) mayHaveString = false;
     }
-    this.undoLayersAhead();
+    this.undoLayersAhead(mayBeKey);
   }
 
   /** Undoes the layers that an earlier reading ended in. */
@@ -113,16 +113,16 @@ export class Excerpt {
   /** If an escape stands at the place, undoes the layer that it shows from there on. */
   undoLayerHere(): boolean {
     const { text, at, end } = this;
-    const layer = layerOf(text[at], at);
+    const layer = layerOf(text, at);
     const isNew = this.layerCount < MAX_LAYERS && readEscape(text, at, end) > 0 && isEscapeOf(layer, text, at);
     if (isNew) this.undo(layer, false);
     return isNew;
   }
 
   /** Undoes the layers that start only after the place. */
-  undoLayersAhead(): void {
+  undoLayersAhead(mayBeKey = false): void {
     while (this.layerCount < MAX_LAYERS) {
-      const found = escapesAhead(this);
+      const found = escapesAhead(this, mayBeKey);
       if (typeof found === "number" && this.mayGrow) this.end = found;
       if (typeof found !== "object") return;
       this.undo(found, false);
@@ -174,7 +174,8 @@ export class Excerpt {
 
   /** The layer's start is a place. Returns whether the layer goes on after the word at the place. */
   private undo(layer: Layer, mayBeKey: boolean): boolean {
-    const { openers, closer, kind } = layer;
+    const { closer, kind } = layer;
+    let { openers } = layer;
     const { text, base, floor, end, at: place } = this;
     const stop = this.isBrief ? Math.min(end, Math.max(place, layer.start) + BRIEF_BYTES) : end;
     const source = { bytes: text, base, length: end };
@@ -186,7 +187,7 @@ export class Excerpt {
     for (; at < stop; at++) {
       const byte = text[at];
       if (!STOPS[byte]) continue;
-      const length = OPENER_BITS[byte] & openers ? readEscape(text, at, end) : NO_ESCAPE;
+      const length = OPENER_BITS[byte] & openers ? readLayerEscape(text, at, end) : NO_ESCAPE;
       if (length === UNFINISHED && this.mayGrow) effect = "unknown";
       else if (length <= 0 && at >= place) effect = effectOn(layer, this, at, mayBeKey);
       if (effect) break;
@@ -196,12 +197,14 @@ export class Excerpt {
         copyTo(decoded, source, base + at);
         replaceTo(decoded, base + at + length, meaning.bytes, meaning.count);
       }
+      // A string that escapes its quote with another has no escapes besides.
+      if (byte === closer) openers = OPENER_BITS[byte];
       at += length - 1;
     }
     spend(at - floor);
     const isKey = effect === "lapses" && QUOTES[closer] === 1 && at <= place + 1 && mayBeKey;
     this.starved ||= effect === "unknown" && at <= place + 1 && mayBeKey;
-    this.layers[this.layerCount] = { openers, closer, kind, start: this.startOf(layer.start) };
+    this.layers[this.layerCount] = { ...layer, start: this.startOf(layer.start) };
     this.lapses[this.layerCount++] = effect === "lapses" ? this.startOf(at) : Infinity;
     if (effect !== "lapses") this.end = at;
     if (effect === "ends") this.mayGrow = this.isAbridged = false;

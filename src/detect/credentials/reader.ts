@@ -100,7 +100,9 @@ function read(step: ReadStep, before: Progress | undefined, cued: keyof typeof C
     begin(entry, step, at, isBrief && !isRest);
     if (isRest) entry.goOnBeyond(step.last);
     entry.undoKnown(layers);
-    if (!isRest) entry.undoLayersAhead();
+    // Within a value or a quoted word, an escape is its own.
+    const isQuoted = task.kind === "command" && (task.quote ?? NO_QUOTE) !== NO_QUOTE;
+    if (!isRest && !isQuoted) entry.undoLayersAhead();
     const next = READERS[task.kind](entry, task as never);
     return entry.starved && entry.isAbridged ? takeTask(placed, false) : next;
   };
