@@ -68,9 +68,11 @@ definitions:
   dotted: '(?:\.[\w-]{8,})*'
 
   # For the few credentials that a pattern finds by their context. In a JSON string, a backslash ends them.
-  quote: '""\b|\b""|\\*["''`]'
+  # A nested quote is CSV's `""`, or the shell's `'\''` or `'"'"'`.
+  nested_quote: '""\b|''\\''''|''"''"'''
+  quote: '{{nested_quote}}|\b""|\\*["''`]'
   assign: '{{quote}}?[ \t]*(?:=>|[:=])[ \t]*'
-  quoted: '(?:""\b|\\*["''])((?:[^"''\\\r\n]|'''')+)'
+  quoted: '(?:{{nested_quote}}|\\*["''])((?:[^"''\\\r\n]|'''')+)'
   line_break: '\r?\n|(?:\\+r)?\\+n'
   shell_word: '(?:[^\x00-\x20"''`\\<]|\\[^nrt"''\s\\])*[^\x00-\x20"''`\\;,)<]'
   argument: "{{quoted}}|({{shell_word}})"

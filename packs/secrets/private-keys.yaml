@@ -68,7 +68,7 @@ rules:
 
   - id: wallet-seed-phrase
     description: The twelve or more words that a cryptocurrency wallet's keys derive from, after their name.
-    pattern: '(?i:mnemonic|(?:seed|recovery)[ _-]?phrase){{assign}}(?:{{quote}}|[>|][+-]?{{line_break}}[^\r\n]{0,80}? )?((?:[a-z]{3,8} ){11,}[a-z]{3,8})'
+    pattern: '(?i:mnemonic|(?:seed|recovery)[ _-]?phrase){{assign}}(?:{{quote}}|(?:[>|]|&gt;)[+-]?{{line_break}}[^\r\n]{0,80}? )?((?:[a-z]{3,8} ){11,}[a-z]{3,8})'
     capture: 1
     examples: ['MNEMONIC="fig elm oak fern moss kelp dune wren tern plum otter heron"']
     counter_examples: ["mnemonic: mov"]

@@ -17,6 +17,7 @@ import {
 } from "../bytes.js";
 import { meaning, NO_ESCAPE, readEscape, UNFINISHED } from "./escapes.js";
 import {
+  AFTER_QUOTE,
   BACKSLASHES,
   IN_WORD,
   type Layer,
@@ -47,9 +48,9 @@ const BEFORE_FIELD = bytesOf(/[&?"\n]/);
 /** How far after a name its value may begin. */
 const AHEAD_BYTES = 120;
 
-/** Two quotes are an empty string, unless a word touches them. */
+/** Two quotes are an empty string, unless a value touches them. */
 const isDoubledQuote = (text: Uint8Array, at: number): boolean =>
-  text[at + 1] === QUOTE && text[at - 1] !== QUOTE && (isAlphanumeric(text[at - 1]) || IN_WORD[text[at + 2]] === 1);
+  text[at + 1] === QUOTE && text[at - 1] !== QUOTE && (isAlphanumeric(text[at - 1]) || !AFTER_QUOTE[text[at + 2] ?? 0]);
 
 function wordStart({ text, at }: Spot, from: number): number {
   let start = at;

@@ -49,7 +49,7 @@ export function stringAround(spot: Spot, from: number, isCut: boolean, mayBeJson
   let hasEscapes = false;
   for (let at = from; at < place; at++) {
     const byte = text[at];
-    if (byte === BACKSLASH && !(closer !== 0 && openers === DOUBLED_QUOTES)) {
+    if (byte === BACKSLASH && (closer === 0 || openers & BACKSLASHES)) {
       at++;
       hasEscapes ||= text[at] === BACKSLASH || text[at] === closer;
     }

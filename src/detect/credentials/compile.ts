@@ -82,12 +82,15 @@ const LEAST_RARE_BYTES = 6;
 /** The rest of a name. Letters of two bytes are part of it, and a dot only between others. */
 const NAME_REST = String.raw`(?:\.?[\w\x{80}-\x{7FF}-])*`;
 /** What a gap of ways.ts may open with. It takes no letter, which could begin the next name. */
-const GAP = String.raw`[\s=:,"'\x60\\%&<>：是为は는]|\](?:[ =:&%\\)]|["']\))|\(["'\x60\\%&]|[?!|*][=?:|*]|\?[\s\\%]|\}[ \t]|\[[\d\]]|\.\.\.`;
+const GAP = String.raw`[\s=:,"'\x60\\%&<>：是为は는]|\](?:[ =:&%\\)]|["'][)"\\])|\(["'\x60\\%&]|[?!|*][=?:|*]|\?[\s\\%]|\}[ \t]|\[[\d\]]|\.\.\.`;
 /** What follows a parameter's name in a URL, or in JSON's list of them. */
 const AFTER_PARAMETER = String.raw`[=%\\]|"[,}\s]`;
 
 const inJsonEscapes = (word: string): string =>
   word.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+
+/** Each string around an escape doubles its backslash. */
+const atAnyDepth = (part: string): string => literal(part).replaceAll("\\\\u", "\\\\+u");
 
 /** The search sees a name as it is written, and URLs and JSON may escape the letters outside ASCII, a first capital too. */
 function spellingsOf(parts: readonly string[]): (readonly string[])[] {
@@ -111,7 +114,7 @@ function stemsOf(words: readonly string[]): { rare: string[]; short: string[] } 
     stems[Buffer.byteLength(letters) < LEAST_RARE_BYTES ? "short" : "rare"].set(
       letters,
       spellingsOf(parts)
-        .map((spelled) => spelled.map(literal).join("(?:[-_. ]|%20)?"))
+        .map((spelled) => spelled.map(atAnyDepth).join("(?:[-_. ]|%20)?"))
         .join("|"),
     );
   }
@@ -131,7 +134,7 @@ function nameCues({ words, keys }: VocabularySpec): string[] {
   return [
     ...(names.length > 0 ? [`(?:${names.join("|")})(${GAP})`] : []),
     // The last column that pg_dump lists.
-    String.raw`\w(\)) FROM stdin;`,
+    String.raw`\w(\))(?: FROM stdin;|%20FROM)`,
     // A cell of a header. Short words end too many clauses and statements.
     ...anyOf(rare, "([;|])"),
     ...anyOf(words.parameter?.map(literal) ?? [], `(${AFTER_PARAMETER})`),

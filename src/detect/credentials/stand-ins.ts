@@ -88,7 +88,7 @@ export const SHAPES = {
   /** `!a&&b` and `a=!1,` are short enough to measure as noise. */
   logic: /^!?\w&&[\w(]|^(?:\w=)?![01],\w/,
   /** `testRSA2048PrivateKey`, whose digits make it look generated. */
-  variable: /^[a-z]{3}\w+(?:Key|Secret|Token|Password)(?:[A-Z][a-z]{2})?$/,
+  variable: /^[a-z]{3}\w+Key(?:[A-Z][a-z]{2})?$/,
   constant: /^(?:[A-Z]{3,}\d*|_[a-z]{3,})_[\w#,]+$/,
   /** `_RSAKey`, `rsa.PrivateKey`, a regular expression, and the format of a date. */
   typeOrPattern: anyOf(

@@ -23,7 +23,7 @@ const SEPARATED_NAMES = /^(?!\s|#\w)(?!.*(?:[,;:] |\t\t))[\w .:"#/,;\t\x80-\xff-
 const RULE = /--|==|\xe2\x94\x80|\xe2\x95\x90/;
 const UP_TO_LAST_WORD = /^.*[A-Za-z\d]/;
 /** One word, within its padding and quotes. */
-const CONTENT = /^(\s*["`]?)(?=\S*[A-Za-z\d])(\S{4,}?)["`]?\s*$/;
+const CONTENT = /^(\s*["`]?)(?=\S*[A-Za-z\d])(\S{4,}?)["'`]?\s*$/;
 
 const delimiterOf = (row: string): string | undefined => DELIMITERS.find((sign) => row.includes(sign));
 

@@ -23,7 +23,7 @@ const OPENERS = new Map([")(", "][", "}{", "><"].map((pair) => [...Buffer.from(p
 
 /** `&page=`, `;User Id=`, `,"user":`, or a tag. A field's name opens as a word does, and a generated value's rest does not. */
 const NEXT_FIELD = phrases(
-  "&L=|‹&|&amp;|;|,›‹LL|CLL|CCC›‹|P›=|;CL CL=|,‹|'›ALL‹|N›‹|'›:",
+  "&L=|‹&|&amp;|;|,›‹LL|CLL|CCC›‹|P›=|;CL CL=|,‹|'›ALL‹|N›‹|'›:|\",0E",
   "</L‹>|:›|<br‹>| |/›|&‹l|r›‹s|d›quo;",
 );
 const BRACED = phrases("{…}^;");

@@ -37,7 +37,8 @@ const ROWS: readonly Row[] = [
   ["default", "${N", ":|:-|:=", Tight | Variable],
   // 'Net::Pass' => x   a ? "pass" : "x"   [REDACTED:credential]   {{ .password | x }}   https://token:x@   arn:…:secret:x
   ["none", "W::N'", " |,|:|="],
-  ["none", "‹?|=›‹| ›'N'", " :"],
+  ["none", "?‹| ›'N'", " :"],
+  ["none", "='N'", " :W"],
   ["none", "redacted:N", "]"],
   ["none", ANY, " [redacted:"],
   ["none", "‹{{|{%›‹|-›‹| ›‹|$›N", " ¦"],
