@@ -1,5 +1,9 @@
 description: Passwords on command lines, and in lists of arguments.
 
+definitions:
+  echoed: '(?:echo (?:-n )?|printf (?:{{quote}}%s{{quote}} )?)(?:{{quote}}([ !#-&(-\[\]-{}~]{3,128}){{quote}}|([!#-&(-\[\]-{}~]{3,128}))'
+  reads_password: 'sudo -S|(?:sudo )?(?:chpasswd|cryptsetup|kinit|vncpasswd|docker secret create)|passwd --stdin|(?:[\w./:@$-]+ ){1,8}--(?:password-stdin|with-token)'
+
 rules:
   - id: curl-password
     description: The password after the user's name for curl and HTTPie, or a key that stands as the user.
@@ -100,12 +104,15 @@ rules:
     counter_examples: ["openssl rsa -passin env:PW", 'keytool -storepass "$PW"']
 
   - id: piped-password
-    description: A password that is echoed or given as a here-string to `sudo -S`, `chpasswd` or a login.
-    pattern: '(?:echo (?:-n )?|printf (?:{{quote}}%s{{quote}} )?)(?:{{quote}}([ !#-&(-\[\]-{}~]{3,128}){{quote}}|([!#-&(-\[\]-{}~]{3,128})) ?\| ?(?:sudo -S|(?:sudo )?(?:chpasswd|cryptsetup|kinit|vncpasswd|docker secret create)|passwd --stdin|(?:[\w./:@$-]+ ){1,8}--(?:password-stdin|with-token))|(?:password-stdin|with-token|chpasswd) (?:[\w./:-]+ ){0,2}<<< ?{{argument}}'
+    description: A password that is echoed or given as a here-string to `sudo -S`, `chpasswd` or a login, also in a shell's trace.
+    pattern: '{{echoed}} ?\| ?{{reads_password}}|\+ {{echoed}}{{line_break}}\++ {{reads_password}}|(?:password-stdin|with-token|chpasswd) (?:[\w./:-]+ ){0,2}<<< ?{{argument}}'
     capture: first
     word_start: true
     validator: literal
-    examples: ['echo "wren5520x" | docker login -u bob --password-stdin', "gh auth login --with-token <<< wren5520x"]
+    examples:
+      - 'echo "wren5520x" | docker login -u bob --password-stdin'
+      - "gh auth login --with-token <<< wren5520x"
+      - "+ echo wren5520x\n+ docker login -u bob --password-stdin"
     counter_examples: ['echo "$TOKEN" | docker login --password-stdin', "echo hello | sudo tee a"]
 
   - id: credential-argument

@@ -39,7 +39,7 @@ rules:
 
   - id: dsn-password
     description: The password in a Go MySQL, an Oracle or a Neo4j login.
-    pattern: '(?:(?i:dsn|database_url|db_url){{assign}}|"mysql", ){{quote}}?[\w.-]+:({{url_symbol}}+)@(?:tcp|unix)\(|(?:jdbc:oracle:(?:thin|oci):|(?:sqlplus|sqlldr|expdp|impdp|rman target) (?:-\w )?)\w+/({{url_symbol}}+)@|NEO4J_AUTH{{assign}}{{quote}}?neo4j/({{shell_word}})'
+    pattern: '(?:(?i:dsn|database_url|db_url){{assign}}|"mysql", |(?:dial|open|connect(?:ing)? to|dsn):? ){{quote}}?[\w.-]+:({{url_symbol}}+)@(?:tcp|unix)\(|(?:jdbc:oracle:(?:thin|oci):|(?:sqlplus|sqlldr|expdp|impdp|rman target) (?:-\w )?)\w+/({{url_symbol}}+)@|NEO4J_AUTH{{assign}}{{quote}}?neo4j/({{shell_word}})'
     capture: first
     validator: literal
     examples: ["DSN=app:wren5520x@tcp(db:3306)/shop", "jdbc:oracle:thin:scott/wren5520x@db:1521"]

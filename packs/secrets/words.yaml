@@ -69,7 +69,7 @@ words:
   prose: >-
     a an the this that these those it its you we our they their is are was were be been has have had do does did can could
     may will would no if when or and but of to for from in on at by with as than only used using see will which what how
-    any all into via then else
+    any all into via then else before after without instead because while until unless
   message: >-
     must should cannot not please enter your required invalid incorrect wrong missing too forgot confirm expired failed
     failure error denied unknown empty none null true false reset change changed updated created deleted found

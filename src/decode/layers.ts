@@ -87,11 +87,11 @@ export function effectOn({ closer, kind }: Layer, spot: Spot, at: number, mayBeK
   const { text, at: place } = spot;
   const [byte, next] = [text[at], text[at + 1]];
   // `user%5Bpassword%5D=a%26b` has no escapes but those of any query.
-  if (byte === EQUALS && closer === AMPERSAND && (at === place || /%5d/i.test(latin1(text, at - 3, at))))
-    return "lapses";
+  const isQuery = closer === AMPERSAND && kind !== "string";
+  if (isQuery && byte === EQUALS && (at === place || /%5d/i.test(latin1(text, at - 3, at)))) return "lapses";
   if (byte !== closer || kind === "endless") return undefined;
   // What leaves `:` and `=` as they are leaves a value's `&` too.
-  if (!QUOTES[closer]) return /[:=]/.test(latin1(text, place, at)) ? "lapses" : "ends";
+  if (!QUOTES[closer]) return isQuery && /[:=]/.test(latin1(text, place, at)) ? "lapses" : "ends";
   if (at + 1 === spot.end) return spot.mayGrow ? "unknown" : "ends";
   // A selector's string closes with the name too, as in `get('[type=password]')`.
   const closesKey = at === place || (at === place + 1 && text[place] === CLOSE_BRACKET && next === CLOSE_PARENTHESIS);

@@ -135,8 +135,12 @@ function nameCues({ words, keys }: VocabularySpec): string[] {
     ...(names.length > 0 ? [`(?:${names.join("|")})(${GAP})`] : []),
     // The last column that pg_dump lists.
     String.raw`\w(\))(?: FROM stdin;|%20FROM)`,
-    // A cell of a header. Short words end too many clauses and statements.
+    // A cell of a header. Short words alone end too many clauses and statements.
     ...anyOf(rare, "([;|])"),
+    ...anyOf(
+      short.map((stem) => `_(?:${stem})`),
+      String.raw`([;|])\w`,
+    ),
     ...anyOf(words.parameter?.map(literal) ?? [], `(${AFTER_PARAMETER})`),
   ];
 }

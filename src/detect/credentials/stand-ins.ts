@@ -98,7 +98,8 @@ export const SHAPES = {
   ),
   /** A secret in its query has a name of its own. */
   link: /^https?:\/\/[\w.-]+\/[^@]*$/,
-  choices: /^\w+\|\w+\|[\w|:]*$/,
+  /** Also a form's rules, as in `required|min:8`. */
+  choices: /^\w+\|\w+\|[\w|:]*$|^(?:required|nullable|sometimes)\|[\w|:,]+$/,
   version: anyOf(
     /^(?:[\^~<>=v]+ ?\d+|\d+\.\d+)\.[\dx*]+(?:(?:[-+.]|(?:a|b|rc)\d)[\w.*+-]*)?(?: [\d.x~^<>=| ]+)?$/,
     /^(?:(?:workspace:|npm:[@a-z/-]+@)[\^~]?[\d.*]*|[\^~]\d{1,2}|catalog:[a-z]*)$/,
@@ -113,7 +114,8 @@ export const SHAPES = {
   publicKey: /^(?:(?:ssh|ecdsa|sk-ssh|sk-ecdsa)-\S+ |AAAA[BC]3NzaC1|AAAAE2VjZHNh|MFkwEwYH|MIIBIjAN)/,
   /** A word and a number, which people choose for passwords more than for variables. */
   numbered: /^[A-Za-z_]+\d{2,}[a-z]?$|^[A-Z][a-z]+\d$/,
-  /** `force=true`, `db-v2`, and markup. */
-  inProse: /^-{0,2}[a-z][A-Za-z_]{2,}=(?:[A-Za-z<]|\d$)|^[a-z]+(?:[.-][a-z]*\d?)+\??$|[()[\]{}<>|]/,
+  /** `force=true`, `db-v2`, `git@a.example`, and markup. */
+  inProse:
+    /^-{0,2}[a-z][A-Za-z_]{2,}=(?:[A-Za-z<]|\d$)|^[a-z]+(?:[.-][a-z]*\d?)+\??$|^[a-z]+@[a-z-]{2,}\.[a-z]|[()[\]{}<>|]/,
   punctuated: /^[a-z][\w.-]*\/[a-z]{2}|^[a-z][a-z.]+\/\d|[()[\]{}<>|\\:;,"'`]|\.{3}/,
 };

@@ -138,7 +138,7 @@ const ROWS: readonly Row[] = [
   ["none", ANY, " ‹**|*)|*N.C|*L0,|[|(W |((›"],
   // | password | x |   the password is x   the password for the db is x   password 7 x   auth_password x   with password x
   ["none", "N", " ‹¦|│|║›\n"],
-  ["prose", "N", "‹|:›‹|</b>|</strong>›</‹td|th|dt›>‹|\n›‹| ›<‹td|dd›‹| …›>‹|<code>|<b>›", Prose, Weak],
+  ["prose", "N", "‹|:| ›‹|</b>|</strong>›</‹td|th|dt›>‹|\n›‹| ›<‹td|dd›‹| …›>‹|<code>|<b>›", Prose, Weak],
   ["prose", "W  N", "  ", Prose, Weak],
   ["prose", "N", " ‹¦|│|║› |‹| ›.....D|  |\t", Cell, Secret],
   ["prose", ANY, IS, Prose, Weak],

@@ -215,6 +215,8 @@ function readYamlLine(
 ): boolean {
   const { bytes, base } = step.tape;
   const text = readLinePrefix(yaml.model, bytes, from, end, isWhole);
+  // While its prefix is in doubt, any of the line may be a value.
+  manifest.valueStart = !text && isInData(manifest) ? base + from : undefined;
   if (!text) return true;
   const line = inItem(manifest, yaml, bytes, text, end);
   const head = latin1(bytes, line.start, Math.min(end, line.start + HEAD_BYTES));

@@ -226,7 +226,7 @@ function openLayers(insert: Insert, cursor: Cursor): void {
   insert.layers = cursor
     .layersAt(insert.at)
     .filter(({ kind }) => kind !== "unseen")
-    .map((layer) => (QUOTES[layer.closer] && layer.closer !== QUOTE ? { ...layer, kind: "endless" } : layer));
+    .map((layer) => ({ ...layer, kind: QUOTES[layer.closer] && layer.closer !== QUOTE ? "endless" : "string" }));
 }
 
 /** Reads on up to an offset, and returns whether the statement goes on. */

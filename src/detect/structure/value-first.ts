@@ -270,6 +270,7 @@ function readPairAt(step: ReadStep, cursor: Cursor, cue: number, isBrief: boolea
   cursor.undoLayers();
   if (!endsKey) cursor.at = cursor.placeOf(cue);
   else if (!skip(cursor, TO_VALUE)) return undefined;
+  cursor.starved ||= cursor.at > cursor.end && cursor.mayGrow;
   return cursor.starved || cursor.at > cursor.end ? undefined : readPair(step, cursor);
 }
 
