@@ -24,9 +24,10 @@ import {
   isEscapeOf,
   type Layer,
   layerOf,
-  OPENER_BITS,
   QUOTES,
   readLayerEscape,
+  SIGN_BITS,
+  stopsOf,
 } from "./layers.js";
 import { type Tape, tapeOf } from "./tape.js";
 
@@ -38,7 +39,6 @@ export const BEHIND_BYTES = 240;
 const MAX_LAYERS = 5;
 /** Under a layer most readings need no more than this, and to decode the rest would cost more than all else. */
 const BRIEF_BYTES = 128;
-const STOPS = bytesOf(/["'`\\%&=]/);
 const IN_ESCAPE = bytesOf(/["\\]/);
 
 /** Scratch, by layer. Only one excerpt is read at a time. */
@@ -176,6 +176,7 @@ export class Excerpt {
   private undo(layer: Layer, mayBeKey: boolean): boolean {
     const { closer, kind } = layer;
     let { openers } = layer;
+    const stops = stopsOf(layer);
     const { text, base, floor, end, at: place } = this;
     const stop = this.isBrief ? Math.min(end, Math.max(place, layer.start) + BRIEF_BYTES) : end;
     const source = { bytes: text, base, length: end };
@@ -186,8 +187,8 @@ export class Excerpt {
     if (at === floor && floor > 0) while (at < place && IN_ESCAPE[text[at]]) at++;
     for (; at < stop; at++) {
       const byte = text[at];
-      if (!STOPS[byte]) continue;
-      const length = OPENER_BITS[byte] & openers ? readLayerEscape(text, at, end) : NO_ESCAPE;
+      if (!(SIGN_BITS[byte] & stops)) continue;
+      const length = SIGN_BITS[byte] & openers ? readLayerEscape(text, at, end) : NO_ESCAPE;
       if (length === UNFINISHED && this.mayGrow) effect = "unknown";
       else if (length <= 0 && at >= place) effect = effectOn(layer, this, at, mayBeKey);
       if (effect) break;
@@ -198,7 +199,7 @@ export class Excerpt {
         replaceTo(decoded, base + at + length, meaning.bytes, meaning.count);
       }
       // A string that escapes its quote with another has no escapes besides.
-      if (byte === closer) openers = OPENER_BITS[byte];
+      if (byte === closer) openers = SIGN_BITS[byte];
       at += length - 1;
     }
     spend(at - floor);

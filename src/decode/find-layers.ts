@@ -22,7 +22,6 @@ import {
   IN_WORD,
   type Layer,
   layerOf,
-  OPENER_BITS,
   QUOTES,
   readLayerEscape,
   type Spot,
@@ -34,7 +33,13 @@ const MARKUP = bytesOf(/["'`<>]/);
 const SIGNS = bytesOf(/["'`<>\\%&\n]/);
 const [LINE_END, QUOTING, ESCAPING] = [1, 2, 4];
 const SIGN_KINDS = Uint8Array.from(SIGNS, (_, byte) =>
-  byte === LINE_FEED || byte === CARRIAGE_RETURN ? LINE_END : QUOTES[byte] ? QUOTING : OPENER_BITS[byte] ? ESCAPING : 0,
+  byte === LINE_FEED || byte === CARRIAGE_RETURN
+    ? LINE_END
+    : QUOTES[byte]
+      ? QUOTING
+      : SIGNS[byte] && !MARKUP[byte]
+        ? ESCAPING
+        : 0,
 );
 /** A manual page's source and a regular expression write `\-` and `\.`, and neither is a string. */
 const BETWEEN_WORDS = bytesOf(/[\t\n\r -,/:-@[-^`{-~\x80-\xff]/);
@@ -114,7 +119,10 @@ export function layerAround(spot: Spot, mayBeString: boolean, isFirst: boolean):
   const { text, at, floor, textStart } = spot;
   let from = at;
   let signs = 0;
-  for (; from > textStart && !(SIGN_KINDS[text[from - 1]] & LINE_END); from--) signs |= SIGN_KINDS[text[from - 1]];
+  for (let kind = 0; from > textStart; from--, signs |= kind) {
+    kind = SIGN_KINDS[text[from - 1]];
+    if (kind === LINE_END) break;
+  }
   const isCut = from === floor && floor > 0;
   const string = mayBeString && (signs & QUOTING || isCut) ? stringAround(spot, from, isCut, isFirst) : undefined;
   if (mayBeString && string?.closer !== APOSTROPHE && isKeyInSingleQuotes(spot, from))

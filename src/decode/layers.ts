@@ -19,7 +19,7 @@ import { readEscape, readShellQuote } from "./escapes.js";
 
 /** Plain data. */
 export interface Layer {
-  /** The bytes that open its escapes, as a sum of `OPENER_BITS`. */
+  /** The bytes that open its escapes, as a sum of `SIGN_BITS`. */
   readonly openers: number;
   /** The byte that ends it, or 0. */
   readonly closer: number;
@@ -42,11 +42,13 @@ export interface Spot {
   readonly textStart: number;
 }
 
-export const OPENER_BITS = new Uint8Array(256);
-for (const [bit, opener] of [BACKSLASH, QUOTE, APOSTROPHE, PERCENT, AMPERSAND].entries())
-  OPENER_BITS[opener] = 1 << bit;
+const BACKTICK = 0x60;
+/** A bit for each byte that may open an escape, or end a layer. */
+export const SIGN_BITS = new Uint8Array(256);
+for (const [bit, opener] of [BACKSLASH, QUOTE, APOSTROPHE, PERCENT, AMPERSAND, BACKTICK, EQUALS].entries())
+  SIGN_BITS[opener] = 1 << bit;
 export const [BACKSLASHES, DOUBLED_QUOTES, SHELL_QUOTES] = [BACKSLASH, QUOTE, APOSTROPHE].map(
-  (byte) => OPENER_BITS[byte],
+  (byte) => SIGN_BITS[byte],
 );
 
 export const QUOTES = bytesOf(/["'`]/);
@@ -61,7 +63,7 @@ const STAYS_ESCAPED = bytesOf(/[abefvE\r\n]/);
 /** The layer that the escape at a place shows. */
 export function layerOf(text: Uint8Array, at: number, start = at): Layer {
   const opener = text[at];
-  const openers = OPENER_BITS[opener];
+  const openers = SIGN_BITS[opener];
   if (opener === PERCENT || opener === AMPERSAND)
     return { openers, closer: opener === PERCENT ? AMPERSAND : 0, kind: "escapes", start };
   const closer = QUOTES[opener] ? opener : QUOTES[text[at + 1]] ? text[at + 1] : QUOTE;
@@ -78,6 +80,10 @@ export function isEscapeOf({ closer }: Layer, text: Uint8Array, at: number): boo
   const next = text[at + 1];
   return text[at] !== BACKSLASH || !(STAYS_ESCAPED[next] || (QUOTES[next] && next !== closer));
 }
+
+/** The bytes that may have a meaning or an effect in a layer. */
+export const stopsOf = ({ openers, closer }: Layer): number =>
+  openers | SIGN_BITS[closer] | (closer === AMPERSAND ? SIGN_BITS[EQUALS] : 0);
 
 /** Where a layer `ends`, so does its text. Where it `lapses`, it has shown not to reach so far, and the text goes on as it stands. */
 export type Effect = "ends" | "lapses" | "unknown";

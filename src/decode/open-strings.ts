@@ -7,9 +7,9 @@ import {
   DOUBLED_QUOTES,
   IN_WORD,
   type Layer,
-  OPENER_BITS,
   QUOTES,
   SHELL_QUOTES,
+  SIGN_BITS,
   type Spot,
 } from "./layers.js";
 
@@ -65,7 +65,7 @@ export function stringAround(spot: Spot, from: number, isCut: boolean, mayBeJson
       at++;
     } else if (opensAnew || (closer === 0 && !followsWord(text, from, at))) {
       [closer, start, hasInner, hasEscapes] = [byte, at + 1, false, text[at - 1] === LETTER_B];
-      openers = BACKSLASHES | OPENER_BITS[byte];
+      openers = BACKSLASHES | SIGN_BITS[byte];
     } else if (byte === closer) closer = 0;
     else if (byte === QUOTE && closer !== 0) hasInner = !hasInner;
   }

@@ -143,3 +143,16 @@ test.each(["key=", "pass ", "tokens:[", "curl ", "secrets:\n ", '\\"token\\":', 
   },
   120_000,
 );
+
+const BYTES = [143, 18, 77, 201, 3, 99, 250, 17, 8, 64, 120, 33, 5, 91, 200, 14];
+
+test.each([
+  [`secret = bytes([${BYTES.join(", ")}])`, 'secret = bytes(["█"])'],
+  [`byte[] secretKey = {-${BYTES}};`, 'byte[] secretKey = {"█"};'],
+  [JSON.stringify({ secretKey: BYTES }, null, 1), JSON.stringify({ secretKey: BYTES.map(() => "█") }, null, 1)],
+  [`tokens: [${BYTES.join(", ")}]`, `tokens: [${BYTES.join(", ")}]`],
+  ["secret: [1, 2, 3]", "secret: [1, 2, 3]"],
+])("many small numbers under a secret's name are a key's bytes: %j", (input, wanted) => {
+  expect(withBlankedMarkers(scrub(profile, input))).toBe(wanted);
+  expect(withBlankedMarkers(streamed(profile, input, [1]).output)).toBe(wanted);
+});

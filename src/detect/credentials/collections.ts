@@ -2,6 +2,7 @@
 import { bytesOf, COMMA, END, isAlphanumeric, latin1, SPACE } from "../../bytes.js";
 import { QUOTES } from "../../decode/layers.js";
 import { modelOf, readLinePrefix } from "../../decode/line-prefixes.js";
+import { hideBytes, opensByteList } from "./byte-lists.js";
 import { IN_LINE, IN_NAME } from "./cursor.js";
 import type { Collection, Entry, Rest, Task } from "./entry.js";
 import { isSentence, Sign } from "./judge.js";
@@ -17,8 +18,9 @@ const LINE_END = "‹| ›‹|# …›\n";
 const NEXT_LINE = phrases(LINE_END);
 const ANCHOR = phrases("&A‹|N› ^S|!!W ^S|&‹L|L-L|L-L-L›‹|0›^\n");
 /** Outside JSON, a bracket may as well open a template or a generated value. */
-const BRACKET = phrases(
-  "‹[|{|(›^‹ |\n›|‹[|{›^'II|[^{'|[^I‹, |]B›|{^N: |‹|[]byte|[0]byte|new byte[]|new byte[] ›{^‹0x|\n›",
+const BRACKET = phrases("‹[|{|(›^‹ |\n›|‹[|{›^'II|[^{'|[^I‹, |]B›|{^N: |‹|[]byte|[0]byte›{^‹0x|0,|-0,|\n›");
+const BYTES_IN_CODE = phrases(
+  "‹bytes([|bytearray([|buffer.from([|uint8array.from([|new uint8array([|vec![|new byte[]{|new byte[] {›^‹| ›‹0|-0|\n›",
 );
 /** A key may be written as its bytes. */
 const BYTE = phrases("0x‹0|0A|A|A0|AA›B");
@@ -62,7 +64,8 @@ function startOfKey(entry: Entry, at: number): number {
 /** If no value but a collection starts here, returns the task that reads it. */
 export function openCollection(entry: Entry): Collection | undefined {
   const { name, nameStart, signs } = entry;
-  if (name.strength === Strength.Lone || isAlphanumeric(entry.peek())) return undefined;
+  if (name.strength === Strength.Lone) return undefined;
+  if (isAlphanumeric(entry.peek())) return skip(entry, BYTES_IN_CODE) ? collect(entry, nameStart, 1) : undefined;
   if (entry.before(entry.at) === SPACE) skip(entry, ANCHOR);
   const { at } = entry;
   if (skip(entry, signs & Sign.Member ? JSON_BRACKET : BRACKET)) return collect(entry, nameStart, 1);
@@ -153,6 +156,8 @@ export function readItem(entry: Entry, task: Collection, indent = 0): Task | und
 function readItemValue(entry: Entry, task: Collection, name: Name | undefined): Task | undefined {
   const { depth } = task;
   if (skip(entry, depth > 0 ? JSON_BRACKET : BRACKET)) return then(entry, task, "item", depth + 1);
+  if (depth > 0 && name && (task.isBytes || opensByteList(entry, name)) && hideBytes(entry))
+    return then(entry, { ...task, isBytes: true }, "item", depth);
   if (depth > 0 && !sees(entry, ITEM)) return undefined;
   [entry.name, entry.form] = name ? [name, "assignment"] : [{ ...task.name, lists: 0 }, -1];
   entry.delimiter = depth > 0 ? COMMA : END;

@@ -80,6 +80,8 @@ export interface Collection {
   readonly block: string | undefined;
   /** The depth or the indent from which items belong to a harmless key, as the names under a schema's `required` do. */
   readonly harmlessFrom: number | undefined;
+  /** Whether its numbers are the bytes of one key. */
+  readonly isBytes?: boolean;
 }
 
 /** The remainder of a hidden value that is too long to judge whole. */
@@ -147,9 +149,9 @@ export class Entry extends Cursor {
 
   /** Judges a value. If it goes on from the cursor to the end of a word or a line, returns the task for that. */
   report(value: Value, extent?: Rest["extent"]): Rest | undefined {
-    const { vocabulary, detectors } = this.credentials;
+    const { vocabulary } = this.credentials;
     const { start, end } = value;
-    const detector = typeof this.form === "number" ? this.form : detectors[this.form];
+    const detector = this.detector();
     if (this.starved || start >= end || detector < 0) return undefined;
     const reasons = this.explains ? [] : undefined;
     const isEcho =
@@ -163,6 +165,18 @@ export class Entry extends Cursor {
     const secret = judge(vocabulary, name, isEcho ? this.signs | Sign.Echo : this.signs, value, reasons);
     this.judged = { start, end, detector, secret, reasons };
     return secret && extent ? { kind: "rest", extent, quote: this.quote, next: undefined } : undefined;
+  }
+
+  /** Hides the text from `start` to the cursor unjudged. Returns whether the profile has the rule for that. */
+  hideFrom(start: number, reason: string): boolean {
+    const detector = this.detector();
+    if (detector >= 0 && !this.starved)
+      this.judged = { start, end: this.at, detector, secret: true, reasons: [reason] };
+    return detector >= 0;
+  }
+
+  private detector(): number {
+    return typeof this.form === "number" ? this.form : this.credentials.detectors[this.form];
   }
 
   /** `RESET_PASSWORD = "reset-password"` gives a name to a name. One word is how the weakest passwords look, unless it is a message's. */
