@@ -94,3 +94,9 @@ test.each([
   const reference = JSON.stringify({ [key]: "{{ vault.entry }}" });
   expect(scrub(profile, reference, "json")).toBe(reference);
 });
+
+test("a program's usages hold beside those of its subcommand, whichever is listed first", async () => {
+  const { profile } = await load(ruleWith('commands: ["depot -k SECRET", "depot login -p SECRET"]'));
+  const output = scrub(profile, "depot login -p wren5520x -k otter991x");
+  expect(output.replace(/\[REDACTED:[\w-]+\]/g, "█")).toBe("depot login -p █ -k █");
+});

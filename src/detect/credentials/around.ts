@@ -1,6 +1,6 @@
 // A name to which no way of writing gives a secret may still be near one: in code, at a prompt, in a table or in prose.
 
-import { bytesOf } from "../../bytes.js";
+import { bytesOf, END } from "../../bytes.js";
 import { NO_QUOTE } from "./cursor.js";
 import type { Answer, Entry, Task } from "./entry.js";
 import { readExpression } from "./expressions.js";
@@ -18,7 +18,6 @@ import { readValue } from "./values.js";
 const MAX_LABEL_BYTES = 5;
 const ENCODED = bytesOf(/[\w+/\\-]/);
 /** How a script answers a prompt: `expect "Password:"`, and then `send "x\r"`. */
-const PROMPT_END = phrases(":‹| ›^E");
 const PROMPT_AS_KEY = phrases(":‹| ›':");
 const ANSWER = phrases(":‹| ›'‹|)›‹| |;›‹|{›‹|\n›‹| ›‹|L.›send‹|line›‹ | -- |(›^'");
 
@@ -35,6 +34,12 @@ export function readAnswer(entry: Entry, { name }: Answer): Task | undefined {
   if (skip(entry, ANSWER)) return readValue(entry);
   entry.form = "prose";
   return sees(entry, PROMPT_AS_KEY) ? readWords(entry, false) : undefined;
+}
+
+/** Whether a colon at the cursor ends the string that the name is in. */
+function endsPrompt(entry: Entry): boolean {
+  if (!entry.isInString || !entry.holds(":")) return false;
+  return entry.byteAt(entry.at + (entry.holds(": ") ? 2 : 1)) === END && !entry.starved;
 }
 
 /** Where the words nearby begin, or -1. Where syntax gave a value, the judge has had the last word on it. */
@@ -68,12 +73,10 @@ export function readAround(entry: Entry, anchor: number): Task | undefined {
   const { starved, hold } = entry;
   entry.starved = false;
   entry.at = anchor;
-  if (isClear && entry.isInString && !starved && skip(entry, PROMPT_END) && entry.at === entry.end && !entry.starved) {
+  if (isClear && !starved && endsPrompt(entry)) {
     entry.leaveString();
-    entry.at = anchor;
     return { kind: "answer", name };
   }
-  entry.at = anchor;
   const column = isClear ? openColumn(entry) : undefined;
   // While a header is in doubt, what the words nearby would hide is held back too.
   const isHeader = column && !entry.starved;

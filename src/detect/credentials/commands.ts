@@ -2,6 +2,7 @@
 // those of a shell's line, or the items of a list.
 import { APOSTROPHE, BACKSLASH, bytesOf, COMMA, END, latin1, QUOTE } from "../../bytes.js";
 import { QUOTES } from "../../decode/layers.js";
+import { spend } from "../../meter.js";
 import { IN_LINE, NO_QUOTE, WORD_ENDS } from "./cursor.js";
 import { ARGUMENT, type Command, type Entry, type Rest, type Task } from "./entry.js";
 import { Sign } from "./judge.js";
@@ -16,6 +17,7 @@ const SPENT = -1;
 const STEP_BYTES = 96;
 /** A quote that never closes must not make all the text after it part of the command. */
 const MAX_QUOTED_LINES = 100;
+const [WORD_COST, USAGE_COST] = [150, 20];
 const KEY_AS_USER: Name = { ...ARGUMENT, strength: Strength.Faint };
 
 const IN_PROGRAM = bytesOf(/[\w.-]/);
@@ -33,7 +35,7 @@ const OPTION = phrases("‹|'›-|0‹ |E›");
 const OTHER_OPTION = phrases("‹|'›‹-|/W |/W:›");
 /** A folder may have a program's name, as in `find /var/lib/mysql -prune`. */
 const OTHER_FLAG = phrases("-‹print|print0|printf|prune|perm|path|pthread|pipe|pedantic›B");
-/** From the character before it: a sign that would else end the word. */
+/** A comma or an `&` that does not end its word, with the character before it. */
 const IN_WORD = phrases("S,‹I|%|{|[|(|:›|>&");
 const CONTRACTION = phrases("A'‹s|t|re|ve|ll|d›‹ |E›");
 
@@ -50,10 +52,8 @@ function programAt(entry: Entry): string | undefined {
   const start = entry.runStart(end, IN_PROGRAM);
   const last = latin1(text, start, end);
   const firstEnd = entry.runStart(start, WITHIN_NAME);
-  return (
-    knownEnding(credentials.programs, last) ??
-    knownEnding(credentials.programs, `${latin1(text, entry.runStart(firstEnd, IN_PROGRAM), firstEnd)} ${last}`)
-  );
+  const first = latin1(text, entry.runStart(firstEnd, IN_PROGRAM), firstEnd);
+  return knownEnding(credentials.programs, `${first} ${last}`) ?? knownEnding(credentials.programs, last);
 }
 
 /** The cursor is at the end of a program's name. */
@@ -147,6 +147,7 @@ const flagOf = ({ words, opening }: Usage): string | undefined => opening.replac
 
 /** Takes the word at the cursor. Returns the usage whose secret it holds, and where that starts. */
 function takeWord(entry: Entry, usages: readonly Usage[], met: number[]): [Usage, number] | undefined {
+  spend(WORD_COST + USAGE_COST * usages.length);
   let found: [Usage, number] | undefined;
   for (let index = 0; index < usages.length; index++) {
     const usage = usages[index];

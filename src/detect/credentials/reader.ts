@@ -38,8 +38,8 @@ interface Progress extends Reading {
 
 /** What one step may read after its place. */
 const AHEAD_BYTES = 1024;
-/** Collections that are read at once. With one more, the one that is furthest ahead is given up. */
-const MAX_TASKS = 4;
+/** Tasks that are open at once. With one more, the one that is furthest ahead is given up. Any word of a command may open one. */
+const [MAX_TASKS, MAX_COMMANDS] = [4, 8];
 /** Of the steps that wait behind a starved one, these many are tried to see what they would hold back. */
 const MAX_TRIED_STEPS = 3;
 const STEP_COST = 600;
@@ -173,7 +173,7 @@ function joined(cues: Matches, first: number, more?: Matches): Matches {
 function enqueue(tasks: Placed[], next: Placed): void {
   const later = next.task.kind === "rest" ? 0 : tasks.findIndex((other) => other.at > next.at);
   tasks.splice(later < 0 ? tasks.length : later, 0, next);
-  if (tasks.length > MAX_TASKS) tasks.pop();
+  if (tasks.length > (next.task.kind === "command" ? MAX_COMMANDS : MAX_TASKS)) tasks.pop();
 }
 
 export const readCredentials = (step: ReadStep, reading: Reading | undefined): Reading | undefined =>

@@ -30,13 +30,16 @@ export function compilePrograms(usages: readonly (readonly string[])[]): Program
       const words = middle.split(" ").filter((word) => word !== "" && word !== "...");
       programs.set(program, [...(programs.get(program) ?? []), { words, opening, separator, detector }]);
     }
+  // The cue of `openssl passwd` takes the place of those of its words, so it brings their usages too.
+  const pairs = [...programs].filter(([name]) => name.includes(" "));
+  for (const [name, own] of pairs)
+    programs.set(name, [...own, ...name.split(" ").flatMap((word) => programs.get(word) ?? [])]);
   return programs;
 }
 
 /** The cue is at the end of a program's name. What parts its words may be escaped in any way, which the reader checks. */
 export function programCue(programs: Programs): string {
-  const names = [...programs.keys()].map((name) =>
-    literal(name).replace(" ", String.raw`(?:[ ,"';\\]|[%&\\][#\w]{2,5})+`),
-  );
+  const longestFirst = [...programs.keys()].sort((one, other) => other.length - one.length);
+  const names = longestFirst.map((name) => literal(name).replace(" ", String.raw`(?:[ ,"';\\]|[%&\\][#\w]{2,5})+`));
   return String.raw`(?:${names.join("|")})(?:\.exe)?([ \t,"'\\%&]|\r?\n *- )`;
 }

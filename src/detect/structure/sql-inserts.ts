@@ -16,7 +16,7 @@ import {
 } from "../../bytes.js";
 import { BEHIND_BYTES } from "../../decode/excerpt.js";
 import { type Layer, QUOTES } from "../../decode/layers.js";
-import { modelOf, readLinePrefix } from "../../decode/line-prefixes.js";
+import { MAX_PREFIX_BYTES, modelOf, readLinePrefix } from "../../decode/line-prefixes.js";
 import { ROW } from "../../decode/rows.js";
 import { endOf } from "../../decode/tape.js";
 import { spend } from "../../meter.js";
@@ -238,7 +238,7 @@ function readInsert(insert: Insert, step: ReadStep, cursor: Cursor, stop: number
   }
   for (let from = -1; insert.layers && from < insert.at && insert.at < stop; ) {
     from = insert.at;
-    cursor.begin(tape, last, from, EXCERPT_BYTES, insert.place === "table");
+    cursor.begin(tape, last, from, Math.min(stop - from + MAX_PREFIX_BYTES, EXCERPT_BYTES), insert.place === "table");
     cursor.goOnBeyond(last);
     cursor.undoKnown(insert.layers);
     let goesOn = true;
