@@ -39,6 +39,7 @@ export const BEHIND_BYTES = 240;
 const MAX_LAYERS = 5;
 /** Under a layer most readings need no more than this, and to decode the rest would cost more than all else. */
 const BRIEF_BYTES = 128;
+const ESCAPE_STEPS = 60;
 const IN_ESCAPE = bytesOf(/["\\]/);
 
 /** Scratch, by layer. Only one excerpt is read at a time. */
@@ -194,6 +195,7 @@ export class Excerpt {
       if (effect) break;
       if (length <= 0) continue;
       if (isEscapeOf(layer, text, at)) {
+        spend(ESCAPE_STEPS);
         decoded ??= this.beginDecoding(source, at);
         copyTo(decoded, source, base + at);
         replaceTo(decoded, base + at + length, meaning.bytes, meaning.count);

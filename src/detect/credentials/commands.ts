@@ -23,8 +23,8 @@ const KEY_AS_USER: Name = { ...ARGUMENT, strength: Strength.Faint };
 const IN_PROGRAM = bytesOf(/[\w.-]/);
 const WITHIN_NAME = bytesOf(/[ ,"']/);
 const FIRST_PART = /^\w*[.-]/;
-/** A command goes on over a line break after a backslash, or in a list. */
-const TO_WORD = phrases(" |‹| ›,|‹| ›‹,|\\›\n|‹| ›\n‹| ›- ");
+/** A command goes on over a line break after a backslash, or in a list. So it does in a record's `args`. */
+const TO_WORD = phrases(" |‹| ›,|‹| ›‹,|\\›\n|‹| ›\n‹| ›- ", "‹|]›‹,|, |,\n|,\n |\n|\n ›‹'args'|args›:‹| ›[‹|\n›");
 const NO_WORD = bytesOf(/[\s\0;|&)\]>#]/, true);
 const UNQUOTED = bytesOf(/[^\s\0;|&"',\\]/);
 const QUOTED = bytesOf(/[^"'\\]/);
@@ -37,6 +37,7 @@ const OTHER_OPTION = phrases("‹|'›‹-|/W |/W:›");
 const OTHER_FLAG = phrases("-‹print|print0|printf|prune|perm|path|pthread|pipe|pedantic›B");
 /** A comma or an `&` that does not end its word, with the character before it. */
 const IN_WORD = phrases("S,‹I|%|{|[|(|:›|>&");
+const RECORD_KEY = phrases("'‹|P›'‹| ›:‹ |'|0|{|[|-|true|false|null›|W: ");
 const CONTRACTION = phrases("A'‹s|t|re|ve|ll|d›‹ |E›");
 
 /** A name may end a longer one, as `mysql` ends `my-mysql`, so each of its endings is tried. */
@@ -145,6 +146,11 @@ function metWith(entry: Entry, { words }: Usage, met: number): number {
 /** Each flag finds one secret in a command. */
 const flagOf = ({ words, opening }: Usage): string | undefined => opening.replace(/=$/, "") || words.at(-1);
 
+/** In `{"cmd":"curl","n":1}` the command was all of its string. */
+function isRecordKey(entry: Entry): boolean {
+  return sees(entry, RECORD_KEY) && !entry.starved;
+}
+
 /** Takes the word at the cursor. Returns the usage whose secret it holds, and where that starts. */
 function takeWord(entry: Entry, usages: readonly Usage[], met: number[]): [Usage, number] | undefined {
   spend(WORD_COST + USAGE_COST * usages.length);
@@ -171,9 +177,11 @@ export function readCommand(entry: Entry, task: Command): Task | undefined {
     while (skip(entry, TO_WORD));
     if (entry.at === gap || NO_WORD[entry.peek()] || entry.starved) return undefined;
     const { at: start } = entry;
+    const followsComma = text[gap] === COMMA;
+    if (followsComma && isRecordKey(entry)) return undefined;
     const found = takeWord(entry, usages, met);
     if (found) {
-      const rest = readSecret(entry, ...found, text[gap] === COMMA && QUOTES[entry.before(gap)] === 1);
+      const rest = readSecret(entry, ...found, followsComma && QUOTES[entry.before(gap)] === 1);
       const next = met.some((count) => count !== SPENT) ? { ...task, met, quote: NO_QUOTE } : undefined;
       if (!rest) entry.at = start;
       return rest ? { ...rest, next } : next;

@@ -1,6 +1,6 @@
 // Turns the packs' word lists and tables of commands into plain data for the reader, and into the patterns of its cues.
 import type { MatchSpec } from "../../search/rules/match-spec.js";
-import { compilePrograms, literal, type Programs, programCue } from "./usages.js";
+import { compilePrograms, literal, type Programs, programCues } from "./usages.js";
 import {
   compileVocabulary,
   SENSITIVE,
@@ -148,11 +148,10 @@ function nameCues({ words, keys }: VocabularySpec): string[] {
 /** The rules that wake the reader for these rules. A live terminal may show the opening of a gap at once. */
 export function cueRules(spec: VocabularySpec, rules: readonly Rule[]): Rule[] {
   const names = rules.some(({ reader }) => reader === READER) ? nameCues(spec) : [];
-  const programs = programsOf(rules);
-  const program = { id: PROGRAM_CUE, capture: 1, wordStart: true, reader: COMMAND_READER, silenceBytes: 3 };
+  const program = { id: PROGRAM_CUE, capture: 1, reader: COMMAND_READER, silenceBytes: 3 };
   // No cue is looked for in a decoded line, since the reader decodes the text around each.
   return [
     ...names.map((pattern) => ({ id: NAME_CUE, pattern, capture: 1, reader: READER, silenceBytes: 3 })),
-    ...(programs.size > 0 ? [{ ...program, pattern: programCue(programs) }] : []),
+    ...programCues(programsOf(rules)).map((cue) => ({ ...program, ...cue })),
   ];
 }

@@ -37,9 +37,19 @@ export function compilePrograms(usages: readonly (readonly string[])[]): Program
   return programs;
 }
 
-/** The cue is at the end of a program's name. What parts its words may be escaped in any way, which the reader checks. */
-export function programCue(programs: Programs): string {
+/** A blank, a comma or a quote, or how one opens under any escaping. The reader sees what it is. */
+const BETWEEN_WORDS = String.raw`[ \t,"'\\]|%(?:2[0257Cc]|5[Cc])|&(?:quot|apos|amp|#\w{2,3});`;
+
+/** A cue is at the end of a program's name. Any program may end in `.exe`, which is rare enough to be a cue by itself. */
+export function programCues(programs: Programs): { pattern: string; wordStart: boolean }[] {
   const longestFirst = [...programs.keys()].sort((one, other) => other.length - one.length);
-  const names = longestFirst.map((name) => literal(name).replace(" ", String.raw`(?:[ ,"';\\]|[%&\\][#\w]{2,5})+`));
-  return String.raw`(?:${names.join("|")})(?:\.exe)?([ \t,"'\\%&]|\r?\n *- )`;
+  const names = longestFirst.map((name) =>
+    literal(name).replace(" ", String.raw`(?:${BETWEEN_WORDS})(?:${BETWEEN_WORDS}|[\dxu]|2[Cc])*`),
+  );
+  return programs.size === 0
+    ? []
+    : [
+        { pattern: String.raw`(?:${names.join("|")})(${BETWEEN_WORDS}|\r?\n *- )`, wordStart: true },
+        { pattern: String.raw`\.exe(${BETWEEN_WORDS})`, wordStart: false },
+      ];
 }
