@@ -62,7 +62,7 @@ rules:
   - id: nearby-credential
     description: What is plainly a chosen password or a key, soon after a word such as `login` or among the strings of a call that connects or signs.
     # The search waits for a cue's first bytes. So `connect` and `authenticate`, which open many words in logs, are cut short.
-    pattern: '(?i:log[io]n|identify|wi-?fi|(?:en|de)crypt|createuser)([ :,%])|(?: -[uUn] \S+ (?:\S+ ){0,4}-[pP]|(?i:admin|root) /)( )|(?i:log[io]n|ticate|crypt(?:\.hash)?|nnect|hmac|cipher|\bsign|unlock|(?:te|dd)_?user)(\()'
+    pattern: '(?i:log[io]n|identify|wi-?fi|(?:en|de)crypt|createuser)([ :,%])|(?: -[uUn] \S+ (?:\S+ ){0,4}-[pP]|(?i:admin|root) /)( )|%20-[uUn]%20\S{1,120}?%20-[pP](%)20|(?i:log[io]n|ticate|crypt(?:\.hash)?|nnect|hmac|cipher|\bsign|unlock|(?:te|dd)_?user)(\()'
     capture: first
     reader: nearby
     examples:

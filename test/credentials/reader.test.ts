@@ -156,3 +156,14 @@ test.each([
   expect(withBlankedMarkers(scrub(profile, input))).toBe(wanted);
   expect(withBlankedMarkers(streamed(profile, input, [1]).output)).toBe(wanted);
 });
+
+test.each([
+  ["a long string", (text) => JSON.stringify({ out: `${"a b ".repeat(80)}\n${text}` })],
+  ["Python's bytes", (text) => `b'${text.replaceAll("\n", "\\n")}'`],
+])("a container's log that is written into %s has only line prefixes", (_, written) => {
+  const logOf = (value) =>
+    ["password:", `  ${value}`].map((line) => `2027-01-02T10:00:01Z stdout F ${line}\n`).join("");
+  const input = written(logOf("plumtree"));
+  expect(withBlankedMarkers(scrub(profile, input))).toBe(written(logOf("█")));
+  expect(streamed(profile, input, [1])).toEqual(unary(profile, input));
+});

@@ -47,8 +47,8 @@ describe.each(Object.entries(PREFIXES))("with the prefix %s on each line", async
 /** How the samples open that show a value under an escaping. docs/credentials.md has their kinds under Limits. */
 const GAPS = {
   shell: ["cy.get('[dat", "parser.add_a"],
-  nginx: ["kind: Secret", '{"m":"\\u041f'],
-  query: ["kind: Secret", "beeline -u j", "cy.get('[dat", "cy.get('[dat", '{"m":"\\u041f'],
+  nginx: ["kind: Secret"],
+  query: ["kind: Secret", "cy.get('[dat", "cy.get('[dat"],
   csv: ["cy.get('[dat"],
 };
 

@@ -89,8 +89,8 @@ const AFTER_PARAMETER = String.raw`[=%\\]|"[,}\s]`;
 const inJsonEscapes = (word: string): string =>
   word.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
-/** Each string around an escape doubles its backslash. */
-const atAnyDepth = (part: string): string => literal(part).replaceAll("\\\\u", "\\\\+u");
+/** Each layer around an escape writes its backslash again. */
+const atAnyDepth = (part: string): string => literal(part).replaceAll("\\\\u", String.raw`(?:\\+|%5C|\\x5C)u`);
 
 /** The search sees a name as it is written, and URLs and JSON may escape the letters outside ASCII, a first capital too. */
 function spellingsOf(parts: readonly string[]): (readonly string[])[] {

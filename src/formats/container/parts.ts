@@ -38,8 +38,8 @@ export const HEAD_BYTES = 240;
 export const ESCAPED_FEED_BYTES = 2;
 const TAIL_BYTES = '", "stream": "stdout"'.length;
 const LINE_STEPS = 300;
-/** CRI's head may stand behind a prefix. In a string, the line is some other program's. */
-const HEAD = /^[^"]*?(?:Z|:\d\d) std(out|err) ([PF])[ \r\n]|\{"log": ?"/;
+/** CRI's head may stand behind a prefix. In a string, which a quote or a written line break shows, the line is some other program's. */
+const HEAD = /^(?:(?!\\n20\d\d-|\bb')[^"])*?(?:Z|:\d\d) std(out|err) ([PF])[ \r\n]|\{"log": ?"/;
 const HEAD_SO_FAR = /^20\d\d-(?:$|\d\d-\d\dT[\d:.Z+-]*(?: std(?:out|err)(?: [PF])?)?)/;
 const DOCKER_TAIL = /^", ?"stream": ?"std(out|err)"/;
 const PLAIN_END = Buffer.from(String.raw`\n","stream":"std`);
