@@ -43,7 +43,7 @@ rules:
 
   - id: digest-response
     description: The response in a Digest `Authorization` header.
-    pattern: 'response={{quote}}([0-9a-f]{32,})'
+    pattern: "response={{quote}}([0-9a-f]{32,})"
     capture: 1
     keywords: [nonce]
     examples: ['Digest username="bob", nonce="1", response="{{H32}}"']
