@@ -5,7 +5,6 @@ import {
   APOSTROPHE,
   BACKSLASH,
   bytesOf,
-  CARRIAGE_RETURN,
   COLON,
   EQUALS,
   isAlphanumeric,
@@ -32,14 +31,9 @@ import { showsShellString, stringAround } from "./open-strings.js";
 const MARKUP = bytesOf(/["'`<>]/);
 const SIGNS = bytesOf(/["'`<>\\%&\n]/);
 const [LINE_END, QUOTING, ESCAPING] = [1, 2, 4];
-const SIGN_KINDS = Uint8Array.from(SIGNS, (_, byte) =>
-  byte === LINE_FEED || byte === CARRIAGE_RETURN
-    ? LINE_END
-    : QUOTES[byte]
-      ? QUOTING
-      : SIGNS[byte] && !MARKUP[byte]
-        ? ESCAPING
-        : 0,
+const [LINE_ENDS, OPENERS] = [bytesOf(/[\r\n]/), bytesOf(/[\\%&]/)];
+const SIGN_KINDS = QUOTES.map(
+  (isQuote, byte) => LINE_ENDS[byte] * LINE_END + isQuote * QUOTING + OPENERS[byte] * ESCAPING,
 );
 /** A manual page's source and a regular expression write `\-` and `\.`, and neither is a string. */
 const BETWEEN_WORDS = bytesOf(/[\t\n\r -,/:-@[-^`{-~\x80-\xff]/);

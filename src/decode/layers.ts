@@ -7,8 +7,10 @@ import {
   AMPERSAND,
   APOSTROPHE,
   BACKSLASH,
+  BACKTICK,
   bytesOf,
   CLOSE_BRACKET,
+  CLOSE_PARENTHESIS,
   EQUALS,
   isAlphanumeric,
   latin1,
@@ -42,7 +44,6 @@ export interface Spot {
   readonly textStart: number;
 }
 
-const BACKTICK = 0x60;
 /** A bit for each byte that may open an escape, or end a layer. */
 export const SIGN_BITS = new Uint8Array(256);
 for (const [bit, opener] of [BACKSLASH, QUOTE, APOSTROPHE, PERCENT, AMPERSAND, BACKTICK, EQUALS].entries())
@@ -56,7 +57,6 @@ export const QUOTES = bytesOf(/["'`]/);
 export const AFTER_QUOTE = bytesOf(/[\s\0,;:)\]}>/.\\&<"'`+|*?%=!\x80-\xff]/, true);
 export const IN_WORD = bytesOf(/[\w.\x80-\xff-]/);
 export const AFTER_JSON = bytesOf(/[,:}\]\s]/, true);
-const CLOSE_PARENTHESIS = 0x29;
 /** `\a` and `\b` more often open a folder's name than ring a bell. Before a line's end, a backslash is the shell's. */
 const STAYS_ESCAPED = bytesOf(/[abefvE\r\n]/);
 

@@ -17,8 +17,8 @@ import { readValue } from "./values.js";
 /** Of a label before a key, as in `token: v2 …`. */
 const MAX_LABEL_BYTES = 5;
 const ENCODED = bytesOf(/[\w+/\\-]/);
-/** How a script answers a prompt: `expect "Password:"`, and then `send "x\r"`. */
 const PROMPT_AS_KEY = phrases(":‹| ›':");
+/** How a script answers a prompt: `expect "Password:"`, and then `send "x\r"`. */
 const ANSWER = phrases(":‹| ›'‹|)›‹| |;›‹|{›‹|\n›‹| ›‹|L.›send‹|line›‹ | -- |(›^'");
 
 /** A line of wrapped base64 may end in any name, and the line below it looks like a key. */
@@ -43,8 +43,8 @@ function endsPrompt(entry: Entry): boolean {
 }
 
 /** Where the words nearby begin, or -1. Where syntax gave a value, the judge has had the last word on it. */
-function startOfNearby(entry: Entry, anchor: number): number {
-  const { judged, form, signs, text } = entry;
+function startOfNearby(entry: Entry): number {
+  const { judged, form, signs, text, anchor } = entry;
   if (judged?.secret || endsEncodedLine(entry)) return -1;
   if (!judged || form === "prose" || signs & Sign.Call) return anchor;
   const isLabel = judged.end - judged.start <= MAX_LABEL_BYTES && !(signs & (Sign.Tight | Sign.Literal));
@@ -61,10 +61,9 @@ function readInCode(entry: Entry, start: number): Task | undefined {
   return entry.starved ? undefined : next;
 }
 
-/** `anchor` is the end of the name and its quote. */
-export function readAround(entry: Entry, anchor: number): Task | undefined {
-  const { name, judged } = entry;
-  const from = startOfNearby(entry, anchor);
+export function readAround(entry: Entry): Task | undefined {
+  const { name, judged, anchor } = entry;
+  const from = startOfNearby(entry);
   const isClear = name.strength >= Strength.Weak;
   const mayBeCode = isClear && judged && !judged.secret && entry.form !== "prose" && !(entry.signs & Sign.Literal);
   entry.quote = NO_QUOTE;

@@ -111,7 +111,7 @@ export class Entry extends Cursor {
   /** Both are -1 if the step did not begin at the name. */
   nameStart = -1;
   nameEnd = -1;
-  /** Where the gap after the name starts. */
+  /** Where the gap after the name and its quote starts. */
   anchor = 0;
   /** Or a detector. */
   form: Form | number = "assignment";

@@ -81,8 +81,7 @@ export function readName(entry: Entry): Task | undefined {
   if (entry.skipQuote() !== NO_QUOTE && ALPHANUMERICS[entry.byteAt(entry.at)]) entry.at = end;
   // A selector's string closes with the name, as in `get('[type=password]')`.
   if (entry.holds("]") && QUOTES[entry.byteAt(entry.at + 1)] && entry.holds(")", entry.at + 2)) entry.at += 2;
-  const anchor = entry.at;
-  entry.anchor = anchor;
+  entry.anchor = entry.at;
 
   const strength = name.vague && name.strength < Strength.Password ? Strength.Lone : name.strength;
   const ways = waysAt(entry);
@@ -90,7 +89,7 @@ export function readName(entry: Entry): Task | undefined {
   const task = next ?? (ways.length > 0 ? openAdded(entry) : undefined);
   // What looks like a name and a value in prose may still be a table's header.
   const isDone = task || (entry.judged?.secret && entry.form !== "prose");
-  return isDone || name.vague || name.lists & parameter ? task : readAround(entry, anchor);
+  return isDone || name.vague || name.lists & parameter ? task : readAround(entry);
 }
 
 function readFirstWay(entry: Entry, ways: readonly Way[], strength: Strength): Task | undefined {

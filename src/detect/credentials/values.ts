@@ -1,5 +1,5 @@
 // Reads a value that something encloses or introduces: a string, a header's, a variable's default, an element's text.
-import { APOSTROPHE, bytesOf, CLOSE_BRACE, CLOSE_BRACKET } from "../../bytes.js";
+import { APOSTROPHE, BACKTICK, bytesOf, CLOSE_BRACE, CLOSE_BRACKET, CLOSE_PARENTHESIS } from "../../bytes.js";
 import { QUOTES } from "../../decode/layers.js";
 import { BLANKS, type Cursor, IN_LINE, NO_QUOTE } from "./cursor.js";
 import type { Entry, Rest, Task } from "./entry.js";
@@ -11,7 +11,7 @@ import { WORD_LISTS } from "./vocabulary.js";
 
 const { Literal, Tight, Variable, Argument, Prose, Statement, WordsFollow, Quoted } = Sign;
 const { header, cookie } = WORD_LISTS;
-const [BACKTICK, CLOSE_PARENTHESIS, LETTER_S] = Buffer.from("`)s");
+const LETTER_S = 0x73;
 const SHELL_QUOTE = "'\\''";
 const ENTER_KEYS = ["\\r", "\r"];
 const EXTENTS = { word: bytesOf(/[^ \t\r\n\0&<]/), line: IN_LINE };
