@@ -167,3 +167,10 @@ test.each([
   expect(withBlankedMarkers(scrub(profile, input))).toBe(written(logOf("█")));
   expect(streamed(profile, input, [1])).toEqual(unary(profile, input));
 });
+
+test.each(['password="«-----BEGIN CERTIFICATE----- wren5520x»"', "secret: «otter5520Key»,"])(
+  "a value that only opens as a certificate does, or ends as a key's variable does, is hidden: %j",
+  (marked) => {
+    expect(withBlankedMarkers(scrub(profile, marked.replace(/[«»]/g, "")))).toBe(marked.replace(/«.*»/, "█"));
+  },
+);

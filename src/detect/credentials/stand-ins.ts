@@ -35,7 +35,8 @@ const POINTER = anyOf(
   /^(?:~|\.\.?|[A-Z]:)?[/\\]+(?:\.?[a-z]{3,}|Users)(?:[/\\]+[\w.@-]+)+[/\\]?$|^[a-z][a-z+]*:\/\/[^@?]*$|^urn:[a-z:-]+$|^#\/[\w$]+\/|^(?:\.\.\/)+[\w./#-]+$/,
   /^[\w./-]+\.(?:pem|key|crt|p12|pfx|jks|json|txt|ya?ml|env|[jt]s|py|sh|md|html)$|^(?:[\w-]+\/){2,}[\w-]+\.[A-Za-z]\w{1,3}$/,
   /^(?:\\f|\f)[BIR].*(?:\\f|\f)|^[\\A-Za-z_<>-]+\\f[PR]"?$/,
-  /^(?:(?:[a-z]\w*\.)+[A-Z][\w$]*|\[[BC])@[\da-f]{5,8}$|^[A-Z][A-Za-z]{3,}\{[\da-f]{5}|^<[\w.]+ object at|^-----BEGIN (?:CERTIFICATE|(?:RSA )?PUBLIC KEY)/,
+  /^(?:(?:[a-z]\w*\.)+[A-Z][\w$]*|\[[BC])@[\da-f]{5,8}$|^[A-Z][A-Za-z]{3,}\{[\da-f]{5}|^<[\w.]+ object at/,
+  /^-----BEGIN (?:CERTIFICATE|(?:RSA )?PUBLIC KEY)-----(?:$|(?:\s|\\[rn])+M[\w+/]{40})/,
 );
 
 /** `<your key>`, `{name}`, `$name`, `:param`, `!Ref`, `*anchor`, `__NAME__`, a template's opening, and a short path. */
@@ -88,7 +89,7 @@ export const SHAPES = {
   /** `!a&&b` and `a=!1,` are short enough to measure as noise. */
   logic: /^!?\w&&[\w(]|^(?:\w=)?![01],\w/,
   /** `testRSA2048PrivateKey`, whose digits make it look generated. */
-  variable: /^[a-z]{3}\w+Key(?:[A-Z][a-z]{2})?$/,
+  variable: /^[a-z]{3}\w*(?:[A-Z]{2}\w*|Private)Key(?:Hex)?$/,
   constant: /^(?:[A-Z]{3,}\d*|_[a-z]{3,})_[\w#,]+$/,
   /** `_RSAKey`, `rsa.PrivateKey`, a regular expression, and the format of a date. */
   typeOrPattern: anyOf(
